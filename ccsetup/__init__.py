@@ -1,0 +1,1 @@
+"""Scaffold, update and prove Claude Code hooks."""

@@ -1,0 +1,2 @@
+class UserError(Exception):
+    """Bad usage or input, with nothing changed. The message gives the cause and what to do."""

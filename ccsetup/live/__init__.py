@@ -1,0 +1,1 @@
+"""Drives a real Claude Code binary against a scripted model on loopback."""

@@ -1,0 +1,95 @@
+"""A stand-in for the Messages API that plays a script and keeps what it was sent."""
+
+import json
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
+from uuid import uuid4
+
+Request = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Say:
+    """End the turn. `tokens` is the input usage to report."""
+
+    text: str = "Done."
+    tokens: int = 10
+
+
+@dataclass(frozen=True)
+class Use:
+    """Have Claude Code run a tool."""
+
+    tool: str
+    input: dict[str, Any]
+    tokens: int = 10
+
+
+# A function chooses its step from the request, to act on what an earlier step returned.
+Step = Say | Use | Callable[[Request], Say | Use]
+
+
+@dataclass
+class ScriptedModel:
+    steps: deque[Step]
+    requests: list[Request] = field(default_factory=list)
+
+    def answer(self, request: Request) -> Iterator[dict[str, Any]]:
+        step: Step = Say()
+        if request.get("tools"):  # Side requests, such as for a title, offer no tools.
+            self.requests.append(request)
+            step = self.steps.popleft() if self.steps else step
+        return _stream(step(request) if callable(step) else step, request.get("model", ""))
+
+    @contextmanager
+    def serving(self) -> Iterator[str]:
+        """Serve on a free loopback port, and yield the base URL."""
+        answer = self.answer
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_POST(self) -> None:
+                body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+                if self.path.partition("?")[0] != "/v1/messages":
+                    self.send_error(404)
+                    return
+                self.send_response(200)
+                self.send_header("Content-Type", "text/event-stream")
+                self.end_headers()
+                for event in answer(json.loads(body)):
+                    self.wfile.write(
+                        f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode()
+                    )
+
+            def log_message(self, format: str, *args: Any) -> None:
+                pass
+
+        with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+            threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+            try:
+                yield f"http://127.0.0.1:{server.server_port}"
+            finally:
+                server.shutdown()
+
+
+def _stream(step: Say | Use, model: str) -> Iterator[dict[str, Any]]:
+    block: dict[str, Any]
+    if isinstance(step, Use):
+        block = {"type": "tool_use", "id": f"toolu_{uuid4().hex}", "name": step.tool, "input": {}}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(step.input)}
+    else:
+        block = {"type": "text", "text": ""}
+        delta = {"type": "text_delta", "text": step.text}
+    usage = {"input_tokens": step.tokens, "output_tokens": 1}
+    message = {"id": f"msg_{uuid4().hex}", "type": "message", "role": "assistant", "content": []}
+    stop_reason = "tool_use" if isinstance(step, Use) else "end_turn"
+    yield {"type": "message_start", "message": {**message, "model": model, "usage": usage}}
+    yield {"type": "content_block_start", "index": 0, "content_block": block}
+    yield {"type": "content_block_delta", "index": 0, "delta": delta}
+    yield {"type": "content_block_stop", "index": 0}
+    yield {"type": "message_delta", "delta": {"stop_reason": stop_reason}, "usage": usage}
+    yield {"type": "message_stop"}

@@ -1,0 +1,121 @@
+_subdirectory: template
+_min_copier_version: "9.18.0"
+
+# Both are read from the destination, and only when first used.
+_external_data:
+  previous: "{{ _copier_conf.answers_file }}"
+  settings: .claude/settings.json
+
+# An update evaluates this list with the variables of the version that it starts from, so their
+# names and meanings must never change.
+_exclude:
+  - __pycache__
+  - |-
+    {% for name in catalog[0].hooks if name not in installed_hooks -%}
+    /.claude/hooks/ccsetup/{{ name | replace("-", "_") }}.py
+    /.claude/hooks/ccsetup/{{ name | replace("-", "_") }}_*.py
+    {% endfor %}
+  - "{% if shell != 'powershell' %}/.claude/hooks/ccsetup/run.ps1{% endif %}"
+  # An update also renders twice into empty folders, and replays the difference as a line diff.
+  # Left out of those renders, settings.json is only ever merged by structure.
+  - "{% if not rewire or throwaway %}/.claude/settings.json{% endif %}"
+  # In those renders alone, a .gitignore of "!*" keeps a global ignore file from hiding our files.
+  - "{% if not throwaway %}/.gitignore{% endif %}"
+
+catalog:
+  type: json
+  when: false
+  default: !include template/.claude/hooks/ccsetup/catalog.json
+
+# Only an organisation's template has this file; `ccsetup org release` makes it.
+standard_file:
+  type: json
+  when: false
+  default: !include standard.json
+
+# A choice must never be removed: Copier would reset the whole answer to its default.
+hooks:
+  type: str
+  help: Which hooks should this repository run?
+  multiselect: true
+  choices: |-
+    {% for name, hook in catalog[0].hooks.items() -%}
+    {{ (name ~ ": " ~ hook.summary) | to_json }}: {{ name }}
+    {% endfor %}
+  default: >-
+    {%- from "jinja/hooks.jinja" import default_hooks -%}
+    {{ default_hooks(catalog[0], standard_file[0] if standard_file else {}) }}
+
+shell:
+  type: str
+  help: Which shell starts the hooks?
+  choices:
+    "sh: Linux, macOS, and Windows with Git Bash": sh
+    "PowerShell: Windows without Git Bash": powershell
+  default: sh
+
+present:
+  type: json
+  when: false
+  default: >-
+    {%- set root = _copier_conf.dst_path | string | regex_replace('([*?[])', '[\\1]') -%}
+    {{ {"answers": (root ~ "/" ~ _copier_conf.answers_file) | fileglob != [],
+        "settings": (root ~ "/.claude/settings.json") | fileglob != []} | to_json }}
+
+throwaway:
+  type: bool
+  when: false
+  default: "{{ _copier_operation == 'update' and not present.answers }}"
+
+# The next three are never asked. ccsetup sets them, and the answers file carries them along.
+
+# Events that the repository's own hooks need wired.
+custom_events:
+  type: json
+  when: false
+  default: "{{ (_external_data.previous.get('custom_events', []) if present.answers else []) | to_json }}"
+
+# For a user-level install, the absolute path of the Claude Code configuration folder.
+user_dir:
+  type: str
+  when: false
+  default: "{{ _external_data.previous.get('user_dir', '') if present.answers else '' }}"
+
+# The empty containers that settings.json had before, for `ccsetup uninstall` to put back.
+settings_had:
+  type: json
+  when: false
+  default: "{{ (_external_data.previous.get('settings_had', {}) if present.answers else {}) | to_json }}"
+
+installed_hooks:
+  type: json
+  when: false
+  default: >-
+    {%- set required = standard_file[0].required if standard_file else [] -%}
+    {{ catalog[0].hooks | select("in", hooks + required) | list | to_json }}
+
+wiring:
+  type: json
+  when: false
+  default: >-
+    {%- from "jinja/wiring.jinja" import wiring -%}
+    {{ wiring(catalog[0], standard_file[0] if standard_file else {}, installed_hooks,
+              custom_events, shell, user_dir) }}
+
+# With the same wiring as last time, settings.json is neither parsed nor written.
+rewire:
+  type: bool
+  when: false
+  default: >-
+    {{ not (present.answers and present.settings
+            and _external_data.previous.get("wiring_id") == wiring | to_json | hash("sha1")) }}
+
+# Worked out before any file is written, so that an unreadable settings.json changes nothing.
+merged_settings:
+  type: str
+  when: false
+  default: >-
+    {%- from "jinja/merge.jinja" import merge -%}
+    {%- if rewire -%}
+    {{ merge((_external_data.settings or {}) if present.settings else {}, wiring) }}
+    {%- endif -%}

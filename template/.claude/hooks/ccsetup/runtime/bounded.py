@@ -1,0 +1,33 @@
+"""Keeps the work on one output bounded: past MOST_BYTES, only its two ends are read."""
+
+from __future__ import annotations
+
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import IO
+
+MOST_BYTES = 16_000_000
+UNREAD_MARK = "[ccsetup read only the two ends of this output"
+_HALF = MOST_BYTES // 2 - 1000
+
+
+def read_text(file: IO[bytes]) -> str:
+    size = file.seek(0, os.SEEK_END)
+    file.seek(0)
+    if size <= MOST_BYTES:
+        return file.read().decode(errors="replace")
+    start = file.read(_HALF).decode(errors="replace")
+    file.seek(-_HALF, os.SEEK_END)
+    return _joined(start, file.read().decode(errors="replace"), size)
+
+
+def two_ends(text: str) -> str:
+    return text if len(text) <= MOST_BYTES else _joined(text[:_HALF], text[-_HALF:], len(text))
+
+
+def _joined(start: str, end: str, size: int) -> str:
+    # Cut at line ends where there are some: half a secret would not be recognised.
+    start, end = start.rpartition("\n")[0] or start, end.partition("\n")[2] or end
+    return f"{start}\n{UNREAD_MARK}, which has {size:,} bytes]\n{end}"

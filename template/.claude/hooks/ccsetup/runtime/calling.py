@@ -1,0 +1,67 @@
+"""Loads a hook and calls it."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from runtime import fast
+from runtime.install import function_name
+from runtime.results import Result
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from runtime.event import Event
+    from runtime.install import Install
+
+
+def call_here(hook: str, install: Install | None, event: Event) -> list[Result]:
+    """Call a hook of this install, or with no install the runtime's own redaction."""
+    if install and hook in install.own:
+        names = _run_script(install.own[hook])
+    else:
+        module = hook.replace("-", "_") if install else "runtime.redaction"
+        __import__(module)
+        names = vars(sys.modules[module])
+    function = function_name(event.name)
+    if function not in names:
+        raise LookupError(f"its script has no function {function}")
+    answer = names[function](event)
+    results = [] if answer is None else answer if isinstance(answer, list) else [answer]
+    for result in results:
+        if not isinstance(result, Result):
+            raise TypeError(f"{function} returned {type(result).__name__}, not a Result or None")
+        if result.kind != "replace_response" and not isinstance(result.value, str):
+            raise TypeError(f"{result.kind}() takes text, not {type(result.value).__name__}")
+    return results
+
+
+def call_elsewhere(hook: str, install: Install, event: Event) -> list[Result]:
+    """Call a hook of the user-level install, in its own process: its version may differ."""
+    import json
+    import subprocess
+
+    request = {"hook": hook, "payload": event.payload, "redaction": event.redaction}
+    request["options"] = event.options
+    command = [sys.executable, "-I", "-S", os.path.join(install.folder, "dispatch.py"), "--call"]
+    done = subprocess.run(command, input=json.dumps(request).encode(), capture_output=True)
+    if done.returncode:
+        cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise RuntimeError(f"in the user-level install, {cause}")
+    answer = fast.loads(done.stdout.decode())
+    event.log_fields = answer["log"]
+    return [Result(kind, value) for kind, value in answer["results"]]
+
+
+def _run_script(path: str) -> dict[str, Any]:
+    # Bytecode beside the repository's own hooks would show in `git status`.
+    sys.dont_write_bytecode = True
+    sys.path.append(os.path.dirname(path))
+    module = type(sys)(f"own_hook_{os.path.basename(path)[:-3]}")
+    module.__file__ = path
+    sys.modules[module.__name__] = module
+    with open(path, "rb") as file:
+        exec(compile(file.read(), path, "exec", dont_inherit=True), vars(module))
+    return vars(module)

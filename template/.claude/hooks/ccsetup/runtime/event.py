@@ -1,0 +1,69 @@
+"""What a hook is given."""
+
+from __future__ import annotations
+
+import os
+
+from runtime import output, state
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+class Event:
+    """One hook event. `payload` is what Claude Code sent, with earlier hooks' changes to output."""
+
+    def __init__(self, payload: dict[str, Any], redaction: dict[str, Any] | None = None) -> None:
+        self.payload = payload
+        self.name: str = payload["hook_event_name"]
+        self.session_id = self._text("session_id") or "unknown"
+        self.tool_name = self._text("tool_name")
+        tool_input = payload.get("tool_input")
+        self.tool_input: dict[str, Any] = tool_input if isinstance(tool_input, dict) else {}
+        self.cwd = self._text("cwd") or os.getcwd()
+        self.project_dir = os.environ.get("CLAUDE_PROJECT_DIR") or self.cwd
+        self.transcript_path = self._text("transcript_path")
+        self.stop_hook_active = self.name.endswith("Stop") and bool(payload.get("stop_hook_active"))
+        self.failed_command = bool(payload.get("failed_command"))  # See failed_commands.py.
+        self.options: dict[str, Any] = {}
+        self.redaction = redaction or {"patterns": [], "allow": []}
+        self.log_fields: dict[str, Any] = {}
+
+    def _text(self, field: str) -> str:
+        value = self.payload.get(field)
+        return value if isinstance(value, str) else ""
+
+    @property
+    def prompt(self) -> str:
+        return self._text("prompt")
+
+    @property
+    def command(self) -> str:
+        return str(self.tool_input.get("command") or "")
+
+    @property
+    def file_path(self) -> str:
+        return str(self.tool_input.get("file_path") or "")
+
+    @property
+    def output(self) -> str:
+        return output.text_of(self.payload.get("tool_response"))
+
+    @property
+    def session_store(self) -> state.Store:
+        return state.session_store(self.session_id)
+
+    @property
+    def project_store(self) -> state.Store:
+        return state.project_store(self.project_dir)
+
+    def mask(self, text: str) -> str:
+        """`text` without its secrets. Call it before text is cut or stored."""
+        from runtime.masking import mask
+
+        return mask(text, self.redaction["patterns"], self.redaction["allow"])
+
+    def log(self, message: str, **counts: int) -> None:
+        """Say in the log what this hook did. `ccsetup report` adds up the counts."""
+        self.log_fields.update(counts, message=message)

@@ -1,0 +1,137 @@
+"""Every start-up trick, in one place.
+
+Hooks run on each tool call, and importing `json` or `re` takes as long as starting Python. So on
+the path where there is nothing to report:
+
+- JSON is read by the C scanner that `json` itself uses (`loads`);
+- regular expressions are compiled once and kept on disk, like bytecode (`Regex`);
+- the process ends without tearing the interpreter down (`finish`);
+- `typing` is imported for the type checker only, and `subprocess` and its like inside the
+  function that needs them. A test holds the quiet path to this.
+
+The first two use CPython's private modules, and fall back on the public ones.
+"""
+
+from __future__ import annotations
+
+import marshal
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from re import Match, Pattern
+    from typing import Any, NoReturn
+
+
+class _ScannerOptions:
+    strict = True
+    object_hook = object_pairs_hook = None
+    parse_int = int
+    parse_float = parse_constant = float
+
+
+def loads(text: str) -> Any:
+    """`json.loads`, which is imported only to explain an error."""
+    try:
+        document = text.strip(" \t\r\n")
+        value, end = __import__("_json").make_scanner(_ScannerOptions)(document, 0)
+        if end == len(document):
+            return value
+    except Exception:
+        pass
+    import json
+
+    return json.loads(text)
+
+
+def read_json(path: str) -> Any:
+    with open(path, "rb") as file:
+        return loads(file.read().decode().removeprefix("\ufeff"))
+
+
+class Regex:
+    """A regular expression that costs nothing until used. Write flags inline, as in `(?im)`."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self._compiled: Pattern[str] | None = None
+
+    @property
+    def compiled(self) -> Pattern[str]:
+        if self._compiled is None:
+            self._compiled = _compile(self.source)
+        return self._compiled
+
+    def search(self, text: str, start: int = 0, end: int = sys.maxsize) -> Match[str] | None:
+        return self.compiled.search(text, start, end)
+
+    def match(self, text: str, start: int = 0, end: int = sys.maxsize) -> Match[str] | None:
+        return self.compiled.match(text, start, end)
+
+    def fullmatch(self, text: str) -> Match[str] | None:
+        return self.compiled.fullmatch(text)
+
+    def finditer(self, text: str, start: int = 0, end: int = sys.maxsize) -> Iterator[Match[str]]:
+        return self.compiled.finditer(text, start, end)
+
+    def sub(self, replacement: str | Callable[[Match[str]], str], text: str) -> str:
+        return self.compiled.sub(replacement, text)
+
+
+_PROGRAMS_FILE = os.path.join(os.path.dirname(__file__), "__pycache__", f"re-{sys.hexversion:x}")
+_MOST_PROGRAMS = 500
+_programs: dict[str, bytes] = {}
+_new_programs: dict[str, bytes] = {}
+
+
+def _compile(source: str) -> Pattern[str]:
+    try:
+        if not _programs:
+            with open(_PROGRAMS_FILE, "rb") as file:
+                _programs.update(marshal.loads(file.read()))
+        pattern: Pattern[str] = __import__("_sre").compile(*marshal.loads(_programs[source]))
+    except Exception:
+        pattern = _compile_and_record(source)
+    return pattern
+
+
+def _compile_and_record(source: str) -> Pattern[str]:
+    """Compile with `re`, and note the program that it hands to the matching engine."""
+    import re
+
+    engine: Any = sys.modules["_sre"]
+    build = engine.compile
+
+    def record(text: str, flags: int, code: list[int], *groups: Any) -> Any:
+        if text == source:
+            _new_programs[source] = marshal.dumps((text, int(flags), [*map(int, code)], *groups))
+        return build(text, flags, code, *groups)
+
+    engine.compile = record
+    try:
+        return re.compile(source)
+    finally:
+        engine.compile = build
+
+
+def finish() -> NoReturn:
+    """Keep new regular expressions for the next call, and exit at once."""
+    if _new_programs:
+        kept = _programs if len(_programs) < _MOST_PROGRAMS else {}
+        try:
+            with open(draft := f"{_PROGRAMS_FILE}.{os.getpid()}", "wb") as file:
+                file.write(marshal.dumps({**kept, **_new_programs}))
+            os.replace(draft, _PROGRAMS_FILE)
+        except OSError:
+            pass  # A read-only checkout is slower, and no less correct.
+    os._exit(0)
+
+
+def set_alarm(seconds: float, handler: Callable[..., None]) -> None:
+    """Call `handler` after `seconds`, or never for 0. `signal` would import `enum`."""
+    signals = __import__("_signal")
+    if hasattr(signals, "setitimer"):  # Windows has no timers.
+        signals.signal(signals.SIGALRM, handler)
+        signals.setitimer(signals.ITIMER_REAL, seconds)

@@ -1,0 +1,63 @@
+"""Runs other programs for a hook, under a time limit."""
+
+from __future__ import annotations
+
+import os
+import signal
+import subprocess
+import tempfile
+
+from runtime.bounded import read_text
+
+
+class Finished:
+    def __init__(self, status: int | None, stdout: str, stderr: str) -> None:
+        self.status = status  # None when the time ran out.
+        self.stdout = stdout
+        self.stderr = stderr
+
+
+def run(command: list[str] | str, cwd: str, seconds: float, stdin: str = os.devnull) -> Finished:
+    """Text is run by the shell, with standard error merged in; a list is run directly."""
+    in_shell = isinstance(command, str)
+    # Files, since a pipe stays open for as long as any process that the command left behind.
+    with (
+        open(stdin, "rb") as source,
+        tempfile.TemporaryFile() as out,
+        tempfile.TemporaryFile() as err,
+    ):
+        process = subprocess.Popen(
+            command,
+            shell=in_shell,
+            cwd=cwd,
+            stdin=source,
+            stdout=out,
+            stderr=out if in_shell else err,
+            env={**os.environ, "NO_COLOR": "1", "RUSTUP_AUTO_INSTALL": "0"},
+            start_new_session=True,
+        )
+        try:
+            status: int | None = process.wait(seconds)
+        except subprocess.TimeoutExpired:
+            status = None
+        finally:
+            if process.poll() is None:
+                _kill(process)
+        return Finished(status, read_text(out), read_text(err))
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    if hasattr(os, "killpg"):
+        os.killpg(process.pid, signal.SIGKILL)
+    else:
+        process.kill()
+    process.wait()
+
+
+def git(folder: str, *arguments: str) -> str | None:
+    """Git's output, or None where it fails or is not installed."""
+    try:
+        done = run(["git", "--no-optional-locks", *arguments], folder, seconds=15)
+    except OSError:
+        return None
+    return done.stdout.removesuffix("\n") if done.status == 0 else None
