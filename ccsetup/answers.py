@@ -1,0 +1,61 @@
+"""The answers file: which hooks, from which version of which template."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from ccsetup import files
+from ccsetup.errors import UserError
+
+_KINDS = {"_src_path": str, "_commit": str, "hooks": list, "shell": str}
+_OPTIONAL_KINDS = {"custom_events": list, "user_dir": str, "settings_had": dict}
+_NOT_CHOICES = ("_src_path", "_commit", "wiring_id", "settings_had")
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+@dataclass(frozen=True)
+class Answers:
+    url: str
+    commit: str
+    choices: dict[str, Any]  # What the template is rendered from.
+    wiring_id: str = ""
+    settings_had: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def hooks(self) -> list[str]:
+        return list(self.choices["hooks"])
+
+
+def read(path: Path) -> Answers:
+    advice = "Correct it, or bring it back with git."
+    try:
+        values = parse(files.text_of(files.read(path) or b"", path))
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise UserError(f"{path}, line {line}: {error.problem}. {advice}") from None
+    except (yaml.YAMLError, ValueError, TypeError):
+        raise UserError(f"{path} is not a YAML mapping. {advice}") from None
+    if isinstance(values.get("_commit"), int | float):
+        raise UserError(f"{path}: `_commit` reads as a number. Put it in quotes.")
+    for key, kind in (_KINDS | {k: v for k, v in _OPTIONAL_KINDS.items() if k in values}).items():
+        if not isinstance(values.get(key), kind) or values[key] == "":
+            raise UserError(f"{path}: `{key}` is missing or of the wrong type. {advice}")
+    had = {str(place): str(text) for place, text in values.get("settings_had", {}).items()}
+    choices = {key: value for key, value in values.items() if key not in _NOT_CHOICES}
+    return Answers(
+        values["_src_path"], values["_commit"], choices, values.get("wiring_id", ""), had
+    )
+
+
+def parse(text: str) -> dict[str, Any]:
+    return dict(yaml.load(text, _LOADER))
+
+
+def completed(rendered: str, url: str, commit: str, settings_had: dict[str, str]) -> bytes:
+    """A rendered answers file with its source filled in, byte for byte as Copier writes it."""
+    heading = "".join(line for line in rendered.splitlines(keepends=True) if line.startswith("#"))
+    values = {**parse(rendered), "_src_path": url, "_commit": commit}
+    values.update({"settings_had": settings_had} if settings_had else {})
+    return (heading + yaml.safe_dump(values, indent=4, allow_unicode=True)).encode()

@@ -1,0 +1,1 @@
+"""What `ccsetup doctor` looks for. Settings and scripts are read, and never run."""

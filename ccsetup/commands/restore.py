@@ -1,0 +1,29 @@
+"""`ccsetup restore`."""
+
+from argparse import Namespace
+
+from ccsetup import files, staging
+from ccsetup.commands.writing import carry_out, exclusive
+from ccsetup.outcome import Outcome
+from ccsetup.plan import Plan
+from ccsetup.staging import Installed
+from ccsetup.target import Target
+
+
+@exclusive
+def run(target: Target, arguments: Namespace) -> Outcome:
+    installed = Installed.at(target)
+    rendering, plan, kept = installed.wanted(), Plan(target.root), []
+    for name, file in rendering.files.items():
+        path = target.path(name)
+        found = files.read(path)
+        if found is None or arguments.force:
+            plan.put(path, file)
+            continue
+        plan.put(path, files.runnable(name, files.File(found)))
+        if files.plain(found) != files.plain(file.data):
+            kept.append(f"Kept your edits to {plan.name(path)}; --force discards them.")
+    staging.record(plan, target, installed.answers, rendering, rewire=True)
+    if not plan.changes:
+        return Outcome(["Nothing is missing.", *kept])
+    return carry_out(plan, arguments, "Restored.", *kept)

@@ -1,0 +1,69 @@
+"""What the commands that write have in common."""
+
+from argparse import Namespace
+from collections.abc import Callable
+
+from ccsetup import cache
+from ccsetup.outcome import Block, Indented, Outcome, Styled, Verbatim, count
+from ccsetup.plan import Plan
+from ccsetup.target import Target
+
+_MOST_LISTED = 12
+
+
+def exclusive(command: Callable[[Target, Namespace], Outcome]) -> Callable[[Namespace], Outcome]:
+    """Give the command its target, which no other ccsetup changes meanwhile."""
+
+    def run(arguments: Namespace) -> Outcome:
+        target = Target.around(arguments)
+        with cache.lock(target.root):
+            return command(target, arguments)
+
+    return run
+
+
+def carry_out(plan: Plan, arguments: Namespace, done: str, *after: Block) -> Outcome:
+    """Apply the plan, or show it. `done` and `after` are said once it has been applied."""
+    choice = getattr(arguments, "conflict", None)
+    if plan.conflicts and choice != "markers":
+        return Outcome([*clashes(plan), *_ways_on(arguments)], status=1)
+    status = int(bool(plan.conflicts))
+    if arguments.dry_run:
+        shown = [Verbatim(plan.diff(), is_diff=True)] if plan.changes else []
+        return Outcome([*shown, "Dry run: nothing was changed."], status=status)
+    plan.apply()
+    marked = [Styled(f"Resolve the conflict in {plan.name(p)}.", "bad") for p in plan.conflicts]
+    return Outcome([Styled(done, "good"), *listing(plan), *marked, *after], status=status)
+
+
+def listing(plan: Plan) -> list[Block]:
+    """A line for each file, or one for the scripts' folder where many of them come or go."""
+    groups: dict[tuple[str, str], list[str]] = {}
+    for path, change in sorted(plan.changes.items()):
+        name = plan.name(path)
+        before, ours, _ = name.partition("hooks/ccsetup/")
+        groups.setdefault((change.verb, before + ours), []).append(name)
+    lines: list[Block] = []
+    for (verb, folder), names in groups.items():
+        is_many = len(names) > _MOST_LISTED and verb != "changed"
+        shown = [f"{folder} ({count(len(names), 'file')})"] if is_many else names
+        lines += [Indented(f"{verb:8}{name}") for name in shown]
+    return lines
+
+
+def clashes(plan: Plan) -> list[Block]:
+    blocks: list[Block] = []
+    for path, clash in plan.conflicts.items():
+        blocks += [Styled(f"Conflict in {plan.name(path)}", "bad"), Verbatim(clash)]
+    return blocks
+
+
+def _ways_on(arguments: Namespace) -> list[Block]:
+    if not hasattr(arguments, "conflict"):
+        return ["Nothing was changed. Move that file away, and run this again."]
+    return [
+        "Nothing was changed. Run this again with one of:",
+        Indented("--conflict mine      keep your lines where they clash"),
+        Indented("--conflict theirs    take the new version's"),
+        Indented("--conflict markers   write both, to resolve by hand"),
+    ]

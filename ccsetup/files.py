@@ -1,0 +1,67 @@
+"""Files held in memory, by their path with forward slashes."""
+
+import codecs
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from ccsetup.errors import UserError
+
+DRAFT_SUFFIX = ".ccsetup-draft"
+MOST_BYTES = 5_000_000
+
+
+class File(NamedTuple):
+    data: bytes
+    executable: bool = False
+
+
+def read(path: Path) -> bytes | None:
+    """None for a file that does not exist."""
+    if not path.exists():
+        return None
+    if not path.is_file():
+        raise UserError(f"{path} is not a regular file. Move it away.")
+    if path.stat().st_size > MOST_BYTES:
+        raise UserError(f"{path} is larger than 5 MB, the most that ccsetup reads of one file.")
+    return path.read_bytes()
+
+
+def text_of(data: bytes, path: Path | str) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise UserError(f"{path}, line {line}: this is not UTF-8. Save it as UTF-8.") from None
+
+
+def plain(data: bytes) -> bytes:
+    """Without what an editor or a checkout adds unasked, which is no edit."""
+    return data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
+
+
+def runnable(name: str, file: File) -> File:
+    """sh cannot run a script with CRLF line ends, as a checkout may give it."""
+    return file._replace(data=plain(file.data)) if name.endswith(".sh") else file
+
+
+def read_folder(folder: Path, prefix: str = "") -> dict[str, File]:
+    found = {}
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if name != "__pycache__"]
+        for path in (Path(parent, name) for name in names if not name.endswith(DRAFT_SUFFIX)):
+            if (data := read(path)) is not None:
+                name = prefix + path.relative_to(folder).as_posix()
+                found[name] = File(data, executable=bool(path.stat().st_mode & 0o100))
+    return dict(sorted(found.items()))
+
+
+def write_folder(folder: Path, files: Mapping[str, File]) -> None:
+    """For scratch folders. A repository is written through a Plan."""
+    for name, file in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(file.data)
+        if file.executable:
+            path.chmod(0o755)

@@ -1,0 +1,65 @@
+"""Packs the committed template for the wheel. The build runs it, so it needs only git."""
+
+import json
+import os
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+
+TEMPLATE_PATHS = ("copier.yml", "jinja", "template")
+# Fixed, so that the same files always make the same commit.
+_AUTHORSHIP = {
+    f"GIT_{role}_{field}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for field, value in {"NAME": "ccsetup", "EMAIL": "", "DATE": "1700000000 +0000"}.items()
+}
+
+
+def pack(root: Path, folder: Path) -> None:
+    """Write `template.pack`, and `stamp.json` with its refs and where it came from."""
+    if (root / ".git").exists() and _git(root, "rev-list", "-1", "--ignore-missing", "HEAD"):
+        _pack_head(root, folder, _origin(root))
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        repository, paths = Path(scratch), (*TEMPLATE_PATHS, ":!*.pyc", ":!*/__pycache__/*")
+        _git(repository, "init", "--quiet")
+        _git(root, f"--git-dir={scratch}/.git", f"--work-tree={root}", "add", "--force", *paths)
+        commit = _git(repository, "commit-tree", "-m", "ccsetup", _git(repository, "write-tree"))
+        _git(repository, "update-ref", "HEAD", commit)
+        _pack_head(repository, folder, origin=None)
+
+
+def without_credentials(url: str) -> str:
+    return re.sub(r"^((?:git\+)?https?://)[^/]*@", r"\1", url)
+
+
+def _origin(root: Path) -> str:
+    """The remote if others can get this commit from it, else this checkout."""
+    if _git(root, "for-each-ref", "--contains", "HEAD", "refs/remotes/origin"):
+        url = _git(root, "config", "--default", "", "remote.origin.url")
+        if re.match(r"(?!file:)[^/\\]{2,}:", url):
+            return without_credentials(url)
+    return root.resolve().as_uri()
+
+
+def _pack_head(repository: Path, folder: Path, origin: str | None) -> None:
+    tags = _git(repository, "tag", "--merged", "HEAD", "--format=%(refname) %(objectname)")
+    refs = {"HEAD": _git(repository, "rev-parse", "HEAD")}
+    refs.update(line.partition(" ")[::2] for line in tags.splitlines())
+    shallow = repository / _git(repository, "rev-parse", "--git-path", "shallow")
+    stamp = {"origin": origin, "refs": refs, "shallow": shallow.exists() and shallow.read_text()}
+    wanted = "".join(f"{name}\n" for name in refs.values()).encode()
+    packed = _run(repository, "pack-objects", "--revs", "--stdout", "--quiet", stdin=wanted)
+    (folder / "template.pack").write_bytes(packed)
+    (folder / "stamp.json").write_text(json.dumps(stamp))
+
+
+def _git(folder: Path, *arguments: str) -> str:
+    return os.fsdecode(_run(folder, *arguments)).strip()
+
+
+def _run(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
+    env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    command = ["git", "-c", f"safe.directory={folder.resolve().as_posix()}", *arguments]
+    return subprocess.check_output(command, cwd=folder, input=stdin, env=env | _AUTHORSHIP)

@@ -1,0 +1,163 @@
+"""Every command and flag. It imports nothing of the commands, so that --help is quick."""
+
+from argparse import SUPPRESS, Action, ArgumentParser, ArgumentTypeError
+from typing import Any
+
+_FLAGS: dict[str, dict[str, Any]] = {
+    "--dry-run": {"action": "store_true", "help": "print the diff and change nothing"},
+    "--json": {"action": "store_true", "help": "print JSON"},
+    "--force": {"action": "store_true", "help": "go on even though local edits are lost"},
+    "--ref": {"help": "the template's version: a tag, branch or commit (default: the latest)"},
+    "--template": {"metavar": "SOURCE", "help": "a template's git URL or path"},
+    "--local": {"action": "store_true", "help": "for you alone, in a file that git ignores"},
+    "--conflict": {
+        "choices": ("mine", "theirs", "markers"),
+        "help": "where an edit clashes: keep it, take the new version's, or write both",
+    },
+    "--offline": {"action": "store_true", "help": "do not look for a newer version"},
+    "--manifest": {"metavar": "FILE", "help": "a TOML list of paths and git URLs"},
+    "--yes": {"action": "store_true", "help": "ask nothing, and take the defaults"},
+}
+
+
+class _Commands:
+    def __init__(self, parser: ArgumentParser, required: bool = True) -> None:
+        self._group = parser.add_subparsers(metavar="COMMAND", required=required)
+
+    def add(self, name: str, summary: str, run: str = "", flags: str = "") -> ArgumentParser:
+        """`run` is module:function under `commands`."""
+        parser = self._group.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        parser.set_defaults(**{"run": run} if run else {})
+        _add_place(parser)
+        for flag in flags.split():
+            parser.add_argument(flag, *["-y"] * (flag == "--yes"), **_FLAGS[flag])
+        return parser
+
+
+class _ShowVersion(Action):
+    def __call__(self, parser: ArgumentParser, *_: Any, **__: Any) -> None:
+        from importlib import metadata
+
+        print(
+            "ccsetup", next((d.version for d in metadata.distributions(name="ccsetup")), "source")
+        )
+        parser.exit()
+
+
+def _add_place(parser: ArgumentParser) -> None:
+    """These count before or after the command's name."""
+    where: dict[str, Any] = {"dest": "directory", "metavar": "PATH", "default": SUPPRESS}
+    parser.add_argument("-C", help="act as if started in PATH", **where)
+    parser.add_argument("--user", action="store_true", default=SUPPRESS, help="act on ~/.claude")
+
+
+def _positive(text: str) -> int:
+    if not (text.isdecimal() and int(text)):
+        raise ArgumentTypeError(f"{text} is not a whole number above 0")
+    return int(text)
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        "ccsetup",
+        description="Set up, update and prove Claude Code hooks.",
+        epilog="Exit 0: done, or nothing wrong. 1: findings, drift or conflicts. 2: bad input.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show ccsetup's version")
+    _add_place(parser)
+    parser.set_defaults(directory=".", user=False)
+    commands = _Commands(parser, required=False)
+    _add_install_commands(commands)
+    _add_config(_Commands(commands.add("config", "show and change options")))
+    _add_proof_commands(commands)
+    _add_org(_Commands(commands.add("org", "keep an organisation's own template")))
+    _add_fleet(_Commands(commands.add("fleet", "see and update many repositories")))
+    return parser
+
+
+def _add_install_commands(commands: _Commands) -> None:
+    new = commands.add("new", "set up hooks", "new:run", "--yes --template --ref --dry-run")
+    new.add_argument("path", nargs="?", metavar="PATH", help="default: this repository")
+    new.add_argument("--hooks", metavar="A,B|all", help="the hooks to install")
+    new.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="an option")
+    new.add_argument("--shell", choices=("sh", "powershell"), help="what starts the hooks")
+
+    flags = "--ref --template --conflict --dry-run --yes"
+    commands.add("update", "take the template's fixes, and keep local edits", "update:run", flags)
+    commands.add("list", "show the hooks, installed or not", "hooks:list_hooks", "--json")
+    add = commands.add("add", "install more hooks", "hooks:add", "--dry-run --yes")
+    remove = commands.add("remove", "remove hooks", "hooks:remove", "--force --dry-run --yes")
+    for each in (add, remove):
+        each.add_argument("hooks", nargs="+", metavar="HOOK")
+    commands.add("uninstall", "remove ccsetup", "hooks:uninstall", "--force --dry-run --yes")
+
+    status = commands.add(
+        "status", "show version, edits and drift", "status:run", "--offline --json"
+    )
+    status.add_argument("--check", action="store_true", help="exit 1 on drift")
+    commands.add("diff", "show local edits to the scripts", "status:diff", "--json")
+    commands.add("restore", "put back missing files and wiring", "restore:run", "--force --dry-run")
+
+    summary = "copy this repository's hooks to the user level"
+    sync = commands.add("sync", summary, "sync:run", "--force --dry-run --json")
+    sync.add_argument("--check", action="store_true", help="exit 1 if the two differ")
+    create = commands.add("create", "start a hook of your own", "create:run", "--dry-run")
+    create.add_argument("name", metavar="NAME")
+    create.add_argument("--event", required=True, help="such as PreToolUse")
+
+
+def _add_config(commands: _Commands) -> None:
+    commands.add("list", "show every option", "config:list_options", "--json")
+    get = commands.add("get", "print an option's value", "config:get", "--json")
+    put = commands.add("set", "set an option", "config:put", "--local --dry-run")
+    unset = commands.add("unset", "go back to the default", "config:unset", "--local --dry-run")
+    for each in (get, put, unset):
+        each.add_argument("key", metavar="KEY", help="hook.option")
+    put.add_argument("value", metavar="VALUE", help="a list is given as JSON")
+
+
+def _add_proof_commands(commands: _Commands) -> None:
+    doctor = commands.add(
+        "doctor", "find faults in anyone's hooks", "doctor:run", "--dry-run --json"
+    )
+    doctor.add_argument("--fix", action="store_true", help="make the safe repairs")
+
+    test = commands.add("test", "run the hooks and check what they say", "test:run", "--json")
+    test.add_argument("--all", action="store_true", help="also run handlers that are not ccsetup's")
+    test.add_argument("--live", action="store_true", help="also run them in Claude Code, offline")
+    test.add_argument("--claude", metavar="PATH", help="Claude Code's binary; implies --live")
+
+    report = commands.add("report", "show what fills the context", "report:run", "--json")
+    report.add_argument(
+        "transcripts", nargs="*", metavar="TRANSCRIPT", help="default: the project's"
+    )
+
+    logs = commands.add("logs", "show what the hooks did", "logs:run", "--json")
+    logs.add_argument("--hook", help="only this hook")
+    logs.add_argument("--failures", action="store_true", help="only failures")
+    logs.add_argument("-n", "--lines", type=_positive, default=30, help="how many (default: 30)")
+    logs.add_argument("-f", "--follow", action="store_true", help="keep printing new ones")
+
+
+def _add_org(commands: _Commands) -> None:
+    flags = "--template --ref --dry-run"
+    init = commands.add("init", "make the organisation's template", "org:init", flags)
+    init.add_argument("folder", metavar="DIR")
+    init.add_argument("--name", help="the organisation's name (default: the folder's)")
+    release = commands.add("release", "check, test, commit and tag", "org:release", "--dry-run")
+    release.add_argument("number", metavar="VERSION")
+    commands.add("upgrade", "bring in a newer ccsetup", "org:upgrade", f"{flags} --conflict")
+
+
+def _add_fleet(commands: _Commands) -> None:
+    status = commands.add("status", "one row a repository", "fleet:status", "--manifest --json")
+    flags = "--manifest --ref --dry-run --json"
+    update = commands.add("update", "update them all", "fleet:update", flags)
+    update.add_argument("--branch", metavar="NAME", help="commit there, and leave checkouts alone")
+    update.add_argument("--push", action="store_true", help="push that branch to origin")
+    for each in (status, update):
+        each.add_argument(
+            "folders", nargs="*", metavar="DIR", help="folders to search for checkouts"
+        )
+        each.add_argument("--jobs", type=_positive, help="processes (default: one for each core)")

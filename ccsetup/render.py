@@ -1,0 +1,82 @@
+"""What Copier makes of one version of the template and one set of answers."""
+
+import json
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from ccsetup import cache, files, git
+from ccsetup.errors import UserError
+from ccsetup.files import File
+from ccsetup.packing import TEMPLATE_PATHS
+from ccsetup.settings import Wiring
+from ccsetup.source import Version
+from ccsetup.target import ANSWERS, SETTINGS
+from runtime.options import suggestion
+
+
+@dataclass(frozen=True)
+class Rendering:
+    version: Version
+    choices: dict[str, Any]
+    files: dict[str, File]  # All but the next two.
+    answers: str
+    wiring: Wiring
+
+
+def render(version: Version, choices: dict[str, Any]) -> Rendering:
+    known = version.catalog["hooks"]
+    for hook in map(str, choices["hooks"]):
+        if hook not in known:
+            offered = suggestion(hook, known) or f"; there are {', '.join(known)}"
+            raise UserError(f"There is no hook called {hook}{offered}.")
+    # Equal states get equal keys, whatever their spelling.
+    choices = {**choices, "hooks": [hook for hook in known if hook in choices["hooks"]]}
+    choices = {key: value for key, value in choices.items() if value or key == "hooks"}
+    return _render(version, json.dumps(choices, sort_keys=True, default=str))
+
+
+@lru_cache(maxsize=64)
+def _render(version: Version, choices_json: str) -> Rendering:
+    choices = json.loads(choices_json)
+    made = cache.remembered((version.commit, choices_json), lambda: _run_copier(version, choices))
+    settings = json.loads(made.pop(SETTINGS).data)
+    groups = {event: listed[0] for event, listed in settings.get("hooks", {}).items()}
+    wiring = Wiring(groups, settings.get("permissions", {}).get("deny", []))
+    answers = made.pop(ANSWERS).data.decode()
+    if choices.get("user_dir"):
+        made = {name: file for name, file in made.items() if name.startswith(".claude/")}
+    return Rendering(version, choices, made, answers, wiring)
+
+
+def _run_copier(version: Version, choices: dict[str, Any]) -> dict[str, File]:
+    from copier import run_copy
+
+    with tempfile.TemporaryDirectory() as scratch, copier_errors(version):
+        template, result = Path(scratch).resolve() / "template", Path(scratch).resolve() / "result"
+        tree = git.read_tree(version.repository, version.commit, *TEMPLATE_PATHS, "standard.json")
+        files.write_folder(template, tree)
+        run_copy(str(template), result, choices, settings=no_settings(), defaults=True, quiet=True)
+        return files.read_folder(result)
+
+
+def no_settings() -> Any:
+    """A person's own Copier defaults and trust have no say in a render that others share."""
+    from copier import Settings
+
+    return Settings()
+
+
+@contextmanager
+def copier_errors(version: Version) -> Iterator[None]:
+    try:
+        yield
+    except (UserError, OSError):
+        raise
+    except Exception as error:  # Copier lets the errors of Jinja, YAML and git through.
+        cause = " ".join(str(error).split())[:400]
+        raise UserError(f"Copier cannot render {version.url} at {version.name}: {cause}") from None

@@ -1,0 +1,82 @@
+"""The one module that prints."""
+
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Literal
+
+from rich import table
+from rich.console import Console
+from rich.padding import Padding
+from rich.text import Text
+
+from ccsetup.outcome import Block, Indented, Styled, Table, Verbatim
+
+_STYLES = {"good": "green", "bad": "red", "warning": "yellow", "faint": "dim", "heading": "bold",
+           "bar": "cyan"}  # fmt: skip
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
+# Text from a repository or a transcript must not be able to drive the terminal.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_PIPE_WIDTH = 400
+
+
+def blocks(items: Iterable[Block]) -> None:
+    on_terminal = sys.stdout.isatty()
+    console = _console(width=None if on_terminal else _PIPE_WIDTH)
+    for item in items:
+        if isinstance(item, Verbatim) and not on_terminal:
+            print(item.text.removesuffix("\n"), flush=True)
+        elif isinstance(item, Verbatim):
+            for line in item.text.splitlines():
+                style = _DIFF_STYLES.get(line[:1], "") if item.is_diff else ""
+                console.print(_text(line), style=style, soft_wrap=True)
+        elif isinstance(item, Table):
+            _print_trimmed(console, _table(item))
+        elif isinstance(item, Indented):
+            _print_trimmed(console, Padding(_text(item.text), (0, 0, 0, 2), expand=False))
+        else:
+            console.print(_text(item), soft_wrap=not on_terminal)
+
+
+def _console(width: int | None = None, stderr: bool = False) -> Console:
+
+    # Rich alone would keep bold and dim under NO_COLOR.
+    colours: Literal["auto"] | None = None if os.environ.get("NO_COLOR") else "auto"
+    return Console(width=width, stderr=stderr, color_system=colours, highlight=False)
+
+
+def _print_trimmed(console: Console, laid_out: table.Table | Padding) -> None:
+    for segments in console.render_lines(laid_out, pad=False):
+        line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
+        line.rstrip()
+        console.print(line, soft_wrap=True)
+
+
+def _text(item: str | Styled) -> Text:
+    text, style = (item, "") if isinstance(item, str) else (item.text, _STYLES[item.style])
+    return Text(_CONTROL.sub("?", text), style)
+
+
+def _table(item: Table) -> table.Table:
+    grid = table.Table(box=None, pad_edge=False, show_header=any(item.headings))
+    for at, heading in enumerate(item.headings):
+        justify: Literal["left", "right"] = "right" if heading.startswith(">") else "left"
+        widest = max((_text(row[at]).cell_len for row in item.rows), default=0)
+        grid.add_column(heading.lstrip(">"), justify=justify, overflow="fold", no_wrap=widest <= 28)
+    for row in item.rows:
+        grid.add_row(*map(_text, row))
+    return grid
+
+
+@contextmanager
+def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
+    """Yields a function that advances a bar, which only a terminal shows."""
+    from rich.progress import Progress
+
+    with Progress(
+        console=_console(stderr=True), transient=True, disable=not sys.stderr.isatty()
+    ) as bar:
+        task = bar.add_task(label, total=total)
+        yield lambda amount: bar.advance(task, amount)

@@ -1,0 +1,185 @@
+"""Where a template comes from, and its versions, chosen as Copier chooses them."""
+
+import json
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from packaging.version import InvalidVersion
+from packaging.version import Version as Number
+
+from ccsetup import bundle, cache, git
+from ccsetup.errors import UserError
+from ccsetup.packing import without_credentials
+
+CATALOG = "template/.claude/hooks/ccsetup/catalog.json"
+_ALIASES = {"gh:": "https://github.com/", "gl:": "https://gitlab.com/"}
+_REMOTE = re.compile(r"[^/\\]{2,}:")
+_COMMIT_NAME = re.compile(r"(.+-g)?[0-9a-f]{7,64}")
+_REMOTE_HEAD = "refs/remote-head"
+
+
+@dataclass(frozen=True)
+class Version:
+    url: str
+    repository: Path
+    commit: str
+
+    @cached_property
+    def name(self) -> str:
+        return git.run(self.repository, "describe", "--tags", "--always", self.commit)
+
+    @cached_property
+    def catalog(self) -> dict[str, Any]:
+        if catalog := self._json(CATALOG):
+            return catalog
+        raise UserError(f"{self.url} is not a ccsetup template: it has no {CATALOG}.")
+
+    @cached_property
+    def standard(self) -> dict[str, Any]:
+        return self._json("standard.json")
+
+    def _json(self, path: str) -> dict[str, Any]:
+        file = git.read_tree(self.repository, self.commit, path).get(path)
+        try:
+            return dict(json.loads(file.data)) if file else {}
+        except ValueError as error:
+            raise UserError(f"{path} in {self.url} at {self.name} is broken: {error}.") from None
+
+
+class Source:
+    """A template's URL, with a mirror in the cache. It is fetched at most once."""
+
+    def __init__(self, url: str) -> None:
+        self.url = url
+        self.mirror = cache.place("mirrors", url)
+        self.fetched = False
+        self._found: dict[str, Version] = {}
+        self._is_ancestor: dict[tuple[str, str], bool] = {}
+
+    def fetch(self, seconds: float | None = None) -> None:
+        if self.fetched:
+            return
+        if self.is_only_cached:
+            bundle.unpack()
+        refspecs = (
+            "+refs/heads/*:refs/heads/*",
+            "+refs/tags/*:refs/tags/*",
+            f"+HEAD:{_REMOTE_HEAD}",
+        )
+        options = ("--quiet", "--prune", "--update-shallow", "--", self._git_url(), *refspecs)
+        with cache.lock(self.mirror):
+            git.run(cache.root(), "init", "--quiet", "--bare", str(self.mirror))
+            for stale in self.mirror.rglob("*.lock"):  # Left by a fetch that was killed.
+                stale.unlink()
+            try:
+                git.output(self.mirror, "fetch", *options, seconds=seconds)
+            except git.GitError as error:
+                raise UserError(f"The template at {self.url} cannot be reached: {error}") from None
+        self.fetched = True
+        self._found.clear()
+
+    @property
+    def is_local(self) -> bool:
+        return not _REMOTE.match(self._git_url()) or self._git_url().startswith("file:")
+
+    @property
+    def is_only_cached(self) -> bool:
+        """Whether it was bundled from a copy of the source that had no git history."""
+        return (cache.root() / "bundled").as_uri() in self.url
+
+    def _git_url(self) -> str:
+        if self.url[:3] in _ALIASES:
+            return _ALIASES[self.url[:3]] + self.url[3:].lstrip("/")
+        return (
+            str(Path(self.url).expanduser())
+            if self.url[0] == "~"
+            else self.url.removeprefix("git+")
+        )
+
+    def wanted(self, ref: str | None) -> Version:
+        """The version to move to: `ref`, or the latest."""
+        self.fetch()
+        if version := self.known(ref):
+            return version
+        raise UserError(f"The template at {self.url} has no version {ref}. Check --ref.")
+
+    def known(self, ref: str | None) -> Version | None:
+        """The same, from what was last fetched."""
+        if (ref or "") not in self._found and self.mirror.exists():
+            name = ref or newest_tag(self.mirror) or "HEAD"
+            if commit := git.commit_of(self.mirror, _REMOTE_HEAD if name == "HEAD" else name):
+                self._found[ref or ""] = Version(self.url, self.mirror, commit)
+        return self._found.get(ref or "")
+
+    def installed(self, ref: str) -> Version:
+        """A version that was recorded. The network is the last resort."""
+        if version := self.known(ref):
+            return version
+        repository, origin = bundle.unpack()
+        # A tag of the same name in another template is another version.
+        comparable = recordable(origin) == self.url or _COMMIT_NAME.fullmatch(ref)
+        if comparable and (commit := git.commit_of(repository, ref)):
+            return self._found.setdefault(ref, Version(self.url, repository, commit))
+        self.fetch()
+        if version := self.known(ref):
+            return version
+        raise UserError(
+            f"The installed version, {ref}, is not in {self.url}, so edits cannot be told from "
+            "it. Correct `_commit` or `_src_path` in the answers file."
+        )
+
+    def is_behind(self, version: Version, other: Version) -> bool:
+        """Whether `other` already has all of `version`."""
+        key = (version.commit, other.commit)
+        if key not in self._is_ancestor:
+            answer = git.ask(other.repository, "merge-base", "--is-ancestor", *key)
+            self._is_ancestor[key] = answer is not None
+        return self._is_ancestor[key]
+
+
+def first_version(template: str | None, ref: str | None) -> Version:
+    """The version that a new install starts from."""
+    if template:
+        return Source(given_url(template)).wanted(ref)
+    repository, origin = bundle.unpack()
+    commit = git.commit_of(repository, ref or newest_tag(repository) or "HEAD")
+    url = recordable(origin)
+    return Version(url, repository, commit) if commit else Source(url).wanted(ref)
+
+
+def given_url(template: str) -> str:
+    if without_credentials(template) != template:
+        raise UserError(
+            "The template's URL would be committed, and it holds a user name or token. Leave that "
+            "out, and give it to git through a credential helper."
+        )
+    return recordable(template)
+
+
+def recordable(url: str) -> str:
+    """`url` spelled so that plain Copier takes it for a git repository, from any folder."""
+    if not _REMOTE.match(url):
+        path = Path(url).expanduser().resolve()
+        return str(path) if (path / ".git").exists() else f"git+{path.as_uri()}"
+    understood = url.startswith(("git@", "git://", "git+", *_ALIASES, *_ALIASES.values()))
+    return url if understood or url.endswith(".git") else f"git+{url}"
+
+
+def version_tags(repository: Path) -> dict[Number, str]:
+    numbers = {}
+    for tag in git.run(
+        repository, "for-each-ref", "--format=%(refname:strip=2)", "refs/tags"
+    ).split():
+        with suppress(InvalidVersion):
+            numbers[Number(tag)] = tag
+    return numbers
+
+
+def newest_tag(repository: Path) -> str | None:
+    tags = version_tags(repository)
+    releases = [number for number in tags if not number.is_prerelease]
+    return f"refs/tags/{tags[max(releases)]}" if releases else None

@@ -1,0 +1,93 @@
+"""The one path from answers to a plan, for every command that changes an install."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from ccsetup import answers
+from ccsetup.answers import Answers
+from ccsetup.copier_update import carry_over
+from ccsetup.plan import Plan
+from ccsetup.reconcile import reconcile
+from ccsetup.render import Rendering, render
+from ccsetup.settings import Settings, Wiring
+from ccsetup.source import Source, Version
+from ccsetup.target import SCRIPTS, SETTINGS, Target
+
+
+@dataclass(frozen=True)
+class Installed:
+    """An install, and what its files were before anyone edited them."""
+
+    target: Target
+    answers: Answers
+    source: Source
+    pristine: Rendering
+
+    @staticmethod
+    def at(target: Target, source: Source | None = None) -> "Installed":
+        recorded = target.answers()
+        source = source or Source(recorded.url)
+        pristine = render(source.installed(recorded.commit), recorded.choices)
+        return Installed(target, recorded, source, pristine)
+
+    @property
+    def version(self) -> Version:
+        return self.pristine.version
+
+    def wanted(self, version: Version | None = None, **changes: Any) -> Rendering:
+        return wanted(self.target, version or self.version, {**self.answers.choices, **changes})
+
+
+def wanted(
+    target: Target, version: Version, choices: dict[str, Any], events: Iterable[str] | None = None
+) -> Rendering:
+    """The render for these choices, wired for `events` or else for the target's own hooks."""
+    known = list(version.catalog["timeouts"])
+    needed = set(target.custom_events(known) if events is None else events)
+    derived = {
+        "custom_events": [event for event in known if event in needed],
+        "user_dir": target.root.as_posix() if target.is_user else "",
+    }
+    return render(version, choices | derived)
+
+
+def stage(
+    target: Target,
+    old: Installed | None,
+    new: Rendering | None,
+    conflict: str | None = None,
+    rewire: bool = False,
+) -> Plan:
+    """The plan that turns `old` into `new`. None stands for no install."""
+    plan = Plan(target.root)
+    merge = partial(carry_over, old.pristine, new) if old and new else dict[str, bytes]
+    old_files, new_files = old.pristine.files if old else {}, new.files if new else {}
+    reconcile(plan, target.path, old_files, new_files, merge, conflict)
+    record(plan, target, old.answers if old else None, new, rewire)
+    return plan
+
+
+def record(
+    plan: Plan, target: Target, before: Answers | None, new: Rendering | None, rewire: bool
+) -> None:
+    """Add the wiring and the answers, and order the plan so that hooks work at every step."""
+    settings = Settings(target.path(SETTINGS), before.settings_had if before else {})
+    same_wiring = before and new and before.wiring_id == answers.parse(new.answers)["wiring_id"]
+    if rewire or not same_wiring or not settings.exists:
+        plan.put(target.path(SETTINGS), settings.wired(new.wiring if new else Wiring()))
+    removed = [path for path, change in plan.changes.items() if change.after is None]
+    plan.move_to_end(target.path(f"{SCRIPTS}installed.json"), target.path(SETTINGS), *removed)
+    # The answers come last: until they are written, running the command again does the same.
+    if new is None:
+        plan.put(target.answers_path, None)
+        return
+    recorded = answers.completed(new.answers, new.version.url, new.version.name, settings.had)
+    if not (before and _says_the_same(target, recorded)):
+        plan.put(target.answers_path, recorded)
+
+
+def _says_the_same(target: Target, recorded: bytes) -> bool:
+    present = target.answers_path.read_text(encoding="utf-8-sig")
+    return answers.parse(present) == answers.parse(recorded.decode())

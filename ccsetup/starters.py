@@ -1,0 +1,120 @@
+"""The small working hook, with samples, that `ccsetup create` writes for each event."""
+
+from typing import Any, NamedTuple
+
+
+class Starter(NamedTuple):
+    result: str  # The function of the runtime that it answers with.
+    condition: str
+    text: str
+    speaks: dict[str, Any]  # A payload that meets the condition, and one that does not.
+    silent: dict[str, Any]
+
+
+def _bash(command: str, **fields: Any) -> dict[str, Any]:
+    return {"tool_name": "Bash", "tool_input": {"command": command}, **fields}
+
+
+_TURN_END = Starter(
+    "add_context",
+    '"TODO" in event.payload.get("last_assistant_message", "")',
+    "The last reply leaves a TODO open.",
+    {"last_assistant_message": "Done, but for one TODO."},
+    {"last_assistant_message": "Done."},
+)
+_STARTERS = {
+    "PreToolUse": Starter(
+        "deny",
+        'event.tool_name == "Bash" and event.command.startswith("echo forbidden")',
+        "This repository does not allow that command.",
+        _bash("echo forbidden"),
+        _bash("echo hello"),
+    ),
+    "PostToolUse": Starter(
+        "add_context",
+        'event.tool_name == "Bash" and "DeprecationWarning" in event.output',
+        "This repository fixes deprecation warnings as they appear.",
+        _bash("make", tool_response={"stdout": "DeprecationWarning: old()"}),
+        _bash("make", tool_response={"stdout": "ok"}),
+    ),
+    "PostToolUseFailure": Starter(
+        "add_context",
+        '"command not found" in event.payload.get("error", "")',
+        "The README says how this repository's tools are installed.",
+        _bash("just", error="Exit code 127\njust: command not found"),
+        _bash("false", error="Exit code 1"),
+    ),
+    "UserPromptSubmit": Starter(
+        "add_context",
+        '"release" in event.prompt.lower()',
+        "In this repository, a release starts with the changelog.",
+        {"prompt": "Prepare a release"},
+        {"prompt": "Fix the tests"},
+    ),
+    "SessionStart": Starter(
+        "add_context",
+        'event.payload.get("source") == "startup"',
+        "The README says how this repository is built and tested.",
+        {"source": "startup"},
+        {"source": "resume"},
+    ),
+    "SubagentStart": Starter(
+        "add_context",
+        'event.payload.get("agent_type") == "Explore"',
+        "The README says how this repository is laid out.",
+        {"agent_type": "Explore"},
+        {"agent_type": "Plan"},
+    ),
+    "Stop": _TURN_END,
+    "SubagentStop": _TURN_END,
+    "PreCompact": Starter(
+        "tell_person",
+        'event.payload.get("trigger") == "auto"',
+        "The context was full, and is being compacted.",
+        {"trigger": "auto"},
+        {"trigger": "manual"},
+    ),
+    "Notification": Starter(
+        "tell_person",
+        'event.payload.get("notification_type") == "idle_prompt"',
+        "Claude is waiting for you.",
+        {"notification_type": "idle_prompt"},
+        {"notification_type": "auth_success"},
+    ),
+    "SessionEnd": Starter(
+        "tell_person",
+        'event.payload.get("reason") == "clear"',
+        "The conversation was cleared.",
+        {"reason": "clear"},
+        {"reason": "other"},
+    ),
+}
+
+_SCRIPT = '''\
+"""A hook of this repository's own. `ccsetup test` runs it on {module}.samples.json."""
+
+from __future__ import annotations
+
+from runtime import Event, Result, {starter.result}
+
+
+def {function}(event: Event) -> Result | None:
+    if {starter.condition}:
+        return {starter.result}("{starter.text}")
+    return None
+'''
+
+
+def script(module: str, event: str, function: str) -> str:
+    return _SCRIPT.format(module=module, function=function, starter=_STARTERS[event])
+
+
+def samples(event: str) -> dict[str, Any]:
+    starter = _STARTERS[event]
+    cases: tuple[tuple[str, Any, Any], ...] = (
+        ("speaks when it should", starter.speaks, {starter.result: starter.text}),
+        ("is silent otherwise", starter.silent, {}),
+    )
+    return {
+        "samples": [{"name": n, "event": event, "payload": p, "expect": e} for n, p, e in cases]
+    }

@@ -1,0 +1,91 @@
+"""The place that a command acts on: a repository, or the user's Claude Code folder."""
+
+from argparse import Namespace
+from dataclasses import dataclass
+from pathlib import Path
+
+from ccsetup import answers, files
+from ccsetup.errors import UserError
+from runtime.install import Install, events_of, own_hooks
+from runtime.levels import user_claude_dir
+
+ANSWERS = ".copier-answers.yml"
+SECOND_ANSWERS = ".copier-answers.ccsetup.yml"  # For when another template has the usual name.
+SETTINGS = ".claude/settings.json"
+SCRIPTS = ".claude/hooks/ccsetup/"
+CUSTOM = ".claude/hooks/custom/"
+TUNING = ".claude/ccsetup.json"
+SYNC_RECORD = ".claude/ccsetup-sync.json"
+
+
+@dataclass(frozen=True)
+class Target:
+    root: Path
+    is_user: bool = False
+
+    @staticmethod
+    def user() -> "Target":
+        return Target(Path(user_claude_dir()).absolute(), is_user=True)
+
+    @staticmethod
+    def around(arguments: Namespace) -> "Target":
+        """The nearest folder that is set up, or else the repository's root."""
+        if arguments.user:
+            return Target.user()
+        start = Path(arguments.directory).resolve()
+        if not start.is_dir():
+            raise UserError(f"{arguments.directory} is not a folder.")
+        for folder in (start, *start.parents):
+            if folder == Target.user().root.resolve() and Target.user().is_set_up:
+                return Target.user()
+            if Target(folder).is_set_up or (folder / ".git").exists():
+                return Target(folder)
+        return Target(start)
+
+    @property
+    def claude_dir(self) -> Path:
+        return self.root if self.is_user else self.root / ".claude"
+
+    def path(self, name: str) -> Path:
+        """Where a file of the template belongs."""
+        return self.root / (name.removeprefix(".claude/") if self.is_user else name)
+
+    @property
+    def answers_path(self) -> Path:
+        usual, second = self.root / ANSWERS, self.root / SECOND_ANSWERS
+        is_taken = usual.exists() and not _is_ours(usual)
+        return second if second.exists() or is_taken else usual
+
+    @property
+    def is_set_up(self) -> bool:
+        return self.answers_path.exists()
+
+    def command(self, words: str) -> str:
+        """How the person runs a command on this target."""
+        return f"`ccsetup {words}{' --user' * self.is_user}`"
+
+    def answers(self) -> answers.Answers:
+        if not self.is_set_up:
+            raise UserError(f"ccsetup is not set up in {self.root}. Run {self.command('new')}.")
+        return answers.read(self.answers_path)
+
+    def install(self) -> Install:
+        """The hooks and options as the running hooks see them."""
+        self.answers()
+        try:
+            return Install(str(self.claude_dir))
+        except (OSError, ValueError, LookupError, TypeError) as error:
+            fix = self.command("restore --force")
+            raise UserError(f"The installed hooks are broken ({error}). Run {fix}.") from None
+
+    def custom_events(self, events: list[str]) -> list[str]:
+        """Those of `events` that the repository's own hooks handle."""
+        scripts = own_hooks(str(self.path(CUSTOM))).values()
+        handled = {event for script in scripts for event in events_of(script, events)}
+        return [event for event in events if event in handled]
+
+
+def _is_ours(path: Path) -> bool:
+    # Without NULs, so that a file saved as UTF-16 is still known, and gets its own message.
+    data = (files.read(path) or b"").replace(b"\0", b"")
+    return b"wiring_id:" in data or b"# Written by ccsetup" in data

@@ -1,0 +1,46 @@
+"""Plans the move of one install to another version, for `update` and `fleet update`."""
+
+from packaging.version import InvalidVersion
+from packaging.version import Version as Number
+
+from ccsetup import staging
+from ccsetup.errors import UserError
+from ccsetup.plan import Plan
+from ccsetup.source import Source, Version
+from ccsetup.staging import Installed
+
+
+def destination(installed: Installed, source: Source, ref: str | None) -> Version:
+    """The version to move to. It is the installed one if the latest release is no newer."""
+    old, new = installed.version, source.wanted(ref)
+    if not is_older(source, new, old):
+        return new
+    if ref:
+        raise UserError(
+            f"{new.name} is older than the installed {old.name}; there is no downgrade."
+        )
+    return Version(source.url, old.repository, old.commit)
+
+
+def is_older(source: Source, version: Version, other: Version) -> bool:
+    if version.commit == other.commit:
+        return False
+    try:
+        if version.url == other.url and "." in version.name and "." in other.name:
+            return Number(version.name) < Number(other.name)
+    except InvalidVersion:
+        pass
+    return source.is_behind(version, other)
+
+
+def plan_update(installed: Installed, version: Version, conflict: str | None = None) -> Plan:
+    return staging.stage(installed.target, installed, installed.wanted(version), conflict)
+
+
+def waiting(installed: Installed) -> Version | None:
+    """A newer version, as far as the last fetch knows."""
+    latest, current = installed.source.known(None), installed.version
+    is_newer = latest and latest.commit != current.commit
+    return (
+        latest if latest and is_newer and not is_older(installed.source, latest, current) else None
+    )

@@ -1,0 +1,24 @@
+"""Puts the template, with its git history, into the sdist and the wheel."""
+
+import runpy
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+
+class BundleHook(BuildHookInterface):  # type: ignore[type-arg]
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        if version == "editable":
+            return
+        root, included = Path(self.root), build_data["force_include"]
+        self._scratch = tempfile.TemporaryDirectory()
+        if not (root / "ccsetup/_bundle").exists():  # An sdist has it already.
+            packing = runpy.run_path(str(root / "ccsetup/packing.py"))
+            packing["pack"](root, Path(self._scratch.name))
+            included[self._scratch.name] = "ccsetup/_bundle"
+        if self.target_name == "wheel":
+            hooks = root / "template/.claude/hooks/ccsetup"
+            for module in hooks.rglob("*.py"):
+                included[str(module)] = f"ccsetup/_hooks/{module.relative_to(hooks).as_posix()}"
