@@ -71,7 +71,7 @@ def _table(item: Table) -> table.Table:
 
 
 @contextmanager
-def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
+def progress(label: str, total: int | None) -> Iterator[Callable[[int], None]]:
     """Yields a function that advances a bar, which only a terminal shows."""
     from rich.progress import Progress
 

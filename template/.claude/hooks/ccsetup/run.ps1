@@ -31,7 +31,7 @@ function Stop-Launcher($message) {
         $null = [IO.Directory]::CreateDirectory($told)
         $time = [DateTimeOffset]::Now.ToUnixTimeSeconds()
         $record = @{ time = $time; hook = 'launcher'; outcome = 'failed'; message = $message }
-        [IO.File]::WriteAllText((Join-Path $state 'launcher.jsonl'), (ConvertTo-Json -Compress $record))
+        [IO.File]::WriteAllText((Join-Path $state 'launcher.jsonl'), "$(ConvertTo-Json -Compress $record)`n")
     } catch {}
     ConvertTo-Json -Compress @{ systemMessage = "ccsetup hooks are not running: $message" }
     exit 0

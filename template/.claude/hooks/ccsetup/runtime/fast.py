@@ -27,28 +27,33 @@ if TYPE_CHECKING:
 
 class _ScannerOptions:
     strict = True
-    object_hook = object_pairs_hook = None
+    object_hook = None
     parse_int = int
     parse_float = parse_constant = float
 
+    def __init__(self, object_pairs_hook: Any) -> None:
+        self.object_pairs_hook = object_pairs_hook
 
-def loads(text: str) -> Any:
+
+def loads(text: str, object_pairs_hook: Any = None) -> Any:
     """`json.loads`, which is imported only to explain an error."""
     try:
         document = text.strip(" \t\r\n")
-        value, end = __import__("_json").make_scanner(_ScannerOptions)(document, 0)
+        value, end = __import__("_json").make_scanner(_ScannerOptions(object_pairs_hook))(
+            document, 0
+        )
         if end == len(document):
             return value
     except Exception:
         pass
     import json
 
-    return json.loads(text)
+    return json.loads(text, object_pairs_hook=object_pairs_hook)
 
 
-def read_json(path: str) -> Any:
+def read_json(path: str, object_pairs_hook: Any = None) -> Any:
     with open(path, "rb") as file:
-        return loads(file.read().decode().removeprefix("\ufeff"))
+        return loads(file.read().decode().removeprefix("\ufeff"), object_pairs_hook)
 
 
 class Regex:

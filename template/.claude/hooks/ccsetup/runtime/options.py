@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 ENABLED = {"type": "boolean", "default": True, "description": "Run this hook"}
-_TYPES: dict[str, tuple[type, str]] = {
+_TYPES: dict[str, tuple[Any, str]] = {
     "integer": (int, "a whole number, in digits only"),
     "boolean": (bool, "true or false"),
     "string": (str, "text"),
@@ -23,7 +23,7 @@ def checked(value: Any, spec: dict[str, Any]) -> Any:
     """`value` as the type that `spec` gives. Raises ValueError to finish "the option ..."."""
     expected, name = _TYPES[spec["type"]]
     value = _as_meant(value, expected)
-    if type(value) is not expected:
+    if value.__class__ is not expected:  # Not isinstance, for which True is a number.
         raise ValueError(f"must be {name}, not {_shown(value)}")
     if "minimum" in spec and not spec["minimum"] <= value <= spec["maximum"]:
         raise ValueError(f"must be from {spec['minimum']} to {spec['maximum']}, not {value}")

@@ -17,7 +17,13 @@ class Finished:
         self.stderr = stderr
 
 
-def run(command: list[str] | str, cwd: str, seconds: float, stdin: str = os.devnull) -> Finished:
+def run(
+    command: list[str] | str,
+    cwd: str,
+    seconds: float,
+    stdin: str = os.devnull,
+    env: dict[str, str] | None = None,
+) -> Finished:
     """Text is run by the shell, with standard error merged in; a list is run directly."""
     in_shell = isinstance(command, str)
     # Files, since a pipe stays open for as long as any process that the command left behind.
@@ -33,7 +39,7 @@ def run(command: list[str] | str, cwd: str, seconds: float, stdin: str = os.devn
             stdin=source,
             stdout=out,
             stderr=out if in_shell else err,
-            env={**os.environ, "NO_COLOR": "1", "RUSTUP_AUTO_INSTALL": "0"},
+            env=env or {**os.environ, "NO_COLOR": "1", "RUSTUP_AUTO_INSTALL": "0"},
             start_new_session=True,
         )
         try:

@@ -155,7 +155,8 @@ class _Parser:
         self.take(_BLANKS)
         target = self.word()
         if operator in ("<<", "<<-"):
-            self.open_documents.append((operator, target, body := []))
+            body: list[Part] = []
+            self.open_documents.append((operator, target, body))
             operator, target = "<<<", body
         command.redirects.append((operator, target))
 

@@ -52,7 +52,7 @@ class Tuning:
             try:
                 if os.path.getsize(path) > _MOST_BYTES:
                     raise ValueError("it is larger than 1 MB")
-                self.apply(fast.read_json(path), name)
+                self.apply(self._read(path, name), name)
             except (FileNotFoundError, NotADirectoryError):
                 continue
             except UnicodeError:
@@ -63,6 +63,17 @@ class Tuning:
         off = {hook: {"enabled": False} for hook in disabled if hook in self._specs}
         self.apply(off, "CCSETUP_DISABLE")
         return self
+
+    def _read(self, path: str, name: str) -> Any:
+        def note_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+            found: dict[str, Any] = {}
+            for key, value in pairs:
+                if key in found:
+                    self.problems.append(f"{name} has {key} twice, and the first is ignored")
+                found[key] = value
+            return found
+
+        return fast.read_json(path, note_repeats) if os.path.getsize(path) else {}
 
     def apply(self, layer: Any, origin: str) -> None:
         if not isinstance(layer, dict):
@@ -81,7 +92,7 @@ class Tuning:
 
     def _set(self, hook: str, name: str, value: Any, origin: str) -> None:
         key, spec = f"{hook}.{name}", self._specs[hook].get(name)
-        current = self.values[hook].get(name)
+        current: Any = self.values[hook].get(name)
         if spec is None and hook not in self._own:
             self.problems.append(
                 f"{origin}: {key} is no option{suggestion(name, self._specs[hook])}"

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ccsetup.errors import UserError
-from ccsetup.live.model import Request, ScriptedModel, Step
+from ccsetup.proof.model import Request, ScriptedModel, Step
 
 _TURN_SECONDS = 120
 
@@ -38,7 +38,7 @@ class Turn:
 
     @property
     def seen(self) -> str:
-        """What Claude Code had told the model by the last request, without the model's own words."""
+        """What Claude Code had told the model by the last request."""
         messages = self.requests[-1]["messages"] if self.requests else []
         return text_of([each for each in messages if each["role"] != "assistant"])
 

@@ -1,0 +1,49 @@
+"""What a check returns, and the settings file that it looks at."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from ccsetup.jsondoc import Document, Place
+
+Scope = Literal["project", "local", "user"]
+Severity = Literal["error", "warning"]  # It fails now, or it will somewhere else.
+
+# fmt: off
+IDS = (
+    "invalid-json", "duplicate-key", "bad-shape", "unknown-event", "unknown-key", "bad-matcher",
+    "timeout-units", "relative-path", "unquoted-path", "machine-path", "missing-script",
+    "not-executable", "untracked-script", "crlf-script", "interpreter", "unset-variable",
+    "wrong-field", "invisible-output", "stop-unguarded", "auto-fix", "competing-rewriters",
+    "duplicate-handler", "hooks-disabled",
+)
+# fmt: on
+
+
+@dataclass(frozen=True)
+class Finding:
+    id: str
+    severity: Severity
+    path: Path
+    scope: Scope
+    line: int
+    message: str
+    fix: str
+    # The safe repair, if there is one: a value of the file to change, or a script to chmod.
+    edit: tuple[Place, Callable[[Any], Any]] | None = None
+    chmod: Path | None = None
+
+
+@dataclass(frozen=True)
+class SettingsFile:
+    path: Path
+    scope: Scope
+    document: Document
+    value: dict[str, Any]
+
+    def finding(
+        self, id: str, severity: Severity, place: Place, message: str, fix: str, **repair: Any
+    ) -> Finding:
+        line = self.document.line(*place)
+        return Finding(id, severity, self.path, self.scope, line, message, fix, **repair)

@@ -1,0 +1,128 @@
+"""What Claude Code does with settings. Tests hold these to the pinned binary."""
+
+import re
+from typing import Any
+
+# fmt: off
+EVENTS = (
+    "PreToolUse", "PostToolUse", "PostToolUseFailure", "PostToolBatch", "Notification",
+    "UserPromptSubmit", "UserPromptExpansion", "SessionStart", "SessionEnd", "Stop", "StopFailure",
+    "Interrupt", "SubagentStart", "SubagentStop", "PreCompact", "PostCompact", "PreModelSwitch",
+    "PostModelSwitch", "PermissionRequest", "PermissionDenied", "Setup", "TeammateIdle",
+    "TaskCreated", "TaskCompleted", "Elicitation", "ElicitationResult", "ConfigChange",
+    "WorktreeCreate", "WorktreeRemove", "InstructionsLoaded", "CwdChanged", "FileChanged",
+    "DirectoryAdded", "MessageDisplay", "PreSkillShellCommand",
+)
+# With the names that earlier versions had, which shared settings still list.
+TOOLS = (
+    "Agent", "Artifact", "AskUserQuestion", "Bash", "BashOutput", "CronCreate", "CronDelete",
+    "CronList", "Edit", "EnterPlanMode", "EnterWorktree", "ExitPlanMode", "ExitWorktree", "Glob",
+    "Grep", "KillBash", "KillShell", "LS", "LSP", "ListAgents", "ListMcpResourcesTool", "Monitor",
+    "MultiEdit", "NotebookEdit", "NotebookRead", "PowerShell", "PushNotification", "Read",
+    "ReadMcpResourceTool", "RemoteTrigger", "ReportFindings", "ScheduleWakeup", "SendMessage",
+    "Skill", "SlashCommand", "StructuredOutput", "Task", "TaskCreate", "TaskGet", "TaskList",
+    "TaskOutput", "TaskStop", "TaskUpdate", "TeamCreate", "TeamDelete", "TodoRead", "TodoWrite",
+    "ToolSearch", "WebFetch", "WebSearch", "Workflow", "Write",
+)
+TOOL_EVENTS = (
+    "PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied",
+)
+# fmt: on
+
+# A fault in one of these would let a tool through unchecked, so it voids the whole file.
+GATING_EVENTS = ("PreToolUse", "PermissionRequest")
+EVENTS_WITHOUT_MATCHER = ("Stop", "UserPromptSubmit")
+MATCHED_VALUES: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(TOOL_EVENTS, TOOLS),
+    "SessionStart": ("startup", "resume", "clear", "compact", "fork"),
+    "PreCompact": ("manual", "auto"),
+    "PostCompact": ("manual", "auto"),
+    "Setup": ("init", "maintenance"),
+}
+
+_COMMON: dict[str, Any] = {
+    "type": str,
+    "if": str,
+    "timeout": float,
+    "statusMessage": str,
+    "once": bool,
+}
+# For each type of handler: the keys that it needs, and the type of every key that it takes.
+HANDLER_KEYS: dict[str, tuple[tuple[str, ...], dict[str, Any]]] = {
+    "command": (
+        ("command",),
+        _COMMON
+        | {"command": str, "args": list, "shell": str, "onFailure": str}
+        | {"async": bool, "asyncRewake": bool},
+    ),
+    "prompt": (("prompt",), _COMMON | {"prompt": str, "model": str, "continueOnBlock": bool}),
+    "agent": (("prompt",), _COMMON | {"prompt": str, "model": str}),
+    "http": (
+        ("url",),
+        _COMMON | {"url": str, "onFailure": str, "headers": dict, "allowedEnvVars": list},
+    ),
+    "mcp_tool": (
+        ("server", "tool"),
+        _COMMON | {"server": str, "tool": str, "input": dict, "onFailure": str},
+    ),
+}
+SHELLS = ("bash", "powershell")
+# Settings whose wrong type voids the file.
+SETTING_TYPES: dict[tuple[str, ...], type] = {
+    ("hooks",): dict,
+    ("permissions",): dict,
+    ("permissions", "allow"): list,
+    ("permissions", "deny"): list,
+    ("permissions", "ask"): list,
+    ("env",): dict,
+    ("model",): str,
+    ("statusLine",): dict,
+    ("disableAllHooks",): bool,
+}
+
+# Names that published hooks read, and that Claude Code does not set.
+NEVER_SET = re.compile(
+    r"CLAUDE_(?:TOOL_\w+|FILE_PATHS?|FILES?|USER_PROMPT|PROMPT|COMMAND|SESSION_ID|TRANSCRIPT_PATH"
+    r"|HOOK_(?:INPUT|EVENT\w*|TYPE|DATA)|EVENT_\w+|NOTIFICATION|WORKING_DIR|CWD|PLUGIN_ROOT"
+    r"|PROJECT(?:_ROOT|_PATH|_DIRECTORY)?)|TOOL_(?:INPUT|OUTPUT|NAME|RESULT|RESPONSE)\w*"
+)
+# The same for an inline command, where nothing else is likely to set them.
+NEVER_SET_INLINE = re.compile(
+    r"(?i)file(?:_?paths?)?|command|(?:user_)?prompt|project_(?:dir|root)"
+)
+# Payload fields that do not exist, and the ones that are meant.
+WRONG_FIELDS = {
+    "tool_output": "tool_response",
+    "tool_result": "tool_response",
+    "toolResponse": "tool_response",
+    "toolOutput": "tool_response",
+    "toolInput": "tool_input",
+    "tool_args": "tool_input",
+    "toolName": "tool_name",
+    "user_prompt": "prompt",
+    "userPrompt": "prompt",
+    "user_message": "prompt",
+    "userMessage": "prompt",
+}
+
+_LIST_OF_NAMES = re.compile(r"[\w|, -]+")
+
+
+def listed_names(matcher: str) -> list[str] | None:
+    """The exact names in a matcher, or None for one that is a regular expression."""
+    if not _LIST_OF_NAMES.fullmatch(matcher):
+        return None
+    return [name.strip() for name in re.split("[|,]", matcher) if name.strip()]
+
+
+def matches(event: str, matcher: Any, value: str) -> bool:
+    if matcher in ("", "*") or event in EVENTS_WITHOUT_MATCHER:
+        return True
+    if not isinstance(matcher, str):
+        return False
+    if (names := listed_names(matcher)) is not None:
+        return value in names
+    try:
+        return re.search(matcher, value) is not None
+    except re.error:
+        return False

@@ -1,1 +1,0 @@
-"""Drives a real Claude Code binary against a scripted model on loopback."""
