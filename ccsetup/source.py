@@ -17,7 +17,7 @@ from ccsetup.packing import without_credentials
 
 CATALOG = "template/.claude/hooks/ccsetup/catalog.json"
 _ALIASES = {"gh:": "https://github.com/", "gl:": "https://gitlab.com/"}
-_REMOTE = re.compile(r"[^/\\]{2,}:")
+URL = re.compile(r"[^/\\]{2,}:")
 _COMMIT_NAME = re.compile(r"(.+-g)?[0-9a-f]{7,64}")
 _REMOTE_HEAD = "refs/remote-head"
 
@@ -84,7 +84,7 @@ class Source:
 
     @property
     def is_local(self) -> bool:
-        return not _REMOTE.match(self._git_url()) or self._git_url().startswith("file:")
+        return not URL.match(self._git_url()) or self._git_url().startswith("file:")
 
     @property
     def is_only_cached(self) -> bool:
@@ -162,7 +162,7 @@ def given_url(template: str) -> str:
 
 def recordable(url: str) -> str:
     """`url` spelled so that plain Copier takes it for a git repository, from any folder."""
-    if not _REMOTE.match(url):
+    if not URL.match(url):
         path = Path(url).expanduser().resolve()
         return str(path) if (path / ".git").exists() else f"git+{path.as_uri()}"
     understood = url.startswith(("git@", "git://", "git+", *_ALIASES, *_ALIASES.values()))

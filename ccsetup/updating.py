@@ -10,9 +10,9 @@ from ccsetup.source import Source, Version
 from ccsetup.staging import Installed
 
 
-def destination(installed: Installed, source: Source, ref: str | None) -> Version:
+def destination(old: Version, source: Source, ref: str | None) -> Version:
     """The version to move to. It is the installed one if the latest release is no newer."""
-    old, new = installed.version, source.wanted(ref)
+    new = source.wanted(ref)
     if not is_older(source, new, old):
         return new
     if ref:

@@ -111,6 +111,8 @@ def _conversation(data: dict[str, Any], limit: int | None) -> list[Block]:
         (f"limit {e['limit']:,}{' (yours)' * (e['limit'] == limit)}", e["characters_saved"])
         for e in data["squeeze_estimates"]
     ]
+    table = Table((">", ""), [(f"{size:,}", _cut(text, 68)) for text, size in largest])
+    calls: list[Block] = ["", Styled("Largest calls", "heading"), table]
     skipped = data["unreadable_lines"]
     return [
         f"{count(data['transcripts'], 'transcript')}: {total:,} characters, "
@@ -119,8 +121,7 @@ def _conversation(data: dict[str, Any], limit: int | None) -> list[Block]:
         *bars("Characters in the conversation", list(data["by_kind"].items())),
         *bars("Output by tool (calls)", top(data["by_tool"])),
         *bars("Output by command (calls)", top(data["by_command"])),
-        *(["", Styled("Largest calls", "heading")] if largest else []),
-        Table((">", ""), [(f"{size:,}", _cut(text, 68)) for text, size in largest]),
+        *(calls if largest else []),
         *bars("What squeeze would save (an estimate)", estimates),
     ]
 

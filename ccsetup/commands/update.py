@@ -23,7 +23,7 @@ _WAYS_ON = {
 def run(target: Target, arguments: Namespace) -> Outcome:
     installed = Installed.at(target)
     source = Source(given_url(arguments.template)) if arguments.template else installed.source
-    old, new = installed.version, updating.destination(installed, source, arguments.ref)
+    old, new = installed.version, updating.destination(installed.version, source, arguments.ref)
     plan = updating.plan_update(installed, new, arguments.conflict)
     decided = arguments.conflict or arguments.dry_run or arguments.yes
     if plan.conflicts and wizard.has_terminal() and not decided:

@@ -34,7 +34,7 @@ def _built_in_scenes(project: Path, install: Install) -> dict[str, list[Scene]]:
     (project / "secret.txt").write_text(f"{cases.SECRET}\n")
     masked, write = (
         "[REDACTED:github-token]",
-        {"file_path": str(project / "c.probe"), "content": "c  \n"},
+        {"file_path": str(project / "c.probe"), "content": "c\n\n\n"},
     )
     scenes = {
         "squeeze": [

@@ -6,6 +6,7 @@ import os
 import signal
 import subprocess
 import tempfile
+import threading
 
 from runtime.bounded import read_text
 
@@ -42,20 +43,21 @@ def run(
             env=env or {**os.environ, "NO_COLOR": "1", "RUSTUP_AUTO_INSTALL": "0"},
             start_new_session=True,
         )
+        # In a thread, since `wait` with a timeout polls, and wakes up late.
+        waiter = threading.Thread(target=process.wait, daemon=True)
+        waiter.start()
         try:
-            status: int | None = process.wait(seconds)
-        except subprocess.TimeoutExpired:
-            status = None
+            waiter.join(seconds)
         finally:
-            if process.poll() is None:
+            if (status := process.returncode) is None:
                 _kill(process)
         return Finished(status, read_text(out), read_text(err))
 
 
 def _kill(process: subprocess.Popen[bytes]) -> None:
-    if hasattr(os, "killpg"):
+    try:
         os.killpg(process.pid, signal.SIGKILL)
-    else:
+    except (AttributeError, ProcessLookupError):  # On Windows, or if it has just ended.
         process.kill()
     process.wait()
 

@@ -1,0 +1,100 @@
+"""What is done to one repository of a fleet."""
+
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from ccsetup import updating
+from ccsetup.checks.examine import examine, settings_paths
+from ccsetup.drift import find_drift
+from ccsetup.errors import UserError
+from ccsetup.fleet.branch import Branch
+from ccsetup.fleet.members import Member
+from ccsetup.fleet.workers import Row, load
+from ccsetup.plan import Plan
+from ccsetup.target import Target
+
+
+def status(member: Member, run_folder: Path) -> Row:
+    target = Target(member.path)
+    shared = {scope: path for scope, path in settings_paths(target).items() if scope == "project"}
+    findings = [finding.id for finding in examine(target, shared)]
+    if not target.is_set_up:
+        return {"state": "not set up", "findings": findings}
+    installed = load(target, run_folder)
+    drift, newer = find_drift(installed), updating.waiting(installed)
+    return {
+        "state": "needs attention" if drift or newer or findings else "ok",
+        "version": installed.answers.commit,
+        "behind": newer and newer.name,
+        "edited": drift.edited,
+        "broken": [f"{name} is missing" for name in drift.missing]
+        + drift.broken
+        + drift.wiring
+        + drift.tuning,
+        "breaches": drift.breaches,
+        "findings": findings,
+    }
+
+
+@dataclass(frozen=True)
+class Update:
+    ref: str | None
+    branch: str | None
+    push: bool
+    dry_run: bool
+
+    def __call__(self, member: Member, run_folder: Path) -> Row:
+        if self.branch:
+            with tempfile.TemporaryDirectory() as scratch:
+                return self._on_branch(Branch(member.path, self.branch, Path(scratch)), run_folder)
+        if member.url and not self.dry_run:
+            raise UserError("It has no checkout here. Pass --branch NAME and --push.")
+        row, plan = self._plan(Target(member.path), run_folder)
+        if plan:
+            plan.apply()
+        return row
+
+    def _on_branch(self, branch: Branch, run_folder: Path) -> Row:
+        row, plan = self._plan(branch.target, run_folder)
+        if plan:
+            branch.commit(plan, row["to"])
+        if (
+            self.push
+            and not self.dry_run
+            and row["state"] in ("updated", "current")
+            and branch.is_unpushed
+        ):
+            try:
+                branch.push()
+            except UserError:
+                branch.take_back()
+                raise
+            row |= {"state": "updated", "pushed": True}
+        return row
+
+    def _plan(self, target: Target, run_folder: Path) -> tuple[Row, Plan | None]:
+        """The plan comes only if it is to be carried out."""
+        if not target.is_set_up:
+            return {"state": "not set up"}, None
+        installed = load(target, run_folder)
+        version = updating.destination(installed.version, installed.source, self.ref)
+        plan = updating.plan_update(installed, version)
+        row: Row = {"state": "current", "from": installed.answers.commit, "to": version.name}
+        if plan.conflicts:
+            return {
+                **row,
+                "state": "conflict",
+                "detail": ", ".join(map(plan.name, plan.conflicts)),
+            }, None
+        if not plan.changes:
+            return row, None
+        row |= {
+            "state": "would update" if self.dry_run else "updated",
+            "files": [*map(plan.name, plan.changes)],
+        }
+        row |= {
+            "kept_edits": [*map(plan.name, plan.kept)],
+            **({"diff": plan.diff()} if self.dry_run else {}),
+        }
+        return row, None if self.dry_run else plan

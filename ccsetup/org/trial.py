@@ -1,0 +1,25 @@
+"""Renders a release before it is made, and tests the sample repository that comes out."""
+
+import tempfile
+from pathlib import Path
+
+from ccsetup import files, git, staging
+from ccsetup.files import File
+from ccsetup.proof.offline import Verdict
+from ccsetup.proof.suite import prove
+from ccsetup.source import Version
+from ccsetup.target import Target
+
+
+def try_template(template: dict[str, File]) -> list[Verdict]:
+    with tempfile.TemporaryDirectory() as name:
+        folder, sample = Path(name).resolve() / "template", Target(Path(name).resolve() / "sample")
+        files.write_folder(folder, template)
+        git.run(folder, "init", "--quiet")
+        git.run(folder, "add", "--force", ".")
+        tree = git.run(folder, "write-tree")
+        commit = git.run(folder, "commit-tree", "-m", "trial", tree, env=git.STAND_IN_AUTHOR)
+        version = Version("this template", folder, commit)
+        choices = {"hooks": list(version.catalog["hooks"]), "shell": "sh"}
+        staging.stage(sample, None, staging.wanted(sample, version, choices)).apply()
+        return list(prove(sample))
