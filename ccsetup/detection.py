@@ -25,7 +25,8 @@ class Detected:
 
 def detect(root: Path) -> Detected:
     inner = [path for pattern in _WORKSPACES for path in root.glob(pattern) if path.is_dir()]
-    folders = [root, *(p for p in inner if p.name[0] != "." and p.name not in _NOT_THE_PROJECTS)]
+    own = (path for path in inner if path.name[0] != "." and path.name not in _NOT_THE_PROJECTS)
+    folders = [str(path) for path in (root, *own)]
     formatters = [each.name for each in FORMATTERS if any(map(each.is_configured_in, folders))]
     checks, unreadable = [], []
     for suggest in (_node, _python, _rust, _go, _task_runner):

@@ -31,7 +31,14 @@ class Branch:
             raise UserError(f"{name} is checked out in {in_use}. Choose another branch name.")
         self._pushed = refs.get(self._remote_ref, [""])[0]
         default = next((refs[ref][0] for ref in _DEFAULT_BRANCHES if ref in refs), "")
-        for start in filter(None, (self.tip or self._pushed, default, "HEAD")):
+        earlier = self.tip or self._pushed
+        if (
+            earlier
+            and default
+            and git.ask(checkout, "merge-base", "--is-ancestor", earlier, default) is not None
+        ):
+            earlier = self._pushed = self.tip = ""  # An earlier rollout, merged since.
+        for start in filter(None, (earlier, default, "HEAD")):
             self.start, self.target = start, Target(scratch / start)
             self._files = git.read_tree(checkout, start, *_OURS)
             files.write_folder(self.target.root, self._files)
@@ -63,7 +70,7 @@ class Branch:
         commit = git.run(
             checkout, "commit-tree", "-p", parent, "-m", _SUBJECT + version, tree, env=author
         )
-        git.run(checkout, "update-ref", self.ref, commit, self.tip)
+        git.run(checkout, "update-ref", self.ref, commit, self._found_at)
         self.tip = commit
 
     def take_back(self) -> None:

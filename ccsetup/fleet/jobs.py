@@ -5,20 +5,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ccsetup import updating
-from ccsetup.checks.examine import examine, settings_paths
+from ccsetup.checks.examine import examine
 from ccsetup.drift import find_drift
 from ccsetup.errors import UserError
 from ccsetup.fleet.branch import Branch
 from ccsetup.fleet.members import Member
 from ccsetup.fleet.workers import Row, load
 from ccsetup.plan import Plan
-from ccsetup.target import Target
+from ccsetup.target import SETTINGS, Target
 
 
 def status(member: Member, run_folder: Path) -> Row:
     target = Target(member.path)
-    shared = {scope: path for scope, path in settings_paths(target).items() if scope == "project"}
-    findings = [finding.id for finding in examine(target, shared)]
+    findings = [finding.id for finding in examine(target, {"project": target.path(SETTINGS)})]
     if not target.is_set_up:
         return {"state": "not set up", "findings": findings}
     installed = load(target, run_folder)
@@ -45,11 +44,11 @@ class Update:
     dry_run: bool
 
     def __call__(self, member: Member, run_folder: Path) -> Row:
+        if member.url and not (self.push or self.dry_run):
+            raise UserError("It has no checkout here. Pass --branch NAME and --push.")
         if self.branch:
             with tempfile.TemporaryDirectory() as scratch:
                 return self._on_branch(Branch(member.path, self.branch, Path(scratch)), run_folder)
-        if member.url and not self.dry_run:
-            raise UserError("It has no checkout here. Pass --branch NAME and --push.")
         row, plan = self._plan(Target(member.path), run_folder)
         if plan:
             plan.apply()

@@ -35,6 +35,9 @@ class Member:
             self.path, "fetch", "--quiet", "--prune", "origin", *refspecs, seconds=_FETCH_SECONDS
         )
         git.run(self.path, "checkout", "--quiet", "--force", "--detach", "refs/remote-head")
+        # Only what was pushed counts here, so no branch outlives a run.
+        deletions = git.run(self.path, "for-each-ref", "--format=delete %(refname)", "refs/heads")
+        git.run(self.path, "update-ref", "--stdin", stdin=f"{deletions}\n".lstrip().encode())
 
 
 def find(start: Path, folders: list[str], manifest: str | None) -> list[Member]:

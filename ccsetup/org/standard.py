@@ -97,7 +97,7 @@ def _values(reader: _Reader, options: Options, hooks: list[str]) -> dict[str, di
         ).items():
             key, place = f"{hook}.{name}", ("options", hook, name)
             spec = options.spec(key)
-            parts = [(place, value, spec)]
+            parts: list[tuple[Sequence[str | int], Any, Any]] = [(place, value, spec)]
             if spec and isinstance(value, list) and "items" in spec:
                 parts[:0] = [((*place, at), item, spec["items"]) for at, item in enumerate(value)]
             for where, part, its_spec in parts:

@@ -3,51 +3,67 @@
 from __future__ import annotations
 
 import os
-import re
-from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
-from pathlib import Path
+
+from runtime.fast import Regex
 
 FILE = "{file}"
 _PRE_COMMIT = ".pre-commit-config.yaml"
 _JS = "*.js *.jsx *.mjs *.cjs *.ts *.tsx *.mts *.cts *.json *.jsonc *.css *.graphql"
 
 
-@dataclass(frozen=True)
 class Formatter:
-    name: str
-    files: list[str]
-    check: list[str]
-    fix: list[str]
-    # Configuration files, each with what it must contain.
-    signs: dict[str, str] = field(default_factory=dict)
-    # `check` prints the formatted text. It gets the file on standard input unless it names it.
-    compare: bool = False
-    # What a failed check prints for a formatting fault, as against a file that does not parse.
-    fault: str = ""
+    def __init__(
+        self, name: str, files: list[str], check: list[str], fix: list[str], compare: bool = False
+    ) -> None:
+        self.name = name
+        self.files = files
+        self.check = check
+        self.fix = fix
+        # `check` prints the formatted text. It gets the file on standard input unless it names it.
+        self.compare = compare
+        # Configuration files, each with what it must contain.
+        self.signs: dict[str, str] = {}
+        # What a failed check prints for a formatting fault, as against a file that does not parse.
+        self.fault = ""
 
     def covers(self, path: str) -> bool:
         names = (os.path.basename(path), path.replace(os.sep, "/"))
         patterns = [form for each in self.files for form in (each, each.replace("**/", ""))]
-        return any(fnmatchcase(name, pattern) for name in names for pattern in patterns)
+        return any(_matches(name, pattern) for name in names for pattern in patterns)
 
-    def is_configured_in(self, folder: Path) -> bool:
+    def is_configured_in(self, folder: str) -> bool:
+        names = os.listdir(folder) if os.access(folder, os.R_OK) else []
         return any(
-            re.search(content, read(path), re.MULTILINE)
+            not content or Regex(f"(?m){content}").search(read(os.path.join(folder, name)))
             for pattern, content in self.signs.items()
-            for path in folder.glob(pattern)
+            for name in names
+            if _matches(name, pattern)
         )
 
 
-def read(path: Path) -> str:
-    return path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else ""
+def _matches(name: str, pattern: str) -> bool:
+    """A shell wildcard. The usual ones need no `fnmatch`, which is slow to import."""
+    start, star, end = pattern.partition("*")
+    if "*" in end or "?" in pattern or "[" in pattern:
+        from fnmatch import fnmatchcase
+
+        return fnmatchcase(name, pattern)
+    return name.startswith(start) and name[len(start) :].endswith(end) if star else name == pattern
+
+
+def read(path: str | os.PathLike[str]) -> str:
+    if not os.path.isfile(path):
+        return ""
+    with open(path, "rb") as file:
+        return file.read().decode(errors="replace").removeprefix("\ufeff")
 
 
 def _known(
     files: str, check: str, fix: str, signs: dict[str, str], fault: str | None = None
 ) -> Formatter:
-    name = check.split()[0]
-    return Formatter(name, files.split(), check.split(), fix.split(), signs, not fault, fault or "")
+    formatter = Formatter(check.split()[0], files.split(), check.split(), fix.split(), not fault)
+    formatter.signs, formatter.fault = signs, fault or ""
+    return formatter
 
 
 # For one file, the first that the repository has chosen wins. Black is before ruff, because a
@@ -109,29 +125,8 @@ FORMATTERS = [
         "justfile Justfile .justfile",
         "just --unstable --fmt --check --justfile {file}",
         "just --unstable --fmt --justfile {file}",
-        {"[jJ]ustfile": "", ".justfile": ""},
+        {"justfile": "", "Justfile": "", ".justfile": ""},
         fault="differs from original",
     ),
     _known("*.sql", "pg_format {file}", "pg_format --inplace {file}", {".pg_format": ""}),
 ]
-
-
-def rust_edition(folders: list[Path]) -> str:
-    """A crate may take its edition from the workspace above it."""
-    texts = (read(folder / name) for folder in folders for name in ("Cargo.toml", "rustfmt.toml"))
-    editions = (re.search(r"""(?m)^\s*edition\s*=\s*["'](\d{4})""", text) for text in texts)
-    return next((found[1] for found in editions if found), "2015")
-
-
-def black_excludes(folder: Path, file: Path) -> bool:
-    """Black applies its `exclude` patterns only to the files that it finds by itself."""
-    table = read(folder / "pyproject.toml").partition("[tool.black]")[2].partition("\n[tool.")[0]
-    setting = r"""(?ms)^\s*(?:extend[-_])?exclude\s*=\s*('''|\"\"\"|'|")(.+?)\1"""
-    return any(
-        re.search(
-            pattern.replace("\\\\", "\\") if '"' in quote else pattern,
-            f"/{file.relative_to(folder).as_posix()}",
-            re.VERBOSE if "\n" in pattern else 0,
-        )
-        for quote, pattern in re.findall(setting, table)
-    )

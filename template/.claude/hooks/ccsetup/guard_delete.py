@@ -6,7 +6,8 @@ import os
 
 from runtime.arguments import Arguments
 from runtime.expansion import UNKNOWN, UNSET, Scope, with_home
-from runtime.programs import find_actions, repository_root
+from runtime.programs import find_actions
+from runtime.repository import repository_root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,6 +7,7 @@ import os
 from runtime import shell
 from runtime.arguments import Arguments
 from runtime.expansion import UNKNOWN, Scope, expand
+from runtime.repository import repository_root
 
 LONGEST_COMMAND = 500_000
 
@@ -72,13 +73,6 @@ class Program:
         if self.text == "git rev-parse --show-toplevel" and UNKNOWN not in self.scope.cwd:
             return repository_root(self.scope.cwd) or UNKNOWN
         return UNKNOWN
-
-
-def repository_root(folder: str) -> str | None:
-    while not os.path.exists(os.path.join(folder, ".git")):
-        if folder == (folder := os.path.dirname(folder)):
-            return None
-    return folder
 
 
 def programs(command: str, cwd: str) -> list[Program]:

@@ -5,13 +5,15 @@ from __future__ import annotations
 from bisect import bisect, insort
 from heapq import heapify, heappop, heappush
 
-from runtime.signals import FAILURE, rate
+from runtime.rating import rate
+from runtime.signals import FAILURE
 from runtime.terminal import shown_lines
 
 _LONGEST_LINE = 500
 _HEAD_LINES, _HEAD_SHARE = 3, 0.05
 _TAIL_LINES, _TAIL_SHARE = 3, 0.1
 _MOST_CANDIDATES = 5000
+_SAID_ALREADY = 0.3  # What is left of a line's worth once the same text is kept.
 
 
 def shorten(text: str, budget: int) -> str:
@@ -84,16 +86,24 @@ class Excerpt:
     def _keep_worthiest(self, worth: list[float]) -> None:
         """Take lines by worth, discounted by the gap marker that a lone line would add."""
 
+        said: set[str] = set()
+
         def priority(at: int) -> tuple[float, int]:
             size = len(self.lines[at]) + 20
-            return -worth[at] * size / (size + max(self._cost(at) - size + 19, 0)), -at
+            value = worth[at] * (_SAID_ALREADY if self.lines[at].strip() in said else 1)
+            return -value * size / (size + max(self._cost(at) - size + 19, 0)), -at
 
         best = sorted(range(len(worth)), key=worth.__getitem__)[-_MOST_CANDIDATES:]
         queue = [priority(at) for at in best if self.lines[at].strip()]
         heapify(queue)
         while queue:
-            at = -heappop(queue)[1]
-            if at not in self._kept and self._keep(at):
+            queued = heappop(queue)
+            if (at := -queued[1]) in self._kept:
+                continue
+            if (now := priority(at)) > queued:
+                heappush(queue, now)
+            elif self._keep(at):
+                said.add(self.lines[at].strip())
                 for near in range(max(at - 2, 0), min(at + 3, len(worth))):
                     if near not in self._kept and self.lines[near].strip():
                         heappush(queue, priority(near))

@@ -1,0 +1,12 @@
+"""Finds a repository's root without starting git."""
+
+from __future__ import annotations
+
+import os
+
+
+def repository_root(folder: str) -> str | None:
+    while not os.path.exists(os.path.join(folder, ".git")):
+        if folder == (folder := os.path.dirname(folder)):
+            return None
+    return folder
