@@ -16,11 +16,17 @@ _exclude:
     /.claude/hooks/ccsetup/{{ name | replace("-", "_") }}_*.py
     {% endfor %}
   - "{% if shell != 'powershell' %}/.claude/hooks/ccsetup/run.ps1{% endif %}"
+  - "{% if not rewire %}/.claude/settings.json{% endif %}"
   # An update also renders twice into empty folders, and replays the difference as a line diff.
-  # Left out of those renders, settings.json is only ever merged by structure.
-  - "{% if not rewire or throwaway %}/.claude/settings.json{% endif %}"
-  # In those renders alone, a .gitignore of "!*" keeps a global ignore file from hiding our files.
-  - "{% if not throwaway %}/.gitignore{% endif %}"
+  # Left out of those renders, settings.json is only ever merged by structure. In those renders
+  # alone, a .gitignore of "!*" keeps a global ignore file from hiding our files.
+  - >-
+    {{ "/.claude/settings.json" if _copier_operation == "update" and not present.answers
+       else "/.gitignore" }}
+
+# Keeps the repository's own .gitignore out of that line diff.
+_skip_if_exists:
+  - /.gitignore
 
 catalog:
   type: json
@@ -61,11 +67,6 @@ present:
     {%- set root = _copier_conf.dst_path | string | regex_replace('([*?[])', '[\\1]') -%}
     {{ {"answers": (root ~ "/" ~ _copier_conf.answers_file) | fileglob != [],
         "settings": (root ~ "/.claude/settings.json") | fileglob != []} | to_json }}
-
-throwaway:
-  type: bool
-  when: false
-  default: "{{ _copier_operation == 'update' and not present.answers }}"
 
 # The next three are never asked. ccsetup sets them, and the answers file carries them along.
 
