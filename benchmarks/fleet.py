@@ -45,17 +45,9 @@ if __name__ == "__main__":
     with scratch_home() as home:
         template, starts = make_template(home / "template"), [home / f"start{n}" for n in range(3)]
         run(template, "git", "tag", "1.0")
+        url = f"git+{template.as_uri()}"
         for start, hooks in zip(starts, CHOICES, strict=True):
-            run(
-                home,
-                "ccsetup",
-                "new",
-                start,
-                "--hooks",
-                hooks,
-                "--template",
-                f"git+{template.as_uri()}",
-            )
+            run(home, "ccsetup", "new", start, "--hooks", hooks, "--template", url)
             commit_all(start)
         script = template / "template" / HOOK
         script.write_text(f"# A fix.\n{script.read_text()}")
@@ -84,6 +76,5 @@ if __name__ == "__main__":
 
         for command, small in (("status", status), ("update", update)):
             seconds = timed(large, "ccsetup", "fleet", command, check=command == "update")
-            print(
-                f"fleet {command}, {size * 10:<5}       {seconds:7.1f} s  {seconds / small:.1f} times as long"
-            )
+            growth = f"{seconds / small:.1f} times as long"
+            print(f"fleet {command}, {size * 10:<5}       {seconds:7.1f} s  {growth}")

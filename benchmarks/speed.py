@@ -65,15 +65,8 @@ if __name__ == "__main__":
     with scratch_home() as home:
         project = home / "project"
         run(home, "git", "init", project)
-        run(
-            project,
-            "ccsetup",
-            "new",
-            "--hooks",
-            "all",
-            "--template",
-            make_template(home / "template"),
-        )
+        template = make_template(home / "template")
+        run(project, "ccsetup", "new", "--hooks", "all", "--template", template)
         (project / "a.py").write_text(SOURCE)
         os.environ["CLAUDE_PROJECT_DIR"] = str(project)
         settings = json.loads((project / ".claude/settings.json").read_bytes())

@@ -81,6 +81,10 @@ def commit_of(folder: Path, ref: str) -> str | None:
     return ask(folder, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
 
 
+def is_ancestor(folder: Path, earlier: str, later: str) -> bool:
+    return ask(folder, "merge-base", "--is-ancestor", earlier, later) is not None
+
+
 def authorship(folder: Path) -> dict[str, str]:
     """Variables for a commit: none where the person has an identity of their own."""
     return {} if ask(folder, "var", "GIT_COMMITTER_IDENT") else STAND_IN_AUTHOR

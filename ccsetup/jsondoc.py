@@ -37,7 +37,8 @@ def _cause(error: json.JSONDecodeError) -> str:
         return "JSON takes straight double quotes"
     if rest[:1].isspace() and not rest[0].isascii():
         return "this is a non-breaking space"
-    return error.msg[0].lower() + error.msg[1:].removesuffix(" at")
+    first, space, rest = error.msg.removesuffix(" at").partition(" ")
+    return (first if first.isupper() else first.lower()) + space + rest
 
 
 class _Item(NamedTuple):
@@ -93,10 +94,9 @@ class Document:
         if not isinstance(self.get(*place), kind | None):
             start = self._at(place).value
             column = start - self.text.rfind("\n", 0, start)
-            raise UserError(
-                f"{self.path}, line {self.line(*place)}, column {column}: "
-                f"`{'.'.join(map(str, place))}` must be {'a list' if kind is list else 'an object'}."
-            )
+            name, wanted = ".".join(map(str, place)), "a list" if kind is list else "an object"
+            where = f"{self.path}, line {self.line(*place)}, column {column}"
+            raise UserError(f"{where}: `{name}` must be {wanted}.")
 
     def put(self, place: Place, value: Any) -> None:
         """Replace or add a value, and make the containers that lead to it."""

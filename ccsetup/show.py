@@ -41,7 +41,6 @@ def blocks(items: Iterable[Block]) -> None:
 
 
 def _console(width: int | None = None, stderr: bool = False) -> Console:
-
     # Rich alone would keep bold and dim under NO_COLOR.
     colours: Literal["auto"] | None = None if os.environ.get("NO_COLOR") else "auto"
     return Console(width=width, stderr=stderr, color_system=colours, highlight=False)

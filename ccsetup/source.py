@@ -1,6 +1,7 @@
 """Where a template comes from, and its versions, chosen as Copier chooses them."""
 
 import json
+import os
 import re
 from contextlib import suppress
 from dataclasses import dataclass
@@ -94,11 +95,7 @@ class Source:
     def _git_url(self) -> str:
         if self.url[:3] in _ALIASES:
             return _ALIASES[self.url[:3]] + self.url[3:].lstrip("/")
-        return (
-            str(Path(self.url).expanduser())
-            if self.url[0] == "~"
-            else self.url.removeprefix("git+")
-        )
+        return os.path.expanduser(self.url.removeprefix("git+"))
 
     def wanted(self, ref: str | None) -> Version:
         """The version to move to: `ref`, or the latest."""
@@ -136,8 +133,7 @@ class Source:
         """Whether `other` already has all of `version`."""
         key = (version.commit, other.commit)
         if key not in self._is_ancestor:
-            answer = git.ask(other.repository, "merge-base", "--is-ancestor", *key)
-            self._is_ancestor[key] = answer is not None
+            self._is_ancestor[key] = git.is_ancestor(other.repository, *key)
         return self._is_ancestor[key]
 
 
@@ -171,9 +167,8 @@ def recordable(url: str) -> str:
 
 def version_tags(repository: Path) -> dict[Number, str]:
     numbers = {}
-    for tag in git.run(
-        repository, "for-each-ref", "--format=%(refname:strip=2)", "refs/tags"
-    ).split():
+    tags = git.run(repository, "for-each-ref", "--format=%(refname:strip=2)", "refs/tags")
+    for tag in tags.split():
         with suppress(InvalidVersion):
             numbers[Number(tag)] = tag
     return numbers

@@ -89,9 +89,8 @@ def with_values(path: Path, values: dict[str, Any]) -> bytes:
     for key, value in values.items():
         hook, _, option = key.partition(".")
         document.expect((hook,), dict)
-        if document.source(hook, option) is None or ascii(document.get(hook, option)) != ascii(
-            value
-        ):
+        is_same = ascii(document.get(hook, option)) == ascii(value)  # For ==, 1 is True.
+        if document.source(hook, option) is None or not is_same:
             document.put((hook, option), value)
     return document.data
 

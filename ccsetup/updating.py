@@ -40,7 +40,6 @@ def plan_update(installed: Installed, version: Version, conflict: str | None = N
 def waiting(installed: Installed) -> Version | None:
     """A newer version, as far as the last fetch knows."""
     latest, current = installed.source.known(None), installed.version
-    is_newer = latest and latest.commit != current.commit
-    return (
-        latest if latest and is_newer and not is_older(installed.source, latest, current) else None
-    )
+    if latest is None or latest.commit == current.commit:
+        return None
+    return None if is_older(installed.source, latest, current) else latest

@@ -20,8 +20,10 @@ _LONGEST_LINE = 64_000_000
 _MOST_PENDING = 1000
 _MOST_COMMANDS = 5000
 _PREPARATION = {"", "cd", "pushd", "export", "source", ".", "set", "for", "echo", "sleep"}
-_WITH_SUBCOMMANDS = {"git", "npm", "pnpm", "yarn", "npx", "cargo", "go", "docker", "kubectl", "gh",
-                     "uv", "pip", "make", "just", "poetry", "bun", "dotnet", "terraform"}  # fmt: skip
+_WITH_SUBCOMMANDS = {
+    "git", "npm", "pnpm", "yarn", "npx", "cargo", "go", "docker", "kubectl", "gh", "uv", "pip",
+    "make", "just", "poetry", "bun", "dotnet", "terraform",
+}  # fmt: skip
 
 
 class Usage:
@@ -58,21 +60,16 @@ class Usage:
                         self._add(record, at, block)
 
     def _is_new(self, *identity: object) -> bool:
-        return (
-            self._seen.execute("insert or ignore into seen values (?)", [ascii(identity)]).rowcount
-            > 0
-        )
+        added = self._seen.execute("insert or ignore into seen values (?)", [ascii(identity)])
+        return added.rowcount > 0
 
     def _add(self, record: dict[str, Any], at: int, block: dict[str, Any]) -> None:
         kind, size = block.get("type"), len(transcript.text_of(block))
         call = block.get("id") or block.get("tool_use_id")
         if kind == "tool_use":
-            given = block.get("input") if isinstance(block.get("input"), dict) else {}
-            subject = next((v for v in (given or {}).values() if isinstance(v, str)), "")
-            self._pending[str(call)] = (
-                str(block.get("name")),
-                str((given or {}).get("command", subject)),
-            )
+            given = block["input"] if isinstance(block.get("input"), dict) else {}
+            subject = next((value for value in given.values() if isinstance(value, str)), "")
+            self._pending[str(call)] = str(block.get("name")), str(given.get("command", subject))
             if len(self._pending) > _MOST_PENDING:
                 del self._pending[next(iter(self._pending))]
             size = len(json.dumps(given, ensure_ascii=False))

@@ -30,9 +30,10 @@ _STARTS_A_PROCESS = re.compile(
 _RUNNER = r"(?:(?:\S*python\S*|sys\.executable|npx|bunx|uvx?|pnpm|yarn|poetry|run|exec|dlx|-\S+) )*"
 _REWRITES = re.compile(
     _RUNNER + r"(?:\S*/)?(?:(?P<flagged>prettier|eslint|biome|gofmt|goimports|gofumpt|shfmt|ruff"
-    r"|clang-format|rubocop|stylelint|autopep8|yapf)\b.* (?:--write|--fix|--in-place|-[wiaA])(?: |$)"
-    r"|(?P<plain>black|isort|rustfmt|stylua|(?:ruff|mix|dotnet|dart) format|(?:cargo|go|deno|terraform)"
-    r" fmt)(?: |$)(?!.*-(?:-?check|-diff|-version|-verify|-dry-run)))"
+    r"|clang-format|rubocop|stylelint|autopep8|yapf)\b"
+    r".* (?:--write|--fix|--in-place|-[wiaA])(?: |$)"
+    r"|(?P<plain>black|isort|rustfmt|stylua|(?:ruff|mix|dotnet|dart) format"
+    r"|(?:cargo|go|deno|terraform) fmt)(?: |$)(?!.*-(?:-?check|-diff|-version|-verify|-dry-run)))"
 )
 _STDOUT_UNSEEN = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop", "SubagentStop")
 

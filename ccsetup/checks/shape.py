@@ -125,7 +125,7 @@ def _handler(file: SettingsFile, event: str, place: Place, handler: Any) -> Iter
     # Real waits, such as 1200, 1800 and 3600, are whole minutes and not round in thousands.
     if isinstance(timeout, int | float) and timeout >= 1000 and timeout % 500 == 0:
         seconds, place = -(-int(timeout) // 1000), (*place, "timeout")
-        message = f"Timeouts are in seconds, so a stuck hook would be waited for {timeout // 60:,.0f} minutes."
+        message = f"Timeouts are in seconds, so a stuck hook gets {timeout // 60:,.0f} minutes."
         edit = (place, lambda _: seconds)
         yield file.finding(
             "timeout-units", "warning", place, message, f"Write {seconds}.", edit=edit

@@ -52,11 +52,10 @@ def _state(row: Row) -> Styled:
 def update(arguments: Namespace) -> Outcome:
     if arguments.push and not arguments.branch:
         raise UserError("--push needs --branch NAME.")
-    if arguments.branch is not None and not git.ask(
-        Path(), "check-ref-format", "--branch", arguments.branch
-    ):
-        raise UserError(f"{arguments.branch!r} cannot be the name of a branch.")
-    job = jobs.Update(arguments.ref, arguments.branch, arguments.push, arguments.dry_run)
+    branch = arguments.branch
+    if branch is not None and not git.ask(Path(), "check-ref-format", "--branch", branch):
+        raise UserError(f"{branch!r} cannot be the name of a branch.")
+    job = jobs.Update(arguments.ref, branch, arguments.push, arguments.dry_run)
     rows = _run("Updating", job, _UPDATE_ROW, arguments)
     diffs: dict[str, list[str]] = {}
     for row in (each for each in rows if each["diff"]):

@@ -70,9 +70,8 @@ def release(arguments: Namespace) -> Outcome:
         plan = _release_plan(root, tag)
         paths = [*TEMPLATE_PATHS, STANDARD, COMPILED, HOOKS, upstream.RECORD]
         is_changed = plan.changes or git.run(root, "status", "--porcelain", "--", *paths)
-        if not is_changed and git.commit_of(root, f"refs/tags/{tag}") == git.commit_of(
-            root, "HEAD"
-        ):
+        tagged = git.commit_of(root, f"refs/tags/{tag}")
+        if not is_changed and tagged == git.commit_of(root, "HEAD"):
             return Outcome([f"{tag} is already released."])
         _check_number(root, tag)
         verdicts = try_template(_template_after(plan))

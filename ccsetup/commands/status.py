@@ -23,11 +23,8 @@ def run(arguments: Namespace) -> Outcome:
     if not arguments.offline:
         with suppress(UserError):
             installed.source.fetch(_FETCH_SECONDS)
-    drift, newer, checked = (
-        find_drift(installed),
-        updating.waiting(installed),
-        installed.source.fetched,
-    )
+    drift, newer = find_drift(installed), updating.waiting(installed)
+    checked = installed.source.fetched
     waiting: str | Styled = "none" if checked else "none known (the template was not reached)"
     if newer:
         waiting = Styled(f"{newer.name} is waiting. Run {target.command('update')}.", "warning")

@@ -13,6 +13,7 @@ _DEFAULT_BRANCHES = (
     "refs/remote-head",
     *(f"refs/remotes/origin/{n}" for n in ("HEAD", "main", "master")),
 )
+_REF_FIELDS = "%(refname) %(objectname) %(worktreepath)"
 _OURS = (ANSWERS, SECOND_ANSWERS, SETTINGS, SCRIPTS, CUSTOM)
 
 
@@ -22,8 +23,8 @@ class Branch:
     def __init__(self, checkout: Path, name: str, scratch: Path) -> None:
         self._checkout, self._scratch = checkout, scratch
         self.ref, self._remote_ref = f"refs/heads/{name}", f"refs/remotes/origin/{name}"
-        listing = git.run(checkout, "for-each-ref", "--format=%(refname) %(objectname) %(worktreepath)",
-                          self.ref, self._remote_ref, *_DEFAULT_BRANCHES)  # fmt: skip
+        wanted = (self.ref, self._remote_ref, *_DEFAULT_BRANCHES)
+        listing = git.run(checkout, "for-each-ref", f"--format={_REF_FIELDS}", *wanted)
         refs = {ref: rest for ref, *rest in (line.split(" ", 2) for line in listing.splitlines())}
         self.tip, in_use = refs.get(self.ref, ("", ""))
         self._found_at = self.tip
@@ -32,11 +33,7 @@ class Branch:
         self._pushed = refs.get(self._remote_ref, [""])[0]
         default = next((refs[ref][0] for ref in _DEFAULT_BRANCHES if ref in refs), "")
         earlier = self.tip or self._pushed
-        if (
-            earlier
-            and default
-            and git.ask(checkout, "merge-base", "--is-ancestor", earlier, default) is not None
-        ):
+        if earlier and default and git.is_ancestor(checkout, earlier, default):
             earlier = self._pushed = self.tip = ""  # An earlier rollout, merged since.
         for start in filter(None, (earlier, default, "HEAD")):
             self.start, self.target = start, Target(scratch / start)
@@ -57,19 +54,11 @@ class Branch:
                 mode = "100755" if change.after.executable or was_executable else "100644"
             entries.append(f"{mode} {blob}\t{prefix}{name}\0")
         git.run(checkout, "read-tree", self.start, env=index)
-        git.run(
-            checkout,
-            "update-index",
-            "-z",
-            "--index-info",
-            stdin="".join(entries).encode(),
-            env=index,
-        )
+        listing = "".join(entries).encode()
+        git.run(checkout, "update-index", "-z", "--index-info", stdin=listing, env=index)
         tree = git.run(checkout, "write-tree", env=index)
-        author = git.authorship(checkout)
-        commit = git.run(
-            checkout, "commit-tree", "-p", parent, "-m", _SUBJECT + version, tree, env=author
-        )
+        author, subject = git.authorship(checkout), _SUBJECT + version
+        commit = git.run(checkout, "commit-tree", "-p", parent, "-m", subject, tree, env=author)
         git.run(checkout, "update-ref", self.ref, commit, self._found_at)
         self.tip = commit
 
@@ -89,13 +78,6 @@ class Branch:
         )
         if not all(subject.startswith(_SUBJECT) for subject in unpushed.splitlines()):
             raise UserError("The branch holds commits that origin lacks. Push those first.")
-        git.output(
-            self._checkout,
-            "push",
-            "--quiet",
-            "--no-follow-tags",
-            "origin",
-            f"{self.ref}:{self.ref}",
-            seconds=_PUSH_SECONDS,
-        )
+        push = ("push", "--quiet", "--no-follow-tags", "origin", f"{self.ref}:{self.ref}")
+        git.output(self._checkout, *push, seconds=_PUSH_SECONDS)
         git.run(self._checkout, "update-ref", self._remote_ref, self.tip)

@@ -22,15 +22,13 @@ def status(member: Member, run_folder: Path) -> Row:
         return {"state": "not set up", "findings": findings}
     installed = load(target, run_folder)
     drift, newer = find_drift(installed), updating.waiting(installed)
+    missing = [f"{name} is missing" for name in drift.missing]
     return {
         "state": "needs attention" if drift or newer or findings else "ok",
         "version": installed.answers.commit,
         "behind": newer and newer.name,
         "edited": drift.edited,
-        "broken": [f"{name} is missing" for name in drift.missing]
-        + drift.broken
-        + drift.wiring
-        + drift.tuning,
+        "broken": missing + drift.broken + drift.wiring + drift.tuning,
         "breaches": drift.breaches,
         "findings": findings,
     }
@@ -58,12 +56,8 @@ class Update:
         row, plan = self._plan(branch.target, run_folder)
         if plan:
             branch.commit(plan, row["to"])
-        if (
-            self.push
-            and not self.dry_run
-            and row["state"] in ("updated", "current")
-            and branch.is_unpushed
-        ):
+        is_ready = row["state"] in ("updated", "current") and not self.dry_run
+        if self.push and is_ready and branch.is_unpushed:
             try:
                 branch.push()
             except UserError:
@@ -81,19 +75,11 @@ class Update:
         plan = updating.plan_update(installed, version)
         row: Row = {"state": "current", "from": installed.answers.commit, "to": version.name}
         if plan.conflicts:
-            return {
-                **row,
-                "state": "conflict",
-                "detail": ", ".join(map(plan.name, plan.conflicts)),
-            }, None
+            clashing = ", ".join(map(plan.name, plan.conflicts))
+            return {**row, "state": "conflict", "detail": clashing}, None
         if not plan.changes:
             return row, None
-        row |= {
-            "state": "would update" if self.dry_run else "updated",
-            "files": [*map(plan.name, plan.changes)],
-        }
-        row |= {
-            "kept_edits": [*map(plan.name, plan.kept)],
-            **({"diff": plan.diff()} if self.dry_run else {}),
-        }
-        return row, None if self.dry_run else plan
+        row.update(files=[*map(plan.name, plan.changes)], kept_edits=[*map(plan.name, plan.kept)])
+        if self.dry_run:
+            return {**row, "state": "would update", "diff": plan.diff()}, None
+        return {**row, "state": "updated"}, plan

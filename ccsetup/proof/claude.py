@@ -71,7 +71,7 @@ class Claude:
                 done = subprocess.run(
                     [*map(str, command), *flags, "--allowedTools", allow],
                     cwd=self.cwd,
-                    env=self._environment(url),
+                    env=self.environment(url),
                     stdin=subprocess.DEVNULL,
                     capture_output=True,
                     encoding="utf-8",
@@ -85,7 +85,7 @@ class Claude:
             raise UserError(f"{self.binary} exited with {done.returncode}: {printed[-300:]}")
         return Turn(model.requests, printed)
 
-    def _environment(self, url: str) -> dict[str, str]:
+    def environment(self, url: str) -> dict[str, str]:
         """Built from nothing, so that no real key, proxy or setting can take part."""
         return {
             **{name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ},

@@ -55,7 +55,7 @@ class Scratch:
             (self.claude_dir / "hooks/ccsetup/installed.json").write_text(json.dumps(unlocked))
 
     def _copy_settings(self, target: Target, with_others: bool) -> list[Handler]:
-        """Only the hooks are copied: no permission, helper or server of the real settings applies."""
+        """Only the hooks: no permission, helper or server of the real settings applies."""
         merged: dict[str, Any] = {}
         for name in ("settings.json", "settings.local.json"):
             path = target.claude_dir / name
@@ -73,9 +73,8 @@ class Scratch:
         """User-level wiring holds an absolute path."""
         command: str = handler.fields["command"]
         real = target.claude_dir.as_posix()
-        for spelling in (
-            (real.replace("'", "'\\''"), real.replace("'", "''")) if handler.is_ours else ()
-        ):
+        spellings = (real.replace("'", "'\\''"), real.replace("'", "''"))
+        for spelling in spellings if handler.is_ours else ():
             command = command.replace(spelling, self.claude_dir.as_posix())
         return command
 

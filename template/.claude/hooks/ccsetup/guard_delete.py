@@ -23,19 +23,15 @@ _ASK_INSTEAD = "List it with `ls`, and leave deleting it to the user."
 
 
 def dangers(program: Program, event: Event) -> Iterator[tuple[str, str]]:
-    targets = list(_targets(program))
-    places = _Places(event) if targets else None
-    for target in targets:
-        if places and (danger := places.danger(target, program.scope)):
-            yield danger
+    if targets := list(_targets(program)):
+        places = _Places(event)
+        yield from filter(None, (places.danger(target, program.scope) for target in targets))
 
 
 def _targets(program: Program) -> Iterator[str]:
     if program.name == "find":
-        deletes = any(
-            os.path.basename(action[0]) == "rm" for action in find_actions(program.arguments)
-        )
-        if deletes or "-delete" in program.arguments:
+        started = [os.path.basename(action[0]) for action in find_actions(program.arguments)]
+        if "rm" in started or "-delete" in program.arguments:
             yield from _found_by(program.arguments)
         return
     arguments = Arguments(program.arguments)

@@ -14,18 +14,13 @@ if TYPE_CHECKING:
 _DISK = Regex(r"/dev/(?:[shv]d[a-z*]|xvd[a-z]|nvme\d|mmcblk\d|r?disk\d|md\d|dm-\d|mapper/|disk/)")
 _WRITERS = ("mkfs", "newfs", "mke2fs", "mkswap", "shred", "blkdiscard", "tee")
 _ERASING_VERBS = ("erase", "secureerase", "zerodisk", "randomdisk", "partitiondisk", "reformat")
+_INSTEAD = "Write to an image file instead, or leave this command to the user."
 
 
 def dangers(program: Program) -> Iterator[tuple[str, str]]:
     for target in (*program.writes, *_written(program)):
         if _DISK.match(program.scope.resolve(target)):
-            yield (
-                "disk-overwrite",
-                (
-                    f"This would overwrite the disk {target}, and lose all that is on it. Write to an "
-                    "image file instead, or leave this command to the user."
-                ),
-            )
+            yield "disk-overwrite", f"This would lose all that is on the disk {target}. {_INSTEAD}"
 
 
 def _written(program: Program) -> list[str]:
@@ -39,12 +34,9 @@ def _written(program: Program) -> list[str]:
         return [f"/dev/{word.removeprefix('/dev/')}" for word in operands]
     erases = {
         "wipefs": arguments.has("-a", "--all", "-o", "--offset") and not arguments.has("-n"),
-        "sgdisk": arguments.has(
-            "-z", "-Z", "-o", "-d", "--zap", "--zap-all", "--clear", "--delete"
-        ),
+        "sgdisk": arguments.has("-z", "-Z", "-o", "-d", "--zap-all", "--clear", "--delete"),
         "parted": bool({"mklabel", "mktable", "rm"} & set(operands)),
         "cryptsetup": bool({"luksFormat", "erase", "luksErase"} & set(operands)),
     }
-    return (
-        operands if name.partition(".")[0].partition("_")[0] in _WRITERS or erases.get(name) else []
-    )
+    family = name.partition(".")[0].partition("_")[0]  # As in mkfs.ext4 and newfs_apfs.
+    return operands if family in _WRITERS or erases.get(name) else []

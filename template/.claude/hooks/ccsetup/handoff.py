@@ -88,14 +88,13 @@ def _write_note(event: Event) -> None:
                 break
     if prompts[-1:] == note["prompts"][-1:] and note.get("open_line"):
         prompts = prompts[:-1]  # It had no line end last time, and so was read twice.
+    if reply:
+        note["reply"] = _line(event.mask(str(reply)).strip().partition("\n")[0], event)
     note.update(
         read=max(end, note["read"]),
         open_line=end < transcript.size_of(path),
         prompts=(note["prompts"] + prompts[::-1])[-_MOST_PROMPTS:],
         files=list(dict.fromkeys(filter(None, files + note["files"])))[:_MOST_FILES],
-        reply=_line(event.mask(str(reply)).strip().partition("\n")[0], event)
-        if reply
-        else note["reply"],
         branch=event.mask(git(event.cwd, "branch", "--show-current") or branch or ""),
     )
     event.project_store.set(key, note)

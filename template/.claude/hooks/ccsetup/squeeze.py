@@ -38,9 +38,8 @@ def post_tool_use(event: Event) -> Result | None:
     if short is None or len(short) >= len(text):
         return None
     if path in short and not squeeze_saved.save(path, masked):
-        short = (
-            short.rpartition("\n")[0] + f"\n{_NOTE_START}shortened; rerun with a filter for more]"
-        )
+        without_note = short.rpartition("\n")[0]
+        short = f"{without_note}\n{_NOTE_START}shortened; rerun with a filter for more]"
     event.log(f"{len(text):,} characters to {len(short):,}", saved=_unseen(response, text, short))
     emptied = {"stderr": ""} if "stderr" in response else {}
     return replace_response({**output.with_text(response, short), **emptied})

@@ -86,8 +86,7 @@ def _worth(lines: list[str]) -> list[float]:
         if line.startswith("diff --"):
             file_worth, changes = file_worth * 0.8, 0
         changes += _is_change(line)
-        weight = (
-            3 if line.startswith("diff --") else 1 if _is_change(line) or line[:2] == "@@" else 0.3
-        )
+        is_context = not (_is_change(line) or line.startswith("@@"))
+        weight = 3 if line.startswith("diff --") else 0.3 if is_context else 1
         worth.append(file_worth * weight / (1 + changes / 8))
     return worth

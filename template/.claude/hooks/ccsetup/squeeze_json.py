@@ -40,7 +40,7 @@ def _pruned(value: Any, items: int, keys: int, width: int, depth: int) -> Any:
     if isinstance(value, dict) and value:
         kept = keys if depth else 0
         pruned = {key: inner(item) for key, item in islice(value.items(), kept)}
-        return (
-            {**pruned, "...": f"{len(value) - kept:,} more keys"} if len(value) > kept else pruned
-        )
+        if len(value) > kept:
+            pruned["..."] = f"{len(value) - kept:,} more keys"
+        return pruned
     return value

@@ -46,19 +46,13 @@ def _unsaved_work(folder: str, in_cloud: bool) -> str | None:
     from runtime.process import git
 
     facts = []
-    changes = (
-        git(folder, "-c", "core.quotePath=false", "status", "--porcelain") or ""
-    ).splitlines()
-    if changes:
-        names = [line[3:] for line in changes[:_MOST_NAMES]] + ["..."] * (
-            len(changes) > _MOST_NAMES
-        )
-        facts.append(f"{_count(len(changes), 'uncommitted change')} ({', '.join(names)})")
-    unpushed = git(folder, "remote") and git(
-        folder, "rev-list", "--count", "HEAD", "--not", "--remotes"
-    )
-    if unpushed and int(unpushed):
-        facts.append(_count(int(unpushed), "unpushed commit"))
+    if status := git(folder, "-c", "core.quotePath=false", "status", "--porcelain"):
+        names = [line[3:] for line in status.splitlines()]
+        shown = ", ".join(names[:_MOST_NAMES]) + ", ..." * (len(names) > _MOST_NAMES)
+        facts.append(f"{_count(len(names), 'uncommitted change')} ({shown})")
+    unpushed = int(git(folder, "rev-list", "--count", "HEAD", "--not", "--remotes") or 0)
+    if unpushed and git(folder, "remote"):
+        facts.append(_count(unpushed, "unpushed commit"))
     if not facts:
         return None
     risk = " In a cloud session, work that is not committed and pushed is lost." * in_cloud

@@ -57,9 +57,8 @@ def looks_random(value: str) -> bool:
     words = [match[0] for match in _WORDS.finditer(value)]
     if max(map(len, words), default=0) >= 20:
         return True
-    shortest_word = (
-        4 if sum(char.isupper() for char in value[1:]) > 3 and not value.isupper() else 3
-    )
+    mixes_case = sum(char.isupper() for char in value[1:]) > 3 and not value.isupper()
+    shortest_word = 4 if mixes_case else 3
     in_words = sum(len(word) for word in words if len(word) >= shortest_word)
     return in_words < 0.62 * sum(char.isalnum() for char in value) and len(set(value)) > 4
 

@@ -103,13 +103,10 @@ class Dispatcher:
                 f"[ccsetup withheld this output, because masking its secrets failed with "
                 f"{type(error).__name__}. The tool did run. `ccsetup logs` shows the cause.]"
             )
-            self.reply.add(
-                replace_response(output.withheld(event.payload["tool_response"], notice))
-            )
+            emptied = output.withheld(event.payload["tool_response"], notice)
+            self.reply.add(replace_response(emptied))
         if failures.is_news(event, hook):
             own = hook in self.levels.own.own
             fix = f"Correct {self.levels.own.own[hook]}" if own else "Run `ccsetup status`"
-            text = (
-                f"ccsetup: the {hook} hook failed. {cause}. {fix}; `ccsetup logs` has the history."
-            )
-            self.reply.add(tell_person(text))
+            advice = f"{fix}; `ccsetup logs` has the history."
+            self.reply.add(tell_person(f"ccsetup: the {hook} hook failed. {cause}. {advice}"))

@@ -50,14 +50,12 @@ def set_trap(event: Event, claude_dir: str, user_level: bool) -> None:
     dispatch = os.path.join(claude_dir, "hooks", "ccsetup", "dispatch.py")
     level = "user" if user_level else "project"
     words = [sys.executable, "-I", "-S", dispatch, "--failed", level, event.transcript_path]
-    command = " ".join(
-        [*(f"{name}={quote(text)}" for name, text in variables.items()), join(words)]
-    )
+    assignments = " ".join(f"{name}={quote(text)}" for name, text in variables.items())
     with open(env_file, "a+", encoding="utf-8", errors="surrogateescape") as file:
         file.seek(0)
         present = file.read()
         if _HEADING not in present and " EXIT" not in present:  # A shell has only one such trap.
-            file.write(_TRAP % {"heading": _HEADING, "command": command})
+            file.write(_TRAP % {"heading": _HEADING, "command": f"{assignments} {join(words)}"})
 
 
 def rewrite(descriptor: int, claude_dir: str, arguments: list[str]) -> None:
@@ -104,9 +102,8 @@ def _claude_codes_own_file(descriptor: int) -> str | None:
 def _command_in(script: str) -> str:
     """Claude's command is the argument of the last `eval` in the script that Claude Code runs."""
     try:
-        evals = [
-            c.words for c in parse(script) if len(c.words) == 2 and c.words[0][0].text == "eval"
-        ]
+        commands = [command.words for command in parse(script)]
     except Unparsable:
         return ""
+    evals = [words for words in commands if len(words) == 2 and words[0][0].text == "eval"]
     return "".join(part.text for part in evals[-1][1]) if evals else ""

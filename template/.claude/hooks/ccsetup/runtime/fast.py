@@ -39,9 +39,8 @@ def loads(text: str, object_pairs_hook: Any = None) -> Any:
     """`json.loads`, which is imported only to explain an error."""
     try:
         document = text.strip(" \t\r\n")
-        value, end = __import__("_json").make_scanner(_ScannerOptions(object_pairs_hook))(
-            document, 0
-        )
+        scan = __import__("_json").make_scanner(_ScannerOptions(object_pairs_hook))
+        value, end = scan(document, 0)
         if end == len(document):
             return value
     except Exception:

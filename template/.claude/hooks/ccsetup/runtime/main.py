@@ -29,9 +29,8 @@ def main(arguments: list[str]) -> NoReturn:
         rewrite(wire, _CLAUDE_DIR, arguments[1:])
         fast.finish()
     received = sys.stdin.buffer.read().decode(errors="replace").removeprefix("\ufeff")
-    message = (
-        _call(fast.loads(received)) if "--call" in arguments else _handle(received, user_level)
-    )
+    is_call = "--call" in arguments
+    message = _call(fast.loads(received)) if is_call else _handle(received, user_level)
     if message:
         import json
 

@@ -44,12 +44,8 @@ def map_text(value: Any, change: Callable[[str], str]) -> Any:
         return [map_text(item, change) for item in value]
     if isinstance(value, dict):
         binary = ("data",) if value.get("type") in ("image", "audio", "base64") else ()
-        return {
-            key: item
-            if isinstance(item, str) and key in (*_STRUCTURAL_FIELDS, *binary)
-            else map_text(item, change)
-            for key, item in value.items()
-        }
+        kept = [key for key in (*_STRUCTURAL_FIELDS, *binary) if isinstance(value.get(key), str)]
+        return {key: item if key in kept else map_text(item, change) for key, item in value.items()}
     return value
 
 

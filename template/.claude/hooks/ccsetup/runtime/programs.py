@@ -112,9 +112,8 @@ class _Walk:
         last = None
         for command in script:
             own_scope = scope.child() if command.detached else scope
-            last = self.command(
-                command, own_scope, last if command.piped_from else None, depth
-            ) or (last if not command.detached else None)
+            started = self.command(command, own_scope, last if command.piped_from else None, depth)
+            last = started if started or command.detached else last
         return last
 
     def command(
@@ -168,7 +167,7 @@ class _Walk:
         elif name in ("for", "select") and arguments:
             scope.assign(arguments[0], arguments[2:])
         elif name in ("read", "mapfile", "getopts"):
-            scope.variables.update(dict.fromkeys(arguments, [UNKNOWN]))  # noqa: RUF024
+            scope.variables.update({variable: [UNKNOWN] for variable in arguments})
         elif name in ("source", "."):
             scope.has_sourced = True
         elif name == "find" and depth < shell.MOST_NESTING:
@@ -218,9 +217,8 @@ class _Walk:
             arguments = Arguments(program.arguments, "-o -O --rcfile --init-file", True)
             if arguments.has("-n"):
                 return
-            script = (
-                program.stdin if arguments.has("-s") or arguments.operands in ([], ["-"]) else None
-            )
+            reads_stdin = arguments.has("-s") or arguments.operands in ([], ["-"])
+            script = program.stdin if reads_stdin else None
             if arguments.has("-c") and arguments.operands:
                 script, *parameters = arguments.operands
                 for position, parameter in enumerate(parameters[:10]):

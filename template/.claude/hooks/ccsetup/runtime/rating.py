@@ -58,9 +58,8 @@ def _worth(lines: list[str], shapes: list[str], kinds: list[str]) -> list[float]
             continue
         weight, rarity, size = weights[at], rarities[shapes[at]], len(lines[at])
         context = max(from_above[at], from_below) * repeats[shapes[at]] ** -_REPEATED_CONTEXT
-        from_below = max(
-            own[at], from_below * _KEPT_ABOVE * (_KEPT_ACROSS_NOISE if weight < 1 else 1)
-        )
+        kept = _KEPT_ABOVE * (_KEPT_ACROSS_NOISE if weight < 1 else 1)
+        from_below = max(own[at], from_below * kept)
         nearness = _FAR + (1 - _FAR) / (1 + distance / _FAR_SCALE)
         nearness += _FIRST_FAILURE * (first - 2 <= at < first + _FIRST_FAILURE_LINES)
         ending = _END * rarity / (1 + (distance / _END_SCALE) ** 2)

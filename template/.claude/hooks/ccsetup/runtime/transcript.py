@@ -62,9 +62,8 @@ def blocks_of(record: dict[str, Any]) -> list[dict[str, Any]]:
     content = message_of(record).get("content")
     if isinstance(content, str):
         return [{"type": "text", "text": content}]
-    return (
-        [block for block in content if isinstance(block, dict)] if isinstance(content, list) else []
-    )
+    blocks = content if isinstance(content, list) else []
+    return [block for block in blocks if isinstance(block, dict)]
 
 
 def text_of(content: Any) -> str:

@@ -94,9 +94,8 @@ class Tuning:
         key, spec = f"{hook}.{name}", self._specs[hook].get(name)
         current: Any = self.values[hook].get(name)
         if spec is None and hook not in self._own:
-            self.problems.append(
-                f"{origin}: {key} is no option{suggestion(name, self._specs[hook])}"
-            )
+            hint = suggestion(name, self._specs[hook])
+            self.problems.append(f"{origin}: {key} is no option{hint}")
             return
         if spec and spec.get("additive") and isinstance(value, list):
             # One bad pattern must not take the good ones with it.
