@@ -1,0 +1,71 @@
+"""Every test gets a home, a Claude Code folder and a repository of its own."""
+
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+
+from support import CHECKOUT, Repository, Template
+
+
+@pytest.fixture(scope="session")
+def shared(tmp_path_factory):
+    """One folder for all workers, so that each state is rendered once."""
+    base = tmp_path_factory.getbasetemp()
+    return base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _environment(shared, tmp_path_factory):
+    inherited = ("CLAUDE", "CCSETUP_", "XDG_", "GIT_", "ANTHROPIC_", "NO_COLOR", "FORCE_COLOR")
+    for name in [each for each in os.environ if each.startswith(inherited)]:
+        del os.environ[name]
+    os.environ.setdefault("RUSTUP_HOME", str(Path.home() / ".rustup"))
+    os.environ.update(
+        HOME=str(tmp_path_factory.mktemp("home")),
+        PATH=os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]]),
+        PYTHONPATH=str(CHECKOUT),
+        CCSETUP_CACHE_DIR=str(shared / "cache"),
+        GIT_CONFIG_NOSYSTEM="1",
+    )
+    # With fixed dates the same change makes the same commit, whose render is then cached.
+    for role in ("AUTHOR", "COMMITTER"):
+        identity = {"NAME": "test", "EMAIL": "test@localhost", "DATE": "1700000000 +0000"}
+        os.environ.update({f"GIT_{role}_{field}": value for field, value in identity.items()})
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    folder = tmp_path / "home"
+    folder.mkdir()
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(folder / ".claude"))
+    monkeypatch.chdir(tmp_path)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def stock(shared):
+    """The working tree's template, committed. No test changes it."""
+    with FileLock(shared / "stock.lock"):
+        if not (shared / "stock").exists():
+            Template.from_checkout(shared / "stock")
+    return Template(shared / "stock")
+
+
+@pytest.fixture
+def template(stock, tmp_path):
+    """A template to make releases in."""
+    return stock.clone(tmp_path / "template")
+
+
+@pytest.fixture
+def repo(stock, tmp_path):
+    return Repository(tmp_path / "project", stock).init()
+
+
+@pytest.fixture
+def installed(repo):
+    return repo.new("all")

@@ -1,0 +1,258 @@
+"""Real repositories, and the ways that people and Claude Code act on them."""
+
+import contextlib
+import io
+import json
+import os
+import random
+import shutil
+import string
+import subprocess
+import sys
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+import yaml
+
+from ccsetup import cli, files
+from ccsetup.activity import Log
+from ccsetup.checks import host
+from ccsetup.packing import TEMPLATE_PATHS
+from ccsetup.proof import payloads
+from ccsetup.proof.claude import Claude
+from ccsetup.proof.model import Use
+from ccsetup.settings import handlers
+from ccsetup.source import CATALOG
+from ccsetup.target import ANSWERS, SCRIPTS, SETTINGS, TUNING, Target
+
+CHECKOUT = Path(__file__).resolve().parent.parent
+CLAUDE = Path(find_spec("claude_agent_sdk").origin).parent / "_bundled" / "claude"
+HOOK_CATALOG = json.loads((CHECKOUT / CATALOG).read_bytes())
+CCSETUP = (sys.executable, "-m", "ccsetup")
+PYENV = Path(os.environ.get("PYENV_ROOT") or Path.home() / ".pyenv")
+
+USERS_HANDLER = {"type": "command", "command": "echo mine >/dev/null"}
+USERS_SETTINGS = {
+    "permissions": {"deny": ["Read(./.env)"]},
+    "hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [USERS_HANDLER]}]},
+}
+
+
+def needs(program):
+    return pytest.mark.skipif(not shutil.which(program), reason=f"{program} is not installed")
+
+
+def noise(length, alphabet=string.ascii_letters + string.digits, seed=0):
+    return "".join(random.Random(seed).choices(alphabet, k=length))
+
+
+def secret(seed=0):
+    """Made at run time, so that no scanner finds one in the source."""
+    return "ghp" + "_" + noise(36, seed=seed)
+
+
+def bash(command):
+    return Use("Bash", {"command": command})
+
+
+def without_ours(settings):
+    """What a settings file holds that is the user's."""
+    theirs = [(h.event, h.matcher, h.fields) for h in handlers(settings) if not h.is_ours]
+    return {**settings, "hooks": theirs}
+
+
+@dataclass
+class Done:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def said(self):
+        return self.out + self.err
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def specific(self):
+        return self.json["hookSpecificOutput"]
+
+    @property
+    def context(self):
+        return self.specific["additionalContext"] if self.out else None
+
+    @property
+    def stdout(self):
+        """A Bash result as the hooks replaced it."""
+        return self.specific["updatedToolOutput"]["stdout"]
+
+    def expect(self, status):
+        assert status in (None, self.status), self.said
+        return self
+
+
+class Folder:
+    def __init__(self, root):
+        self.root = Path(root)
+
+    def __truediv__(self, name):
+        return self.root / name
+
+    def write(self, name, content):
+        text = json.dumps(content, indent=2) + "\n" if isinstance(content, dict) else content
+        (self / name).parent.mkdir(parents=True, exist_ok=True)
+        (self / name).write_bytes(text.encode() if isinstance(text, str) else text)
+        return self / name
+
+    def read(self, name):
+        return (self / name).read_bytes().decode()
+
+    def append(self, name, text):
+        self.write(name, self.read(name) + text)
+
+    def replace(self, name, old, new):
+        assert old in self.read(name)
+        self.write(name, self.read(name).replace(old, new, 1))
+
+    def snapshot(self):
+        found = files.read_folder(self.root)
+        return {name: file for name, file in found.items() if ".git" not in name.split("/")}
+
+    def spawn(self, *words, status=0, cwd=".", env=None, stdin=b"", **options):
+        done = subprocess.run(
+            list(map(str, words)),
+            cwd=self / cwd,
+            env={**os.environ, **(env or {})},
+            input=stdin,
+            capture_output=True,
+            **options,
+        )
+        texts = (each.decode(errors="replace") for each in (done.stdout, done.stderr))
+        return Done(done.returncode, *texts).expect(status)
+
+    def git(self, *words):
+        return self.spawn("git", *words).out.strip()
+
+    def init(self):
+        self.root.mkdir(parents=True, exist_ok=True)
+        self.git("init", "--quiet", "--initial-branch=main")
+        return self
+
+    def commit(self, message="Save"):
+        self.git("add", "--all")
+        self.git("commit", "--quiet", "--allow-empty", "--message", message)
+        return self
+
+    def run(self, *words, status=0):
+        """The command line, in this process: importing Copier is half of a command's time."""
+        out, err = io.StringIO(), io.StringIO()
+        with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+            try:
+                code = cli.main(["-C", str(self.root), *map(str, words)])
+            except SystemExit as stop:
+                code = stop.code
+        return Done(code, out.getvalue(), err.getvalue()).expect(status)
+
+    def refuses(self, *words, status=2):
+        """The message of a command that must change nothing."""
+        before = self.snapshot()
+        said = self.run(*words, status=status).said
+        assert self.snapshot() == before
+        return said
+
+
+class Template(Folder):
+    @classmethod
+    def from_checkout(cls, root, paths=TEMPLATE_PATHS):
+        made = cls(root).init()
+        for name in paths:
+            if (CHECKOUT / name).is_dir():
+                ignored = shutil.ignore_patterns("__pycache__")
+                shutil.copytree(CHECKOUT / name, made / name, ignore=ignored)
+            else:
+                shutil.copy(CHECKOUT / name, made / name)
+        return made.commit("Start")
+
+    def clone(self, root):
+        self.git("clone", "--quiet", ".", root)
+        return Template(root)
+
+    def fix(self, script="guard.py", note="# A fix.\n"):
+        """Commit a change to the start of a script."""
+        name = f"template/{SCRIPTS}{script}"
+        self.write(name, note + self.read(name))
+        return self.commit(f"Fix {script}")
+
+    def change_catalog(self, change):
+        catalog = json.loads(self.read(CATALOG))
+        change(catalog)
+        self.write(CATALOG, catalog)
+        return self.commit("Change the catalog")
+
+
+class Repository(Folder):
+    def __init__(self, root, template):
+        super().__init__(root)
+        self.template = template
+
+    def new(self, hooks, *words, template=None):
+        self.run("new", "--hooks", hooks, "--template", (template or self.template).root, *words)
+        return self
+
+    def copier(self, *words, status=0):
+        """Plain Copier, with no --trust."""
+        env = {"PYTHONPATH": ""}
+        return self.spawn(sys.executable, "-m", "copier", *words, "-l", status=status, env=env)
+
+    @property
+    def settings(self):
+        return json.loads((self / SETTINGS).read_bytes())
+
+    @property
+    def answers(self):
+        return yaml.safe_load(self.read(ANSWERS))
+
+    @property
+    def wired_events(self):
+        return sorted(each.event for each in handlers(self.settings) if each.is_ours)
+
+    @property
+    def log(self):
+        return Log(Target(self.root)).read()
+
+    def tune(self, tuning):
+        self.write(TUNING, tuning)
+        return self
+
+    def send(self, event, data, tool="", cwd=".", env=None, **options):
+        """Start our handler for `event` as Claude Code does."""
+        (command,) = (
+            each.fields["command"]
+            for each in handlers(self.settings)
+            if each.is_ours and each.event == event
+            if not tool or host.matches(event, each.matcher, tool)
+        )
+        env = {"CLAUDE_PROJECT_DIR": str(self.root), **(env or {})}
+        return self.spawn("/bin/sh", "-c", command, cwd=cwd, env=env, stdin=data, **options)
+
+    def fire(self, event, cwd=".", env=None, **fields):
+        transcript = Path.home() / ".claude/projects/project/one.jsonl"
+        usual = {"session_id": "one", "transcript_path": str(transcript), "cwd": str(self / cwd)}
+        payload = {**usual, **payloads.complete(event, fields)}
+        data = json.dumps(payload, ensure_ascii=False, default=str).encode()
+        return self.send(event, data, payload.get("tool_name", ""), cwd, env)
+
+    def before_bash(self, command, **more):
+        return self.fire("PreToolUse", tool_input={"command": command}, **more)
+
+    def after_bash(self, stdout, command="make", response=None, **more):
+        response = {"stdout": stdout, **(response or {})}
+        given = {"command": command}
+        return self.fire("PostToolUse", tool_input=given, tool_response=response, **more)
+
+    def claude(self, cwd=".", **env):
+        return Claude(CLAUDE, Path.home(), self / cwd, env)

@@ -1,0 +1,158 @@
+import shutil
+
+import pytest
+
+from ccsetup.target import ANSWERS, SCRIPTS, SETTINGS
+from support import CCSETUP, USERS_SETTINGS, Folder, Repository
+from terminal import Terminal
+
+GUARD = f"{SCRIPTS}guard.py"
+
+
+class Fleet(Folder):
+    def __init__(self, root, template):
+        super().__init__(root)
+        self.template = template
+
+    def member(self, name, hooks="guard"):
+        """A checkout, pushed to a bare remote of its own."""
+        repo = Repository(self / name, self.template).init()
+        repo.write(SETTINGS, USERS_SETTINGS)
+        repo.write("app.py", "")
+        (repo.new(hooks) if hooks else repo).commit()
+        repo.git("clone", "--quiet", "--bare", ".", self.remote(name).root)
+        repo.git("remote", "add", "origin", self.remote(name).root)
+        repo.git("fetch", "--quiet")
+        return repo
+
+    def remote(self, name):
+        return Folder(self.root.parent / "remotes" / f"{name}.git")
+
+    def rows(self, *words, status=0):
+        listed = self.run("fleet", *words, "--json", status=status).json["repositories"]
+        return {row["repository"]: row for row in listed}
+
+    def states(self, *words, status=0):
+        return {name: row["state"] for name, row in self.rows(*words, status=status).items()}
+
+
+@pytest.fixture
+def fleet(tmp_path, template):
+    return Fleet(tmp_path / "fleet", template)
+
+
+def test_status_gives_a_row_each_and_runs_no_repositorys_code(fleet, template):
+    fleet.member("behind")
+    template.fix().git("tag", "1.1")
+    fleet.member("group/current")
+    assert fleet.states("status", "group") == {"group/current": "ok"}
+    edited = fleet.member("edited")
+    edited.append(f"{SCRIPTS}runtime/tuning.py", f"open({str(fleet / 'ran')!r}, 'w')\n")
+    edited.git("config", "core.fsmonitor", f"touch {fleet / 'ran'}")
+    fleet.member("plain", hooks=None).replace(SETTINGS, '"Bash"', '"bash"')
+    fleet.member("broken").write(ANSWERS, "wiring_id: [")
+
+    rows = fleet.rows("status", status=1)
+    assert rows["behind"]["behind"] == rows["edited"]["version"] == "1.1"
+    assert rows["edited"]["edited"] == [f"{SCRIPTS}runtime/tuning.py"]
+    assert (rows["plain"]["state"], rows["plain"]["findings"]) == ("not set up", ["bad-matcher"])
+    assert "line " in rows["broken"]["detail"]
+    assert not (fleet / "ran").exists()
+    terminal = Terminal([*CCSETUP, "fleet", "status"], fleet.root)
+    assert terminal.finish() == 1
+    assert "behind 1.1" in terminal.text
+    assert b"Checking" in terminal.raw
+
+
+def test_update_equals_plain_copier_and_a_conflict_stops_no_other(fleet, template, tmp_path):
+    clash, edited = fleet.member("clash"), fleet.member("edited")
+    fleet.member("clean")
+    clash.write(GUARD, "# Mine.\n" + clash.read(GUARD))
+    edited.append(GUARD, "# Mine.\n")
+    plain = Repository(shutil.copytree(edited.root, tmp_path / "plain"), template).commit()
+    before = clash.snapshot()
+    template.fix()
+    assert "+# A fix." in fleet.refuses("fleet", "update", "--dry-run", status=1)
+    said = fleet.run("fleet", "update", status=1).out
+    assert f"clash: conflict\n  {GUARD}" in said
+    assert clash.snapshot() == before
+    plain.copier("update")
+    assert edited.snapshot() == plain.snapshot()
+    states = fleet.states("update", status=1)
+    assert states == {"clash": "conflict", "clean": "current", "edited": "current"}
+
+
+def test_a_branch_holds_only_our_files_and_the_checkout_stays(fleet, template):
+    repo = fleet.member("a")
+    repo.git("switch", "--create", "topic")
+    repo.write("unpushed.py", "")
+    repo.commit().write("app.py", "staged")
+    repo.git("add", "app.py")
+    repo.append(GUARD, "# Not committed.\n")
+    before = repo.snapshot(), repo.git("status", "--porcelain", "--branch")
+    template.fix()
+
+    assert fleet.states("update", "--branch", "hooks") == {"a": "updated"}
+    assert (repo.snapshot(), repo.git("status", "--porcelain", "--branch")) == before
+    assert repo.git("diff", "--name-only", "origin/main", "hooks").split() == [GUARD, ANSWERS]
+    assert fleet.remote("a").git("branch", "--list", "hooks") == ""
+    commit = repo.git("rev-parse", "hooks")
+    # As after an interruption between the commit and the push.
+    assert fleet.rows("update", "--branch", "hooks", "--push")["a"]["pushed"]
+    assert fleet.remote("a").git("rev-parse", "hooks") == commit
+    assert fleet.states("update", "--branch", "hooks", "--push") == {"a": "current"}
+    assert "checked out" in fleet.run("fleet", "update", "--branch", "topic", status=1).out
+
+
+def test_a_refused_push_leaves_that_repository_untouched(fleet, template):
+    refused, _ = fleet.member("a"), fleet.member("b")
+    fleet.remote("a").write("hooks/pre-receive", "#!/bin/sh\nexit 1\n").chmod(0o755)
+    template.fix()
+    states = fleet.states("update", "--branch", "hooks", "--push", status=1)
+    assert states == {"a": "failed", "b": "updated"}
+    assert refused.git("branch", "--list", "hooks") == ""
+
+
+def test_a_manifest_of_paths_and_urls(fleet, template):
+    fleet.member("a")
+    shutil.rmtree(fleet.member("b").root)
+    url = fleet.remote("b").root.as_uri()
+    fleet.write("fleet.toml", f'\ufeffrepositories = [\r\n"a",\r\n"{url}",\r\n"gone"]\r\n')
+    template.fix()
+    listed = ("--manifest", "fleet.toml")
+    assert list(fleet.states("status", *listed, status=1).values()) == ["needs attention"] * 2 + [
+        "failed"
+    ]
+    for state in ("updated", "current"):
+        states = fleet.states("update", *listed, "--branch", "hooks", "--push", status=1)
+        assert states == {"a": state, url: state, "gone": "failed"}
+    assert fleet.remote("b").git("show", f"hooks:{GUARD}").startswith("# A fix.")
+    fleet.write("fleet.toml", 'repositories = [\n"a",\n3,\n]\n')
+    assert "fleet.toml, line 3" in fleet.refuses("fleet", "status", *listed)
+
+
+def test_the_whole_story(fleet, template, tmp_path):
+    Folder(tmp_path).run("org", "init", "standard", "--template", template.root)
+    org = fleet.template = Folder(tmp_path / "standard")
+    org.run("org", "release", "1.0")
+    teams = [fleet.member(name, "squeeze") for name in ("api", "data", "web")]
+    assert set(fleet.states("status").values()) == {"ok"}
+    teams[0].append(GUARD, "# The API team's edit.\n")
+    teams[0].commit().git("push", "origin", "main")
+
+    template.fix()
+    org.run("org", "upgrade")
+    org.replace("standard.toml", 'required = ["redact"', 'required = ["context-watch", "redact"')
+    org.run("org", "release", "1.1")
+    assert {row["behind"] for row in fleet.rows("status", status=1).values()} == {"1.1"}
+    assert set(fleet.states("update", "--branch", "hooks-1.1", "--push").values()) == {"updated"}
+
+    for team in teams:
+        team.git("merge", "--ff-only", "origin/hooks-1.1")
+        edit = "# The API team's edit.\n" * (team is teams[0])
+        assert team.read(GUARD) == template.read(f"template/{GUARD}") + edit
+        assert "UserPromptSubmit" in team.wired_events
+        assert team.settings["permissions"] == USERS_SETTINGS["permissions"]
+    states = fleet.states("status", status=1)
+    assert states == {"api": "needs attention", "data": "ok", "web": "ok"}
+    teams[0].run("test")

@@ -1,0 +1,144 @@
+"""What doctor says of Claude Code, held to the real binary."""
+
+import json
+import re
+
+import pytest
+
+from ccsetup.checks import host, shape
+from ccsetup.proof.model import Use
+from ccsetup.target import SETTINGS
+from support import bash
+
+
+def handler(command, **fields):
+    return {"type": "command", "command": command, **fields}
+
+
+def group(command, matcher="", **fields):
+    return {"matcher": matcher, "hooks": [handler(command, **fields)]}
+
+
+def say(event, text):
+    reply = {"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}}
+    return f"echo '{json.dumps(reply)}'"
+
+
+def test_the_list_of_events(repo):
+    repo.write(SETTINGS, {"hooks": {"Nonsense": []}})
+    repo.claude().run(flags=["--debug-file", str(repo / "debug.log")])
+    listed = re.search("Valid events: (.+)", repo.read("debug.log"))[1]
+    assert set(listed.split(", ")) == set(host.EVENTS)
+
+
+MALFORMED = [
+    {"matcher": {"tool": "Bash"}, "hooks": []},
+    handler("true"),
+    {"hooks": [{"command": "true"}]},
+    group("true", timeout="5"),
+]
+
+
+@pytest.mark.parametrize(
+    ("hooks", "rest"),
+    [
+        *(({"PreToolUse": [entry]}, {}) for entry in MALFORMED),
+        ({"PermissionRequest": [group("true", shell="zsh")]}, {}),
+        ({"Stop": MALFORMED, "Nonsense": [], "PreToolUse": None}, {"unknown": 1}),
+        ({"PreToolUse": [group("true", timout=5)]}, {}),
+        ({}, {"PreToolUse": [group("true")]}),
+        ({}, {"permissions": {"deny": "Bash"}}),
+        ({}, {"env": []}),
+    ],
+)
+def test_what_voids_the_whole_file(repo, hooks, rest):
+    repo.write(SETTINGS, {"hooks": {"SessionStart": [group("touch loaded")], **hooks}, **rest})
+    repo.claude().run()
+    found = repo.run("doctor", "--json", status=1).json["findings"]
+    assert any(shape.VOIDS_FILE in each["message"] for each in found) != (repo / "loaded").exists()
+
+
+def test_matchers(repo):
+    matchers = [
+        "",
+        "*",
+        "Bash",
+        "bash",
+        "Bas",
+        "Edit|Bash",
+        "Edit, Bash",
+        "Edit Bash",
+        "B.sh",
+        "as.",
+    ]
+    matchers += ["Bash(echo:*)", "*.py", "^Read$"]
+    groups = [group(f"touch tool-{at}", matcher) for at, matcher in enumerate(matchers)]
+    repo.write(SETTINGS, {"hooks": {"PreToolUse": groups, "Stop": [group("touch stop", "never")]}})
+    repo.claude().run(bash("echo hello"))
+    fired = {matcher: (repo / f"tool-{at}").exists() for at, matcher in enumerate(matchers)}
+    assert fired == {matcher: host.matches("PreToolUse", matcher, "Bash") for matcher in matchers}
+    assert (repo / "stop").exists()
+
+
+def test_channels_fields_variables_and_repeats(repo):
+    commands = [
+        "echo on-stdout",
+        "echo on-stderr >&2",
+        """echo '{"additionalContext": "at-top-level"}'""",
+        "echo with-exit-2 >&2; exit 2",
+        say("PostToolUse", "in-its-place"),
+        "cat > payload.json; env > env.txt",
+        *["echo once >> runs"] * 2,
+        "true; echo differs >> runs",
+        "sleep 3; touch outlived",
+    ]
+    groups = [group(command, timeout=1 if "sleep" in command else 30) for command in commands]
+    repo.write(SETTINGS, {"hooks": {"PostToolUse": groups}})
+    seen = repo.claude().run(Use("Write", {"file_path": str(repo / "a"), "content": ""})).seen
+    marks = ("on-stdout", "on-stderr", "at-top-level", "with-exit-2", "in-its-place")
+    assert [mark for mark in marks if mark in seen] == ["with-exit-2", "in-its-place"]
+    payload = json.loads(repo.read("payload.json"))
+    assert "tool_response" in payload
+    assert not set(payload) & set(host.WRONG_FIELDS)
+    names = [line.partition("=")[0] for line in repo.read("env.txt").splitlines()]
+    assert "CLAUDE_PROJECT_DIR" in names
+    assert not any(host.NEVER_SET.fullmatch(name) for name in names)
+    assert sorted(repo.read("runs").split()) == ["differs", "once"]
+    assert not (repo / "outlived").exists()
+
+
+def test_paths_break_as_doctor_says(tmp_path, repo):
+    repo.root = repo.root.rename(tmp_path / "a project")
+    repo.write("sub/a.txt", "")
+    repo.write("mark.sh", 'echo "$1" >> "$CLAUDE_PROJECT_DIR/marks"')
+    groups = [
+        group("sh mark.sh relative"),
+        group("sh $CLAUDE_PROJECT_DIR/mark.sh unquoted"),
+        group('sh "$CLAUDE_PROJECT_DIR"/mark.sh quoted'),
+        group("sh", args=["${CLAUDE_PROJECT_DIR}/mark.sh", "exec-form"]),
+        group("sh", args=["$CLAUDE_PROJECT_DIR/mark.sh", "no-braces"]),
+    ]
+    repo.write(SETTINGS, {"hooks": {"PostToolUse": groups}})
+    repo.claude().run(bash("cd sub"))
+    assert sorted(repo.read("marks").split()) == ["exec-form", "quoted"]
+
+
+def test_a_missing_script_blocks_and_an_unguarded_stop_hook_loops(repo):
+    hooks = {"PreToolUse": [group("python3 missing.py")], "Stop": [group(say("Stop", "More."))]}
+    repo.write(SETTINGS, {"hooks": hooks})
+    turn = repo.claude().run(bash("touch ran"))
+    assert not (repo / "ran").exists()
+    assert len(turn.requests) > 5
+
+
+def test_the_last_rewriter_wins_and_disable_all_hooks_stops_both(repo):
+    def rewrite(text):
+        output = {"stdout": text, "stderr": "", "interrupted": False}
+        specific = {"hookEventName": "PostToolUse", "updatedToolOutput": output}
+        return f"echo '{json.dumps({'hookSpecificOutput': specific})}'"
+
+    hooks = {"PostToolUse": [group(f"sleep 1; {rewrite('slow')}"), group(rewrite("quick"))]}
+    repo.write(SETTINGS, {"hooks": hooks})
+    assert repo.claude().run(bash("echo hello")).results == ["slow"]
+    repo.write(".claude/settings.local.json", {"disableAllHooks": True})
+    assert repo.claude().run(bash("echo hello")).results == ["hello"]

@@ -1,0 +1,125 @@
+"""The wired command starts everywhere, and never blocks when it cannot."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from ccsetup.target import SCRIPTS, SETTINGS
+from support import PYENV, Repository, bash, needs, secret
+
+DESTRUCTIVE = "git stash clear"
+ODD_NAME = 'it\'s a "café" $HOME `x` [1]'
+
+
+def is_denied(done):
+    return done.specific["permissionDecision"] == "deny"
+
+
+def path_with(folder, **programs):
+    """A PATH of these scripts and the few tools that the launcher uses."""
+    folder.mkdir()
+    for tool in ("sh", "mkdir", "mv", "rm", "head", "sed", "date"):
+        (folder / tool).symlink_to(shutil.which(tool))
+    for name, script in programs.items():
+        (folder / name).write_text(f"#!/bin/sh\n{script}\n")
+        (folder / name).chmod(0o755)
+    return {"PATH": str(folder)}
+
+
+def test_an_odd_path_and_cd_in_claude_code(tmp_path, stock):
+    repo = Repository(tmp_path / ODD_NAME, stock).init().new("all")
+    repo.write("sub/key.txt", secret())
+    turn = repo.claude().run(bash("cd sub"), bash(DESTRUCTIVE), bash("cat key.txt; false"))
+    assert "git-stash-drop" in turn.results[1]
+    assert "[REDACTED:github-token]" in turn.results[2]
+
+
+def test_a_clone_with_autocrlf(installed, tmp_path):
+    installed.commit().git("clone", "--config", "core.autocrlf=true", ".", tmp_path / "clone")
+    clone = Repository(tmp_path / "clone", installed.template)
+    assert "\r\n" in clone.read(SETTINGS)
+    assert is_denied(clone.before_bash(DESTRUCTIVE))
+    clone.run("status", "--check")
+
+
+def test_it_passes_over_a_stub_and_pays_for_a_shim_once(installed, tmp_path):
+    calls = tmp_path / "calls"
+    shim = f'echo "$1" >>"{calls}"; shift; exec "{sys.executable}" "$@"'
+    env = path_with(tmp_path / "bin", python3="exit 49", python="exit 1", py=shim)
+    assert all(is_denied(installed.before_bash(DESTRUCTIVE, env=env)) for _ in range(3))
+    assert calls.read_text() == "-3\n"
+
+
+def test_a_remembered_python_that_is_gone_is_replaced(installed, home):
+    installed.before_bash("ls")
+    (home / ".local/state/ccsetup/python").write_text("/no/such/python\n")
+    assert is_denied(installed.before_bash(DESTRUCTIVE))
+
+
+def test_with_no_python_the_person_is_told_once(installed, tmp_path):
+    env = path_with(tmp_path / "bin")
+    assert "no Python 3.9" in installed.before_bash("ls", env=env).json["systemMessage"]
+    assert installed.before_bash("ls", env=env).out == ""
+    assert installed.before_bash("ls", env=env, session_id="two").out
+    assert "no Python 3.9" in installed.run("logs", "--failures").out
+
+
+@pytest.mark.parametrize(
+    "name", ["run.sh", "dispatch.py", "runtime/event.py", "catalog.json", "guard.py"]
+)
+@pytest.mark.parametrize("damage", ["missing", "conflicted"])
+def test_a_damaged_file_blocks_nothing(installed, name, damage):
+    if damage == "missing":
+        (installed / SCRIPTS / name).unlink()
+    else:
+        installed.write(SCRIPTS + name, "<<<<<<< a\n(\n=======\n>>>>>>> b\n")
+    reply = installed.before_bash("ls").json
+    assert list(reply) == ["systemMessage"]
+    assert "ccsetup restore" in reply["systemMessage"] or "ccsetup status" in reply["systemMessage"]
+
+
+def test_with_the_scripts_gone_claude_code_goes_on(installed):
+    shutil.rmtree(installed / SCRIPTS)
+    assert installed.claude().run(bash("echo hello")).results == ["hello"]
+
+
+def test_a_projects_own_modules_are_not_imported(installed):
+    installed.write("json.py", "raise SystemExit(2)")
+    env = {"PYTHONPATH": str(installed.root), "PYTHONHOME": "/nowhere"}
+    assert is_denied(installed.before_bash(DESTRUCTIVE, env=env))
+
+
+def python_3_9():
+    for path in filter(None, [*PYENV.glob("versions/3.9*/bin/python"), shutil.which("python3.9")]):
+        if subprocess.run([path, "-c", ""], capture_output=True).returncode == 0:
+            return str(path)
+    return pytest.skip("there is no Python 3.9")
+
+
+def test_every_hook_on_python_3_9(installed, monkeypatch):
+    python = python_3_9()
+    paths = (path.relative_to(installed / SCRIPTS) for path in (installed / SCRIPTS).rglob("*.py"))
+    modules = [".".join(path.with_suffix("").parts) for path in paths if path.stem != "dispatch"]
+    installed.spawn(python, "-S", "-c", f"import {', '.join(modules)}", cwd=SCRIPTS)
+    monkeypatch.setenv("CCSETUP_PYTHON", python)
+    assert len(installed.run("test", "--json").json["results"]) > 15
+
+
+@needs("pwsh")
+def test_powershell_wiring_in_claude_code(tmp_path, stock):
+    repo = Repository(tmp_path / "it's a café $x", stock).init()
+    repo.new("guard,redact", "--shell", "powershell").write("key.txt", f"é {secret()}")
+    turn = repo.claude().run(bash(DESTRUCTIVE), bash("cat key.txt"))
+    assert "git-stash-drop" in turn.results[0]
+    assert turn.results[1] == "é [REDACTED:github-token]"
+
+    command = repo.settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
+    for name in ("dispatch.py", "run.ps1"):
+        os.remove(repo / SCRIPTS / name)
+        env = {"CLAUDE_PROJECT_DIR": str(repo.root)}
+        said = repo.spawn("pwsh", "-NoProfile", "-Command", command, env=env).out
+        assert list(json.loads(said)) == ["systemMessage"]

@@ -1,0 +1,75 @@
+"""`report` and `logs`."""
+
+import shutil
+import tracemalloc
+
+from ccsetup.proof.model import Use
+from ccsetup.usage import Usage
+from support import CCSETUP, bash, secret
+from terminal import CTRL_C, Terminal
+from transcripts import append, prompt
+
+
+def test_report_counts_what_claude_code_recorded_once(repo, home):
+    path = repo.write("a.txt", "hello\n")
+    steps = (
+        bash(f"seq 3000 # {secret()}"),
+        bash("git status"),
+        Use("Read", {"file_path": str(path)}),
+    )
+    long, status, _ = repo.claude().run(*steps).results
+    (transcript,) = home.glob(".claude/projects/*/*.jsonl")
+    shutil.copy(transcript, transcript.with_name("resumed.jsonl"))
+    with transcript.open("a") as file:
+        file.write('{"half": ')
+
+    report = repo.run("report", "--json").json
+    assert (report["transcripts"], report["unreadable_lines"]) == (2, 1)
+    assert report["by_tool"][0] == {"name": "Bash", "characters": len(long + status), "calls": 2}
+    assert [each["name"] for each in report["by_command"]] == ["seq", "git status"]
+    assert report["largest"][0]["input"] == "seq 3000 # [REDACTED:github-token]"
+    assert report["tool_output_share"] > 0.9
+    saved = {each["limit"]: each["characters_saved"] for each in report["squeeze_estimates"]}
+    assert (saved[2000], saved[8000], saved[16000]) == (len(long) - 2000, len(long) - 4000, 0)
+
+    terminal = Terminal([*CCSETUP, "report", transcript], repo.root)
+    assert terminal.finish() == 0
+    assert all(text in terminal.text for text in ("█", "an estimate", "git status (1)"))
+    assert b"Reading transcripts" in terminal.raw
+
+
+def test_report_and_logs_show_what_the_hooks_did(installed):
+    output = f"{secret(1)} {secret(2)}\n" + "a line\n" * 2000
+    short = installed.after_bash(output).stdout
+    installed.before_bash("git stash clear")
+    done = installed.run("report", "--json").json["hooks"]
+    assert (done["secrets_masked"], done["commands_stopped"]) == (2, 1)
+    assert abs(done["characters_saved"] - (len(output) - len(short))) < 50
+    assert "no transcripts" in installed.run("report").out
+    assert len(installed.run("logs").out.splitlines()) == 3
+    (line,) = installed.run("logs", "--hook", "guard").out.splitlines()
+    assert line.endswith("deny    git-stash-drop: git stash clear")
+    assert "Nothing is logged" in installed.run("logs", "--failures").out
+
+
+def test_a_path_that_is_not_there(repo):
+    assert "does not exist" in repo.refuses("report", "nowhere.jsonl")
+
+
+def test_memory_stays_flat(tmp_path):
+    path = append(tmp_path / "t.jsonl", *(prompt("x" * 500, uuid=str(n)) for n in range(10_000)))
+    usage = Usage(str, 4000, [], [8000])
+    tracemalloc.start()
+    usage.read(path, lambda _: None)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert usage.by_kind["prompts"] == 5_000_000
+    assert peak < 500_000
+
+
+def test_follow_prints_new_records_until_ctrl_c(installed):
+    installed.before_bash("git stash clear")
+    terminal = Terminal([*CCSETUP, "logs", "--follow"], installed.root).at("git stash clear")
+    installed.before_bash("git stash drop")
+    assert terminal.at("git stash drop", CTRL_C).finish() == 0
+    assert terminal.text.count("git stash clear") == 1

@@ -1,0 +1,185 @@
+import json
+import os
+import random
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+import squeeze_saved
+from ccsetup.proof.claude import text_of
+from ccsetup.proof.model import Use
+from runtime.bounded import MOST_BYTES, UNREAD_MARK, read_text
+from runtime.shorten import shorten
+from squeeze import is_exempt, shortened
+from support import bash, noise, secret
+
+FAILURE = "src/parser.c:41:7: error: expected ';' before 'return'"
+LOG = "".join(f"Compiling module {n}\n" + f"{FAILURE}\n" * (n == 2500) for n in range(4000))
+GAP = re.compile(r"\[\.\.\. lines? (\d+)(?:-(\d+))? hidden(?:, (\d+) with failures)?\]")
+
+
+def saved_path(text):
+    return re.search(r" in (/.+\.txt)\]", text)[1]
+
+
+def test_claude_gets_the_failure_and_the_true_end_and_can_read_the_rest(installed):
+    installed.write("build.log", f"{secret()}\n{LOG}the true end\n")
+
+    def read_the_saved_file(request):
+        return Use("Read", {"file_path": saved_path(text_of(request["messages"])), "limit": 3})
+
+    turn = installed.claude().run(bash("grep . build.log"), read_the_saved_file, allow="Bash")
+    short, saved = turn.results
+    assert len(short) <= 4000
+    assert all(text in short for text in ("Compiling module 0", FAILURE, "the true end"))
+    assert "[REDACTED:github-token]\n" in saved
+    assert secret() not in turn.seen
+
+
+def test_the_limit_the_budget_and_the_shape(installed):
+    installed.tune({"squeeze": {"limit": 2000, "budget": 1000}})
+    assert installed.after_bash(LOG[:2000]).out == ""
+    done = installed.after_bash(LOG[:2001], response={"stderr": "fatal: no", "extra": [1]})
+    assert len(done.stdout) <= 1000
+    assert "fatal: no" in done.stdout
+    rest = {"stderr": "", "interrupted": False, "isImage": False, "extra": [1]}
+    assert done.specific["updatedToolOutput"] == {"stdout": done.stdout, **rest}
+    assert Path(saved_path(done.stdout)).read_text() == LOG[:2001] + "\nfatal: no"
+
+
+def test_where_nothing_can_be_saved_no_path_is_promised(installed):
+    done = installed.after_bash(LOG, transcript_path=installed.write("a-file", "") / "t.jsonl")
+    assert done.stdout.endswith("rerun with a filter for more]")
+
+
+def random_log(chance):
+    kinds = ["ok test_{n}", "FAILED test_{n} - assert 1 == 2", "    at f (a.js:{n})", "é{n}", "{x}"]
+    weights = [chance.random() ** 3 for _ in kinds]
+    return [
+        line.format(n=n, x=noise(chance.randrange(100), seed=n) + str(n))
+        for n, line in enumerate(chance.choices(kinds, weights, k=chance.randrange(1, 600)))
+    ]
+
+
+def test_kept_lines_are_verbatim_and_in_order_and_gaps_account_for_the_rest():
+    for seed in range(80):
+        chance = random.Random(seed)
+        lines, budget = random_log(chance), chance.choice([400, 1000, 4000])
+        text = "\n".join(lines)
+        short, at = shorten(text, budget), 0
+        assert len(short) <= min(budget, len(text)), seed
+        for line in short.split("\n"):
+            if gap := GAP.fullmatch(line):
+                assert int(gap[1]) == at + 1, seed
+                at = int(gap[2] or gap[1])
+            else:
+                assert line == lines[at], seed
+                at += 1
+        assert at == len(lines), seed
+
+
+def test_any_text_keeps_the_budget():
+    pieces = ["\n", "\r", "\x1b[31m", "x" * 700, "error: ", "\n\n\n", "{", "é", "same\n" * 40, "\b"]
+    for seed in range(150):
+        chance = random.Random(seed)
+        text, budget = "".join(chance.choices(pieces, k=300)), chance.choice([500, 4000])
+        assert len(shortened(text, "make", "/saved.txt", budget)) <= budget, seed
+
+
+def test_more_failures_than_room_are_counted():
+    short = shorten("".join(f"ok {n}\nFAILED test_{n}\n" for n in range(2000)), 4000)
+    named, counted = short.count("FAILED"), sum(int(gap[3] or 0) for gap in GAP.finditer(short))
+    assert named > 100
+    assert named + counted == 2000
+
+
+def test_colour_redraws_and_repeats():
+    text = "\x1b[31merror\x1b[0m: a\n10%\r50%\r100%\r\n" + "again and again\n" * 500
+    assert (
+        shorten(text, 500) == "error: a\n100%\nagain and again\n[the line above, 500 times in all]"
+    )
+
+
+def test_one_enormous_line():
+    short = shorten("start " + "x" * 500_000 + " error: the cause " + "y" * 500_000 + " end", 4000)
+    assert len(short) <= 4000
+    assert re.fullmatch(r"start x+ \[.*error: the cause.*\] y+ end", short)
+
+
+def test_real_pytest_output(repo):
+    passing = "import pytest\n@pytest.mark.parametrize('n', range(400))\ndef test_a(n): print(n)\n"
+    repo.write("test_it.py", f"{passing}def test_b():\n    assert [1, 2] == [1, 3]\n")
+    output = repo.spawn(sys.executable, "-m", "pytest", "-v", "-rA", status=1).out
+    short = shorten(output, 3800)
+    assert len(output) > 30_000
+    for text in ("At index 1 diff: 2 != 3", "test_it.py:5: AssertionError", "1 failed, 400 passed"):
+        assert text in short
+
+
+@pytest.mark.parametrize("flags", ["-uall", "-uall --short", "-uall --porcelain=v2"])
+def test_git_status_keeps_tracked_changes_and_counts_the_rest(installed, flags):
+    installed.write("kept.txt", "a")
+    installed.commit().write("kept.txt", "b")
+    for number in range(200):
+        installed.write(f"{'build/cache' if number % 4 else 'coverage'}/file_{number}.json", "")
+    output = installed.spawn("git", "status", *flags.split()).out
+    short = installed.after_bash(output, f"git status {flags}").stdout
+    assert all(text in short for text in ("kept.txt", "build/cache/ 150", "coverage/ 50"))
+    assert len(short) <= 0.06 * len(output)
+
+
+def test_a_long_diff_names_every_file(repo):
+    names = [f"src/module {number}.py" for number in range(60)]
+    for name in names:
+        repo.write(name, "".join(f"line {n} of {name}\n" for n in range(50)))
+    repo.git("add", ".")
+    short = shortened(repo.git("diff", "--cached"), "git diff --cached", "/saved.txt", 4000)
+    assert len(short) <= 4000
+    assert all(f"{name} +50 -0" in short for name in names)
+
+
+def test_large_json_keeps_its_structure():
+    text = json.dumps({"items": [{"id": n, "body": "x" * 900} for n in range(500)], "total": 500})
+    outline = json.loads(shortened(text, "curl", "/saved.txt", 4000).rpartition("\n")[0])
+    assert (outline["total"], outline["items"][0]["id"]) == (500, 0)
+    assert "of 500 items" in outline["items"][-1]
+
+
+@pytest.mark.parametrize(
+    ("command", "exempt"),
+    [
+        ("cat a.log", True),
+        ("cd src && sed -n '1,900p' a.py | head -500", True),
+        ("tail -n 900 a.log", True),
+        ("grep error /x/tool-results/ccsetup-1.txt", True),
+        ("terraform plan -out a", True),
+        ("make | tail -n 900", False),
+        ("cat a.log; make", False),
+        ("terraform apply", False),
+    ],
+)
+def test_what_claude_asked_to_read_is_left_alone(command, exempt):
+    assert is_exempt(command, "/", ["terraform plan"]) is exempt
+
+
+def test_past_the_stated_size_only_the_ends_are_read(tmp_path):
+    (tmp_path / "huge").write_bytes(b"first\n" + b"middle\n" * (MOST_BYTES // 6) + b"last\n")
+    with (tmp_path / "huge").open("rb") as file:
+        text = read_text(file)
+    assert len(text) < MOST_BYTES
+    assert (text[:6], text[-5:], text.count(UNREAD_MARK)) == ("first\n", "last\n", 1)
+
+
+def test_saved_output_is_bounded_and_other_files_stay(tmp_path):
+    folder = tmp_path / "session/tool-results"
+    squeeze_saved.save(str(folder / "ccsetup-old.txt"), "a")
+    (folder / "claudes-own.txt").touch()
+    for path in folder.iterdir():
+        os.utime(path, (0, 0))
+    squeeze_saved.save(str(folder / "ccsetup-new.txt"), "a")
+    assert sorted(os.listdir(folder)) == ["ccsetup-new.txt", "claudes-own.txt"]
+    for number in range(205):
+        squeeze_saved.save(str(folder / f"ccsetup-{number}.txt"), "a")
+    assert len(os.listdir(folder)) == 201

@@ -1,0 +1,215 @@
+"""The update matrix, through ccsetup and through plain Copier."""
+
+import json
+import shutil
+
+import pytest
+
+from ccsetup.target import ANSWERS, CUSTOM, SCRIPTS, SETTINGS, TUNING
+from support import USERS_HANDLER, USERS_SETTINGS, Repository, without_ours
+
+GUARD = f"{SCRIPTS}guard.py"
+EDIT = "# A local edit.\n"
+
+
+@pytest.fixture
+def team(repo, template):
+    repo.write(SETTINGS, USERS_SETTINGS)
+    return repo.new("guard,stop-check", template=template).commit()
+
+
+def by_copier(repo, *words):
+    repo.commit().copier("update", *words)
+
+
+def by_ccsetup(repo):
+    repo.run("update")
+
+
+either_way = pytest.mark.parametrize("update", [by_copier, by_ccsetup])
+
+
+def widen_the_matcher(catalog):
+    catalog["hooks"]["guard"]["events"]["PreToolUse"].append("Monitor")
+
+
+def add_a_hook(template):
+    template.write(f"template/{SCRIPTS}greet.py", "def session_start(event):\n    return None\n")
+    hook = {"summary": "Say hello", "default": True, "events": {"SessionStart": []}, "options": {}}
+    template.change_catalog(lambda catalog: catalog["hooks"].update(greet=hook))
+
+
+@either_way
+def test_a_fix_arrives_and_all_that_is_local_stays(team, template, update):
+    team.append(GUARD, EDIT)
+    team.tune({"guard": {"git-clean": "ask"}})
+    team.run("create", "mine", "--event", "Notification")
+    team.write(SETTINGS, json.dumps(team.settings, indent="\t").replace("\n", "\r\n"))
+    own = {name: team.read(name) for name in (SETTINGS, TUNING, f"{CUSTOM}mine.py")}
+    template.fix()
+    update(team)
+    assert team.read(GUARD) == template.read(f"template/{GUARD}") + EDIT
+    assert {name: team.read(name) for name in own} == own
+    assert team.answers["_commit"] == template.git("describe", "--always")
+    assert "Already up to date" in team.refuses("update", status=0)
+
+
+@either_way
+def test_changed_wiring_merges_beside_an_adjacent_edit_in_a_reformatted_file(
+    team, template, update
+):
+    team.run("create", "mine", "--event", "Notification")
+    settings = team.settings
+    settings["hooks"]["PreToolUse"][1]["hooks"].append({**USERS_HANDLER, "timeout": 5})
+    settings["hooks"]["PreToolUse"][1]["hooks"][0]["timeout"] = 77
+    team.write(SETTINGS, json.dumps(settings, indent=4, sort_keys=True))
+    template.change_catalog(widen_the_matcher)
+    update(team)
+    assert without_ours(team.settings) == without_ours(
+        json.loads(json.dumps(settings, sort_keys=True))
+    )
+    ours = team.settings["hooks"]["PreToolUse"][-1]
+    assert (ours["matcher"], ours["hooks"][0]["timeout"]) == ("Bash|Monitor", 77)
+    assert team.wired_events == ["Notification", "PreToolUse", "Stop"]
+
+
+@either_way
+def test_deleted_settings_come_back(team, template, update):
+    (team / SETTINGS).unlink()
+    template.fix()
+    update(team)
+    assert team.wired_events == ["PreToolUse", "Stop"]
+
+
+@pytest.mark.parametrize(
+    ("update", "own"), [(by_copier, ""), (by_copier, "dist\n"), (by_ccsetup, "")]
+)
+def test_a_global_ignore_file_loses_no_edit(team, template, home, update, own):
+    if own:
+        team.write(".gitignore", own)
+    (home / ".gitconfig").write_text(f"[core]\nexcludesFile = {home / 'ignored'}\n")
+    (home / "ignored").write_text(".claude/\n")
+    team.append(GUARD, EDIT)
+    template.fix()
+    update(team)
+    assert team.read(GUARD) == template.read(f"template/{GUARD}") + EDIT
+    assert [path.read_text() for path in team.root.glob(".gitignore*")] == [own] * bool(own)
+
+
+def test_plain_copier_turns_hooks_on_and_off(team):
+    by_copier(team, "--data", 'hooks=["guard", "context-watch"]')
+    assert team.wired_events == ["PreToolUse", "UserPromptSubmit"]
+    assert not (team / SCRIPTS / "stop_check.py").exists()
+    assert without_ours(team.settings) == without_ours(USERS_SETTINGS)
+    team.run("status", "--check")
+
+
+def test_plain_copier_stops_on_settings_that_it_cannot_read(team, template):
+    team.write(SETTINGS, '{"hooks": {"Stop": [}')
+    team.commit()
+    template.change_catalog(widen_the_matcher)
+    before = team.snapshot()
+    assert team.spawn("sh", "-c", "copier update -l 2>&1", status=1).out
+    assert team.snapshot() == before
+
+
+@pytest.mark.parametrize("place", ["ignored", "outside git"])
+def test_it_works_where_plain_copier_does_not(repo, template, place):
+    if place == "ignored":
+        repo.write(".gitignore", ".claude/\n")
+    else:
+        shutil.rmtree(repo / ".git")
+    repo.new("guard,stop-check", template=template).append(GUARD, EDIT)
+    template.fix()
+    said = repo.run("update").out
+    assert repo.read(GUARD) == template.read(f"template/{GUARD}") + EDIT
+    assert f"Kept your edits to {GUARD}" in said
+    assert "Fix guard.py" in said
+
+
+def test_dry_run_shows_the_diff(team, template):
+    template.fix()
+    assert "+# A fix." in team.refuses("update", "--dry-run", status=0)
+
+
+def test_a_new_hook_is_offered_and_not_turned_on(team, template):
+    add_a_hook(template)
+    assert "New hook on offer: greet" in team.run("update").out
+    assert not (team / SCRIPTS / "greet.py").exists()
+    team.run("add", "greet")
+    assert "SessionStart" in team.wired_events
+
+
+@pytest.fixture
+def clashing(team, template):
+    team.write(GUARD, f"# Mine.\n{team.read(GUARD)}{EDIT}")
+    template.fix().fix("stop_check.py")
+    return team
+
+
+def test_a_conflict_changes_nothing_and_shows_the_clash(clashing):
+    said = clashing.refuses("update", status=1)
+    assert all(text in said for text in (GUARD, "# Mine.", "# A fix.", "--conflict theirs"))
+
+
+@pytest.mark.parametrize(("choice", "first"), [("mine", "# Mine.\n"), ("theirs", "# A fix.\n")])
+def test_a_choice_settles_only_the_clashing_lines(clashing, stock, choice, first):
+    clashing.run("update", "--conflict", choice)
+    assert clashing.read(GUARD) == first + stock.read(f"template/{GUARD}") + EDIT
+    assert clashing.read(f"{SCRIPTS}stop_check.py").startswith("# A fix.")
+
+
+def test_markers_are_reported_and_block_nothing(clashing):
+    clashing.run("update", "--conflict", "markers", status=1)
+    assert clashing.read(GUARD).startswith("<<<<<<< before updating\n# Mine.\n")
+    assert "conflict markers" in clashing.run("status", "--check", status=1).out
+    assert list(clashing.before_bash("ls").json) == ["systemMessage"]
+
+
+def test_an_edited_file_that_the_template_drops_is_a_conflict(team, template):
+    team.append(f"{SCRIPTS}guard_disk.py", EDIT)
+    template.git("rm", f"template/{SCRIPTS}guard_disk.py")
+    template.commit()
+    assert "has no such file" in team.refuses("update", status=1)
+
+
+def test_crlf_from_a_checkout_is_no_edit(team, template):
+    team.write(GUARD, team.read(GUARD).replace("\n", "\r\n"))
+    template.fix()
+    assert "Kept" not in team.run("update").out
+    assert team.read(GUARD) == template.read(f"template/{GUARD}")
+
+
+def test_tags_are_followed_and_there_is_no_downgrade(team, template):
+    template.git("tag", "v0.9")
+    template.fix().git("tag", "v1.0")
+    template.fix(note="# Unreleased.\n")
+    team.run("update")
+    assert team.answers["_commit"] == "v1.0"
+    assert "no downgrade" in team.refuses("update", "--ref", "v0.9")
+    team.run("update", "--ref", "main")
+    assert team.read(GUARD).startswith("# Unreleased.")
+    assert "Already up to date" in team.refuses("update", status=0)
+
+
+def test_a_teammate_with_an_empty_cache_can_update(team, template, tmp_path, monkeypatch):
+    team.git("clone", "--quiet", ".", tmp_path / "teammate")
+    monkeypatch.setenv("CCSETUP_CACHE_DIR", str(tmp_path / "cache"))
+    template.fix()
+    teammate = Repository(tmp_path / "teammate", template)
+    teammate.run("update")
+    assert teammate.read(GUARD).startswith("# A fix.")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("hooks:", "hooks: [", "line "),
+        ("- guard", "- gaurd", "did you mean guard?"),
+        ("_commit: ", "_commit: x #", "Correct `_commit`"),
+        ("_src_path:", "_other:", "`_src_path` is missing"),
+    ],
+)
+def test_a_broken_answers_file_is_named(team, old, new, message):
+    team.replace(ANSWERS, old, new)
+    assert message in team.refuses("update")

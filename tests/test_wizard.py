@@ -1,0 +1,50 @@
+import json
+import re
+
+from ccsetup.target import SCRIPTS, TUNING
+from support import CCSETUP
+from terminal import CTRL_C, DOWN, ENTER, SPACE, Terminal
+
+
+def wizard(repo, **env):
+    return Terminal([*CCSETUP, "new", "--template", repo.template.root], repo.root, **env)
+
+
+def test_it_looks_asks_shows_and_writes(repo):
+    repo.write("pyproject.toml", "[tool.ruff]\n[tool.pytest.ini_options]\n")
+    terminal = wizard(repo).at("Carry the thread")
+    assert "Formatters: ruff" in terminal.text
+    assert "Shorten long command output and keep what explains a failure" in terminal.text
+    terminal.at("Which hooks?", *[DOWN] * 6, SPACE, ENTER)
+    terminal.at("Run `pytest -q` before Claude ends a turn?", "y", ENTER)
+    terminal.at("Write these?")
+    assert "added   .claude/settings.json" in terminal.text
+    assert not (repo / ".claude").exists()
+    assert terminal.at("Write these?", ENTER).at("Next:").finish() == 0
+    assert len(repo.answers["hooks"]) == 7
+    assert json.loads(repo.read(TUNING))["stop-check"] == {"command": "pytest -q"}
+
+
+def test_declining_writes_nothing_and_no_color_is_honoured(repo):
+    terminal = wizard(repo, NO_COLOR="1").at("Which hooks?", ENTER).at("Write these?", "n", ENTER)
+    assert terminal.at("Nothing was changed.").finish() == 0
+    assert "before Claude ends a turn?" not in terminal.text
+    assert not re.search(rb"\x1b\[(?:\d+;)*(?:3\d|9\d)[;m]", terminal.raw)
+    assert repo.snapshot() == {}
+
+
+def test_ctrl_c_writes_nothing(repo):
+    terminal = wizard(repo).at("Which hooks?", CTRL_C)
+    assert terminal.finish() == 130
+    assert "Traceback" not in terminal.text
+    assert repo.snapshot() == {}
+
+
+def test_update_offers_a_way_on_from_a_conflict(repo, template):
+    script = f"{SCRIPTS}guard.py"
+    repo.new("guard", template=template).write(script, "# Mine.\n" + repo.read(script))
+    template.fix()
+    terminal = Terminal([*CCSETUP, "update"], repo.root).at("How should the update", DOWN, ENTER)
+    assert terminal.finish() == 0
+    assert "# A fix." in terminal.text
+    assert repo.read(script).startswith('# Mine.\n"""')
