@@ -59,11 +59,12 @@ def _text(item: str | Styled) -> Text:
 
 
 def _table(item: Table) -> table.Table:
-    grid = table.Table(box=None, pad_edge=False, show_header=any(item.headings))
+    titles = [heading.lstrip(">") for heading in item.headings]
+    grid = table.Table(box=None, pad_edge=False, show_header=any(titles))
     for at, heading in enumerate(item.headings):
         justify: Literal["left", "right"] = "right" if heading.startswith(">") else "left"
         widest = max((_text(row[at]).cell_len for row in item.rows), default=0)
-        grid.add_column(heading.lstrip(">"), justify=justify, overflow="fold", no_wrap=widest <= 28)
+        grid.add_column(titles[at], justify=justify, overflow="fold", no_wrap=widest <= 28)
     for row in item.rows:
         grid.add_row(*map(_text, row))
     return grid
