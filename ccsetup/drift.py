@@ -37,7 +37,7 @@ def find_drift(installed: Installed) -> Drift:
                 edited.append(name)
             if has_markers(found):
                 broken.append(f"{name} has conflict markers")
-            elif name.endswith(".sh") and found != files.plain(found):
+            elif found != files.runnable(name, files.File(found)).data:
                 broken.append(f"{name} has CRLF line ends or a BOM, which sh cannot run")
     try:
         settings, wanted = Settings(target.path(SETTINGS), {}), installed.wanted().wiring

@@ -43,7 +43,8 @@ def plain(data: bytes) -> bytes:
 
 def runnable(name: str, file: File) -> File:
     """sh cannot run a script with CRLF line ends, as a checkout may give it."""
-    return file._replace(data=plain(file.data)) if name.endswith(".sh") else file
+    is_shell = name.endswith((".sh", "/ccsetup/run"))
+    return file._replace(data=plain(file.data)) if is_shell else file
 
 
 def read_folder(folder: Path, prefix: str = "") -> dict[str, File]:

@@ -90,7 +90,7 @@ def test_restore_puts_back_files_and_wiring_and_keeps_edits(installed):
     installed.append(GUARD, "# Mine.\n")
     before = installed.snapshot()
     (installed / SCRIPTS / "squeeze.py").unlink()
-    installed.write(f"{SCRIPTS}run.sh", installed.read(f"{SCRIPTS}run.sh").replace("\n", "\r\n"))
+    installed.write(f"{SCRIPTS}run", installed.read(f"{SCRIPTS}run").replace("\n", "\r\n"))
     settings = installed.settings
     del settings["hooks"]["PreCompact"]
     installed.write(SETTINGS, settings)

@@ -38,6 +38,24 @@ def test_an_odd_path_and_cd_in_claude_code(tmp_path, stock):
     assert "[REDACTED:github-token]" in turn.results[2]
 
 
+@pytest.mark.parametrize("shell", ["sh", "bash", pytest.param("zsh", marks=needs("zsh"))])
+def test_the_wiring_in_each_shell(installed, shell):
+    command = installed.settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
+    payload = {"hook_event_name": "PreToolUse", "tool_name": "Bash"}
+    data = json.dumps({**payload, "tool_input": {"command": DESTRUCTIVE}}).encode()
+    env = {"CLAUDE_PROJECT_DIR": str(installed.root)}
+    assert is_denied(installed.spawn(shell, "-c", command, env=env, stdin=data))
+    os.remove(installed / SCRIPTS / "run")
+    assert "ccsetup restore" in installed.spawn(shell, "-c", command, env=env).json["systemMessage"]
+
+
+def test_no_wiring_holds_the_suffix_that_windows_rewrites(installed, home):
+    installed.new("guard", "--user")
+    for path in (installed / SETTINGS, home / SETTINGS):
+        assert "hooks/ccsetup/run" in path.read_text()
+        assert ".sh" not in path.read_text()
+
+
 def test_a_clone_with_autocrlf(installed, tmp_path):
     installed.commit().git("clone", "--config", "core.autocrlf=true", ".", tmp_path / "clone")
     clone = Repository(tmp_path / "clone", installed.template)
@@ -69,7 +87,7 @@ def test_with_no_python_the_person_is_told_once(installed, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "name", ["run.sh", "dispatch.py", "runtime/event.py", "catalog.json", "guard.py"]
+    "name", ["run", "dispatch.py", "runtime/event.py", "catalog.json", "guard.py"]
 )
 @pytest.mark.parametrize("damage", ["missing", "conflicted"])
 def test_a_damaged_file_blocks_nothing(installed, name, damage):

@@ -127,7 +127,7 @@ def test_the_log_and_the_stores_are_bounded(tmp_path):
 
 
 def test_the_quiet_path_imports_nothing_slow(installed):
-    installed.replace(f"{SCRIPTS}run.sh", '"$python" -I -S', '"$python" -X importtime -I -S')
+    installed.replace(f"{SCRIPTS}run", '"$python" -I -S', '"$python" -X importtime -I -S')
     edit = {"tool_name": "Edit", "tool_input": {"file_path": installed.write("a.py", "")}}
     for _ in range(2):  # The first round compiles.
         said = [

@@ -10,7 +10,7 @@ from ccsetup.jsondoc import Document
 from ccsetup.settings import Settings, Wiring
 from support import CHECKOUT, USERS_HANDLER, USERS_SETTINGS, without_ours
 
-OURS = {"type": "command", "command": "sh .claude/hooks/ccsetup/run.sh", "timeout": 30}
+OURS = {"type": "command", "command": "sh .claude/hooks/ccsetup/run", "timeout": 30}
 EVENTS = ("PreToolUse", "PostToolUse", "Stop")
 WIRING = Wiring({"PreToolUse": {"matcher": "Bash", "hooks": [OURS]}, "Stop": {"hooks": [OURS]}})
 PRETTY = json.dumps(USERS_SETTINGS, indent=2) + "\n"

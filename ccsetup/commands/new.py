@@ -175,7 +175,7 @@ def _notes(target: Target, version: Version, unreadable: list[str]) -> list[Bloc
         )
     if target.is_user:
         notes.append("Cloud sessions ignore user-level hooks; for those, set up the repository.")
-    elif git.ask(target.root, "check-ignore", f"{SCRIPTS}run.sh", SETTINGS):
+    elif git.ask(target.root, "check-ignore", f"{SCRIPTS}run", SETTINGS):
         notes.append("Git ignores .claude here, so teammates and cloud sessions will not get it.")
     return [Styled(note, "warning") for note in notes]
 

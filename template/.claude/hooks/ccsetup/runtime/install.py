@@ -77,7 +77,7 @@ def matches(tools: list[str], tool: str) -> bool:
 
 def is_wired(claude_dir: str, event: str, tool: str) -> bool:
     """Whether Claude Code starts the install in `claude_dir` for this event."""
-    if not all(os.path.isfile(f"{claude_dir}/{OURS}{name}") for name in ("run.sh", "dispatch.py")):
+    if not all(os.path.isfile(f"{claude_dir}/{OURS}{name}") for name in ("run", "dispatch.py")):
         return False
     try:
         groups = fast.read_json(os.path.join(claude_dir, "settings.json"))["hooks"][event]
