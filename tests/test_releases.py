@@ -8,7 +8,7 @@ from ccsetup.packing import TEMPLATE_PATHS
 from ccsetup.target import CUSTOM, SCRIPTS, SETTINGS, TUNING
 from support import CCSETUP, CHECKOUT, USERS_SETTINGS, Folder, Template, without_ours
 
-RELEASES = ["caa1a18d7b6d8921a13ef0c684b71a3e74a403b7"]
+RELEASES = ["cfbf84ea4a1f4fddbd52269a458862868dee3433"]
 GUARD = f"{SCRIPTS}guard.py"
 EDIT = "# A local edit.\n"
 
