@@ -186,5 +186,5 @@ def _next_steps(target: Target, check: str | None) -> list[Block]:
         steps.append(f"Commit .claude and {target.answers_path.name}.")
     steps.append("Start a new Claude Code session.")
     if check:
-        steps.append(f"To test before each turn ends: ccsetup config set {_CHECK} '{check}'")
+        steps.append(f"To test before each turn ends:\n   ccsetup config set {_CHECK} '{check}'")
     return ["", "Next:", *(Indented(f"{number}. {step}") for number, step in enumerate(steps, 1))]
