@@ -33,6 +33,9 @@ HOOK_CATALOG = json.loads((CHECKOUT / CATALOG).read_bytes())
 CCSETUP = (sys.executable, "-m", "ccsetup")
 PYENV = Path(os.environ.get("PYENV_ROOT") or Path.home() / ".pyenv")
 
+GUARD = f"{SCRIPTS}guard.py"
+EDIT = "# A local edit.\n"
+DESTRUCTIVE = "git stash clear"  # Harmless if it runs in a scratch repository.
 USERS_HANDLER = {"type": "command", "command": "echo mine >/dev/null"}
 USERS_SETTINGS = {
     "permissions": {"deny": ["Read(./.env)"]},

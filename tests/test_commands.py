@@ -6,9 +6,7 @@ import shutil
 import pytest
 
 from ccsetup.target import SCRIPTS, SETTINGS, TUNING
-from support import USERS_SETTINGS
-
-GUARD = f"{SCRIPTS}guard.py"
+from support import GUARD, USERS_SETTINGS
 
 
 def states(repo):

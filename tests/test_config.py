@@ -4,9 +4,7 @@ import jsonschema
 import pytest
 
 from ccsetup.target import SCRIPTS, TUNING
-from support import HOOK_CATALOG
-
-DESTRUCTIVE = "git stash clear"
+from support import DESTRUCTIVE, HOOK_CATALOG
 
 
 def test_set_get_list_and_unset(installed):

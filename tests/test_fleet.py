@@ -3,10 +3,8 @@ import shutil
 import pytest
 
 from ccsetup.target import ANSWERS, SCRIPTS, SETTINGS
-from support import CCSETUP, USERS_SETTINGS, Folder, Repository
+from support import CCSETUP, GUARD, USERS_SETTINGS, Folder, Repository
 from terminal import Terminal
-
-GUARD = f"{SCRIPTS}guard.py"
 
 
 class Fleet(Folder):

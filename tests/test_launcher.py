@@ -9,9 +9,8 @@ import sys
 import pytest
 
 from ccsetup.target import SCRIPTS, SETTINGS
-from support import PYENV, Repository, bash, needs, secret
+from support import DESTRUCTIVE, PYENV, Repository, bash, needs, secret
 
-DESTRUCTIVE = "git stash clear"
 ODD_NAME = 'it\'s a "café" $HOME `x` [1]'
 
 

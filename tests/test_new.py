@@ -6,7 +6,7 @@ import pytest
 
 from ccsetup.detection import detect
 from ccsetup.target import ANSWERS, SCRIPTS, SECOND_ANSWERS, SETTINGS, TUNING
-from support import USERS_SETTINGS, Repository, without_ours
+from support import GUARD, USERS_SETTINGS, Repository, without_ours
 
 DEFAULTS = ["squeeze", "redact", "guard", "context-watch", "stop-check"]
 
@@ -87,7 +87,7 @@ def test_another_templates_answers_are_left_alone(repo, template):
     template.fix()
     repo.copier("update", "-a", SECOND_ANSWERS)
     assert repo.read(ANSWERS) == theirs
-    assert repo.read(f"{SCRIPTS}guard.py").startswith("# A fix.")
+    assert repo.read(GUARD).startswith("# A fix.")
     repo.run("status", "--check")
 
 
@@ -129,7 +129,7 @@ def test_invalid_settings_are_refused(repo, stock, text, message):
 
 
 def test_a_file_in_the_way_is_not_overwritten(repo, stock):
-    repo.write(f"{SCRIPTS}guard.py", "mine\n")
+    repo.write(GUARD, "mine\n")
     assert "guard.py" in repo.refuses("new", "--hooks", "guard", "--template", stock.root, status=1)
 
 

@@ -2,10 +2,9 @@ import json
 
 import pytest
 
-from ccsetup.target import SCRIPTS, SETTINGS, TUNING
-from support import Folder, Repository
+from ccsetup.target import SETTINGS, TUNING
+from support import GUARD, Folder, Repository
 
-GUARD = f"{SCRIPTS}guard.py"
 STANDARD = """\
 name = "Platform {{ 1 / 0 }} é"  # A comment.
 version = ""

@@ -6,11 +6,10 @@ import sys
 import pytest
 
 from ccsetup.packing import TEMPLATE_PATHS
-from ccsetup.target import SCRIPTS, SETTINGS
-from support import USERS_SETTINGS, Template, bash, without_ours
+from ccsetup.target import SETTINGS
+from support import EDIT, GUARD, USERS_SETTINGS, Template, bash, without_ours
 
 SOURCE = (*TEMPLATE_PATHS, "ccsetup", "pyproject.toml", "hatch_build.py", "README.md", "LICENSE")
-GUARD = f"{SCRIPTS}guard.py"
 
 
 @pytest.fixture
@@ -42,11 +41,11 @@ def test_from_a_wheel_to_claude_code_and_on_to_a_fix(source, repo):
     away.rename(source.root)
     assert "git-stash-drop" in repo.claude().run(bash("git stash clear")).results[0]
 
-    repo.append(GUARD, "# A local edit.\n")
+    repo.append(GUARD, EDIT)
     repo.commit()
     source.fix()
     repo.copier("update")
-    assert repo.read(GUARD) == source.read(f"template/{GUARD}") + "# A local edit.\n"
+    assert repo.read(GUARD) == source.read(f"template/{GUARD}") + EDIT
     assert without_ours(repo.settings) == without_ours(USERS_SETTINGS)
 
 

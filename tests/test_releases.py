@@ -5,12 +5,10 @@ import shutil
 import pytest
 
 from ccsetup.packing import TEMPLATE_PATHS
-from ccsetup.target import CUSTOM, SCRIPTS, SETTINGS, TUNING
-from support import CCSETUP, CHECKOUT, USERS_SETTINGS, Folder, Template, without_ours
+from ccsetup.target import CUSTOM, SETTINGS, TUNING
+from support import CCSETUP, CHECKOUT, EDIT, GUARD, USERS_SETTINGS, Folder, Template, without_ours
 
 RELEASES = ["cfbf84ea4a1f4fddbd52269a458862868dee3433"]
-GUARD = f"{SCRIPTS}guard.py"
-EDIT = "# A local edit.\n"
 
 
 class Release(Template):

@@ -9,9 +9,7 @@ import pytest
 
 from ccsetup.target import CUSTOM, SCRIPTS, TUNING
 from runtime import fast, state
-from support import secret
-
-DESTRUCTIVE = "git stash clear"
+from support import DESTRUCTIVE, secret
 
 
 def own_hook(repo, function, body, name="mine"):

@@ -11,7 +11,7 @@ import pytest
 
 from ccsetup.files import DRAFT_SUFFIX
 from ccsetup.target import ANSWERS, SCRIPTS, SETTINGS
-from support import CCSETUP, USERS_HANDLER, USERS_SETTINGS, without_ours
+from support import CCSETUP, GUARD, USERS_HANDLER, USERS_SETTINGS, without_ours
 
 # The real command, which signals itself at the given write.
 INTERRUPTED = """
@@ -54,12 +54,12 @@ def test_after_a_kill_every_file_is_whole_and_a_rerun_finishes(project, at):
 
 
 def test_a_killed_update_keeps_the_edit(repo, template):
-    repo.new("guard", template=template).append(f"{SCRIPTS}guard.py", "# Mine.\n")
+    repo.new("guard", template=template).append(GUARD, "# Mine.\n")
     template.fix()
     interrupted(repo, 9, 2, "update", status=-9)
     repo.run("update")
-    wanted = template.read(f"template/{SCRIPTS}guard.py") + "# Mine.\n"
-    assert repo.read(f"{SCRIPTS}guard.py") == wanted
+    wanted = template.read(f"template/{GUARD}") + "# Mine.\n"
+    assert repo.read(GUARD) == wanted
 
 
 @pytest.mark.parametrize("signal", [2, 15])
@@ -123,7 +123,7 @@ class Week:
 
     def edit_a_script(self):
         self.edits.append(f"# Edit {self.count}.\n")
-        self.repo.append(f"{SCRIPTS}guard.py", self.edits[-1])
+        self.repo.append(GUARD, self.edits[-1])
 
     def lose_a_file(self):
         (self.repo / SCRIPTS / "dispatch.py").unlink()
@@ -150,7 +150,7 @@ def test_a_users_week(repo, template, seed):
         week.count += 1
         step()
         assert without_ours(repo.settings) == week.theirs, step
-        assert repo.read(f"{SCRIPTS}guard.py").endswith("".join(week.edits)), step
+        assert repo.read(GUARD).endswith("".join(week.edits)), step
         status = repo.run("status", "--offline", "--json").json
         assert status["wiring"] == status["missing"] == status["broken"] == [], step
     repo.run("uninstall", "--force")

@@ -1,7 +1,7 @@
 import pytest
 
-from ccsetup.target import CUSTOM, SCRIPTS, SETTINGS
-from support import CLAUDE, HOOK_CATALOG
+from ccsetup.target import CUSTOM, SETTINGS
+from support import CLAUDE, GUARD, HOOK_CATALOG
 
 
 def results(repo, *words, status=0):
@@ -27,7 +27,7 @@ def test_every_hook_passes_offline_and_live_and_nothing_real_is_touched(installe
 
 @pytest.mark.parametrize("damage", ["def pre_tool_use(event): pass\n", "raise OSError\n"])
 def test_a_broken_hook_fails_both(repo, damage):
-    repo.new("guard").append(f"{SCRIPTS}guard.py", damage)
+    repo.new("guard").append(GUARD, damage)
     failed = [each for each in results(repo, "--claude", CLAUDE, status=1) if not each["ok"]]
     assert {each["live"] for each in failed} == {False, True}
 

@@ -6,10 +6,7 @@ import shutil
 import pytest
 
 from ccsetup.target import ANSWERS, CUSTOM, SCRIPTS, SETTINGS, TUNING
-from support import USERS_HANDLER, USERS_SETTINGS, Repository, without_ours
-
-GUARD = f"{SCRIPTS}guard.py"
-EDIT = "# A local edit.\n"
+from support import EDIT, GUARD, USERS_HANDLER, USERS_SETTINGS, Repository, without_ours
 
 
 @pytest.fixture

@@ -2,8 +2,8 @@
 
 import pytest
 
-from ccsetup.target import CUSTOM, SCRIPTS, TUNING
-from support import USERS_SETTINGS, Folder, bash, secret
+from ccsetup.target import CUSTOM, TUNING
+from support import GUARD, USERS_SETTINGS, Folder, bash, secret
 
 LONG = "".join(f"step {number}\n" for number in range(2000))
 
@@ -34,19 +34,16 @@ def test_update_keeps_an_edit_outside_git(repo, template, user):
     user.append("hooks/ccsetup/guard.py", "# Mine.\n")
     template.fix()
     repo.run("update", "--user")
-    assert (
-        user.read("hooks/ccsetup/guard.py")
-        == template.read(f"template/{SCRIPTS}guard.py") + "# Mine.\n"
-    )
+    assert user.read("hooks/ccsetup/guard.py") == template.read(f"template/{GUARD}") + "# Mine.\n"
 
 
 def test_sync_copies_edits_own_hooks_and_tuning(installed, user):
-    installed.append(f"{SCRIPTS}guard.py", "# Mine.\n")
+    installed.append(GUARD, "# Mine.\n")
     installed.run("create", "mine", "--event", "Notification")
     installed.tune({"squeeze": {"limit": 5000}})
     installed.run("sync", "--check", status=1)
     installed.run("sync")
-    for name in (f"{SCRIPTS}guard.py", f"{CUSTOM}mine.py", TUNING):
+    for name in (GUARD, f"{CUSTOM}mine.py", TUNING):
         assert user.read(name.removeprefix(".claude/")) == installed.read(name)
     assert "Notification" in user.read("settings.json")
     installed.run("sync", "--check")
@@ -63,7 +60,7 @@ def test_sync_keeps_a_change_to_the_running_copy_unless_forced(installed, user):
     user.append("hooks/ccsetup/guard.py", "# Theirs.\n")
     before = user.snapshot()
     assert "running copy" in installed.run("sync", status=1).out
-    installed.append(f"{SCRIPTS}guard.py", "# Mine.\n")
+    installed.append(GUARD, "# Mine.\n")
     assert "both" in installed.run("sync", "--check", status=1).out
     assert user.snapshot() == before
     installed.run("sync", "--force")

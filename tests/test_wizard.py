@@ -1,8 +1,8 @@
 import json
 import re
 
-from ccsetup.target import SCRIPTS, TUNING
-from support import CCSETUP
+from ccsetup.target import TUNING
+from support import CCSETUP, GUARD
 from terminal import CTRL_C, DOWN, ENTER, SPACE, Terminal
 
 
@@ -41,10 +41,9 @@ def test_ctrl_c_writes_nothing(repo):
 
 
 def test_update_offers_a_way_on_from_a_conflict(repo, template):
-    script = f"{SCRIPTS}guard.py"
-    repo.new("guard", template=template).write(script, "# Mine.\n" + repo.read(script))
+    repo.new("guard", template=template).write(GUARD, "# Mine.\n" + repo.read(GUARD))
     template.fix()
     terminal = Terminal([*CCSETUP, "update"], repo.root).at("How should the update", DOWN, ENTER)
     assert terminal.finish() == 0
     assert "# A fix." in terminal.text
-    assert repo.read(script).startswith('# Mine.\n"""')
+    assert repo.read(GUARD).startswith('# Mine.\n"""')
