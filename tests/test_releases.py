@@ -5,26 +5,40 @@ import shutil
 import pytest
 
 from ccsetup.packing import TEMPLATE_PATHS
-from ccsetup.target import CUSTOM, SETTINGS, TUNING
-from support import CCSETUP, CHECKOUT, EDIT, GUARD, USERS_SETTINGS, Folder, Template, without_ours
+from ccsetup.target import CUSTOM, SCRIPTS, SETTINGS, TUNING
+from support import (
+    CCSETUP,
+    CHECKOUT,
+    EDIT,
+    GUARD,
+    USERS_SETTINGS,
+    Folder,
+    Repository,
+    Template,
+    without_ours,
+)
 
-RELEASES = ["cfbf84ea4a1f4fddbd52269a458862868dee3433"]
+RELEASES = {"format 1": "300018de7720d6b4a091f654746661c53dfcdb4b"}
+OWN_HOOK = f"{CUSTOM}mine.py"
+EDITED = f"{SCRIPTS}dispatch.py"
 
 
 class Release(Template):
     """A checkout of this project at a released commit."""
 
     def ccsetup(self, folder, *words):
-        folder.spawn(*CCSETUP, *words, env={"PYTHONPATH": str(self.root)})
+        # Its cache is its own: nothing that today's ccsetup left there may help it.
+        env = {"PYTHONPATH": str(self.root), "CCSETUP_CACHE_DIR": str(self.root.with_name("cache"))}
+        folder.spawn(*CCSETUP, *words, env=env)
 
     def catch_up(self, stock):
         self.git("rm", "-rq", "--ignore-unmatch", *TEMPLATE_PATHS)
         ignored = shutil.ignore_patterns(".git")
         shutil.copytree(stock.root, self.root, ignore=ignored, dirs_exist_ok=True)
-        self.fix()
+        self.fix("dispatch.py")
 
 
-@pytest.fixture(params=RELEASES, ids=lambda commit: commit[:7])
+@pytest.fixture(params=RELEASES.values(), ids=RELEASES.keys())
 def release(request, tmp_path):
     if Folder(CHECKOUT).spawn("git", "cat-file", "-e", request.param, status=None).status:
         pytest.skip("this copy of the source lacks the history")
@@ -34,37 +48,101 @@ def release(request, tmp_path):
     return made
 
 
-@pytest.mark.parametrize("plain_copier", [False, True])
-def test_an_install_updates(release, repo, stock, plain_copier):
+def by_copier(repo):
+    repo.commit().copier("update")
+
+
+def by_ccsetup(repo):
+    repo.run("update")
+
+
+either_way = pytest.mark.parametrize("update", [by_copier, by_ccsetup])
+
+
+@either_way
+def test_an_install_updates(release, repo, stock, update):
     repo.write(SETTINGS, USERS_SETTINGS)
     choices = ("--hooks", "all", "--set", "squeeze.limit=6000")
     release.ccsetup(repo, "new", *choices, "--template", release.root)
     release.ccsetup(repo, "create", "mine", "--event", "Notification")
     repo.run("status", "--check")
-    repo.append(GUARD, EDIT)
-    own = {name: repo.read(name) for name in (TUNING, f"{CUSTOM}mine.py")}
+    repo.append(EDITED, EDIT)
+    hooks = repo.answers["hooks"]
+    own = {name: repo.read(name) for name in (TUNING, OWN_HOOK)}
     release.catch_up(stock)
-    if plain_copier:
-        repo.commit().copier("update")
-    else:
-        repo.run("update")
-    assert repo.read(GUARD) == release.read(f"template/{GUARD}") + EDIT
+    update(repo)
+    assert repo.read(EDITED) == release.read(f"template/{EDITED}") + EDIT
     assert {name: repo.read(name) for name in own} == own
+    assert repo.answers["hooks"] == hooks
     assert without_ours(repo.settings) == without_ours(USERS_SETTINGS)
     assert repo.run("config", "get", "squeeze.limit").out == "6000\n"
-    assert "git-reset" in repo.before_bash("git reset --hard").out
+    assert "git-force-push" in repo.before_bash("git push --force").out
+    assert "waiting for you" in repo.fire("Notification").out
+    status = repo.run("status", "--json").json
+    assert (status["edited"], status["missing"], status["wiring"]) == ([EDITED], [], [])
 
 
-def test_an_organisation_upgrades(release, repo, stock, tmp_path):
+def test_an_install_is_managed_before_it_updates(release, repo):
+    release.ccsetup(repo, "new", "--hooks", "guard,redact", "--template", release.root)
+    repo.run("add", "squeeze")
+    repo.run("config", "set", "squeeze.limit", "6000")
+    assert repo.run("test", "--json").json["ok"]
+    repo.run("status", "--check")
+    repo.run("uninstall")
+    assert set(repo.snapshot()) == {TUNING}
+
+
+def test_a_user_level_install_updates(release, repo, stock, home):
+    user = Folder(home / ".claude")
+    user.write("settings.json", USERS_SETTINGS)
+    choices = ("--hooks", "guard,squeeze", "--set", "squeeze.limit=6000")
+    release.ccsetup(repo, "new", "--user", *choices, "--template", release.root)
+    edited = EDITED.removeprefix(".claude/")
+    user.append(edited, EDIT)
+    release.catch_up(stock)
+    repo.run("update", "--user")
+    assert user.read(edited) == release.read(f"template/{EDITED}") + EDIT
+    assert repo.run("config", "get", "squeeze.limit", "--user").out == "6000\n"
+    at_home = Repository(home, release)
+    assert without_ours(at_home.settings) == without_ours(USERS_SETTINGS)
+    assert "git-force-push" in at_home.before_bash("git push --force").out
+
+
+@pytest.mark.parametrize("released", ["the user level", "the project"])
+def test_the_two_levels_work_together_across_versions(release, repo, released):
+    user_level = ("new", "--user", "--hooks", "guard", "--template")
+    project = ("new", "--hooks", "redact", "--template")
+    old, new = (user_level, project) if released == "the user level" else (project, user_level)
+    release.ccsetup(repo, *old, release.root)
+    repo.run(*new, repo.template.root)
+    assert "git-force-push" in repo.before_bash("git push --force").out
+
+
+@either_way
+def test_an_organisation_upgrades(release, repo, stock, tmp_path, update):
     release.ccsetup(Folder(tmp_path), "org", "init", "org", "--template", release.root)
     org = Folder(tmp_path / "org")
+    org.replace("standard.toml", "\ndeny = []", '\ndeny = ["Read(./.env)"]')
     release.ccsetup(org, "org", "release", "1.0")
     release.ccsetup(repo, "new", "--yes", "--template", org.root)
+    repo.append(EDITED, EDIT)
     standard = org.read("standard.toml")
     release.catch_up(stock)
     org.run("org", "upgrade")
     org.run("org", "release", "1.1")
     assert org.read("standard.toml") == standard.replace('version = "1.0"', 'version = "1.1"')
-    repo.run("update")
+    update(repo)
     assert repo.read(GUARD) == release.read(f"template/{GUARD}")
-    repo.run("status", "--check")
+    assert repo.read(EDITED) == release.read(f"template/{EDITED}") + EDIT
+    assert repo.settings["permissions"]["deny"] == ["Read(./.env)"]
+    status = repo.run("status", "--json").json
+    assert (status["version"], status["breaches"], status["wiring"]) == ("1.1", [], [])
+
+
+@pytest.mark.parametrize("hooks", ["all", "", "squeeze,guard", "format-check,stop-check"])
+def test_every_released_path_is_still_rendered(release, repo, tmp_path, hooks):
+    """Moving or dropping a file would drop the user's edit to it."""
+    choices = ("--shell", "powershell")
+    then = Repository(tmp_path / "then", release).init().new(hooks, *choices)
+    now = repo.new(hooks, *choices)
+    assert set(then.snapshot()) - set(now.snapshot()) == set()
