@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ccsetup.git import STAND_IN_AUTHOR
+from ccsetup.base.git import STAND_IN_AUTHOR
 from ccsetup.packing import TEMPLATE_PATHS
 
 CHECKOUT = Path(__file__).resolve().parent.parent

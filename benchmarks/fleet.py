@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 from benchmarks.common import commit_all, make_template, run, scratch_home
-from ccsetup import files
+from ccsetup.base import files
 
 HOOK = ".claude/hooks/ccsetup/squeeze.py"
 CHOICES = ("squeeze,redact,guard,context-watch,stop-check", "all", "squeeze,guard")

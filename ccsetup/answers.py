@@ -6,8 +6,8 @@ from typing import Any
 
 import yaml
 
-from ccsetup import files
-from ccsetup.errors import UserError
+from ccsetup.base import files
+from ccsetup.base.errors import UserError
 
 _KINDS = {"_src_path": str, "_commit": str, "hooks": list, "shell": str}
 _OPTIONAL_KINDS = {"custom_events": list, "user_dir": str, "settings_had": dict}

@@ -5,7 +5,8 @@ import tempfile
 from importlib import metadata
 from pathlib import Path
 
-from ccsetup import cache, git, packing
+from ccsetup import packing
+from ccsetup.base import cache, git
 
 _PACKAGE = Path(__file__).resolve().parent
 

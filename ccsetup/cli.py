@@ -8,7 +8,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from ccsetup.errors import UserError
+from ccsetup.base.errors import UserError
 from ccsetup.parser import build_parser
 
 

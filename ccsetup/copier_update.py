@@ -4,8 +4,9 @@ import os
 import tempfile
 from pathlib import Path
 
-from ccsetup import answers, cache, files, git
-from ccsetup.files import File
+from ccsetup import answers
+from ccsetup.base import cache, files, git
+from ccsetup.base.files import File
 from ccsetup.render import Rendering, copier_errors, no_settings
 from ccsetup.target import ANSWERS
 

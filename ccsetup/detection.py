@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ccsetup import files, tomldoc
-from ccsetup.errors import UserError
-from ccsetup.jsondoc import Document
+from ccsetup.base import files, tomldoc
+from ccsetup.base.errors import UserError
+from ccsetup.base.jsondoc import Document
 from format_check_tools import FORMATTERS, read
 
 _PACKAGE_MANAGERS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun run"}

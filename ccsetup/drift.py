@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ccsetup import files
-from ccsetup.errors import UserError
+from ccsetup.base import files
+from ccsetup.base.errors import UserError
 from ccsetup.reconcile import has_markers
 from ccsetup.settings import Settings
 from ccsetup.staging import Installed

@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ccsetup import files
-from ccsetup.errors import UserError
-from ccsetup.files import File
+from ccsetup.base import files
+from ccsetup.base.errors import UserError
+from ccsetup.base.files import File
 
 
 @dataclass(frozen=True)

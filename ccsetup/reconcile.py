@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from ccsetup import files
-from ccsetup.files import File
+from ccsetup.base import files
+from ccsetup.base.files import File
 from ccsetup.plan import Plan
 
 MARKER_LABELS = ("before updating", "last update", "after updating")  # Copier's own.

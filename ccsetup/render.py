@@ -9,9 +9,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from ccsetup import cache, files, git
-from ccsetup.errors import UserError
-from ccsetup.files import File
+from ccsetup.base import cache, files, git
+from ccsetup.base.errors import UserError
+from ccsetup.base.files import File
 from ccsetup.packing import TEMPLATE_PATHS
 from ccsetup.settings import Wiring
 from ccsetup.source import Version

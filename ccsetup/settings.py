@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ccsetup import files
-from ccsetup.jsondoc import Document, Place
+from ccsetup.base import files
+from ccsetup.base.jsondoc import Document, Place
 from runtime.install import OURS
 
 _WHOLE_FILE = "file"

@@ -12,8 +12,9 @@ from typing import Any
 from packaging.version import InvalidVersion
 from packaging.version import Version as Number
 
-from ccsetup import bundle, cache, git
-from ccsetup.errors import UserError
+from ccsetup import bundle
+from ccsetup.base import cache, git
+from ccsetup.base.errors import UserError
 from ccsetup.packing import without_credentials
 
 CATALOG = "template/.claude/hooks/ccsetup/catalog.json"

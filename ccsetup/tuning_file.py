@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ccsetup import files
-from ccsetup.errors import UserError
-from ccsetup.jsondoc import Document
+from ccsetup.base import files
+from ccsetup.base.errors import UserError
+from ccsetup.base.jsondoc import Document
 from runtime.options import checked, suggestion
 from runtime.tuning import PERSONAL_FILE, SHARED_FILE, Tuning, is_locked, specs_of
 

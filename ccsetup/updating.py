@@ -4,7 +4,7 @@ from packaging.version import InvalidVersion
 from packaging.version import Version as Number
 
 from ccsetup import staging
-from ccsetup.errors import UserError
+from ccsetup.base.errors import UserError
 from ccsetup.plan import Plan
 from ccsetup.source import Source, Version
 from ccsetup.staging import Installed

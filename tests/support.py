@@ -16,8 +16,9 @@ from pathlib import Path
 import pytest
 import yaml
 
-from ccsetup import cli, files
+from ccsetup import cli
 from ccsetup.activity import Log
+from ccsetup.base import files
 from ccsetup.checks import host
 from ccsetup.packing import TEMPLATE_PATHS
 from ccsetup.proof import payloads

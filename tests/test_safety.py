@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from ccsetup.files import DRAFT_SUFFIX
+from ccsetup.base.files import DRAFT_SUFFIX
 from ccsetup.target import ANSWERS, SCRIPTS, SETTINGS
 from support import CCSETUP, GUARD, USERS_HANDLER, USERS_SETTINGS, without_ours
 

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from ccsetup import files
+from ccsetup.base import files
+from ccsetup.base.errors import UserError
+from ccsetup.base.jsondoc import Document, InvalidJson
 from ccsetup.checks import behaviour, host, overlap, shape, starting
 from ccsetup.checks.findings import Finding, Scope, SettingsFile
 from ccsetup.checks.invocation import Invocation
-from ccsetup.errors import UserError
-from ccsetup.jsondoc import Document, InvalidJson
 from ccsetup.settings import handlers
 from ccsetup.target import Target
 from ccsetup.tuning_file import silenced_findings

@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from ccsetup import git
+from ccsetup.base import git
 from ccsetup.checks import repairs
 from ccsetup.checks.findings import Finding
 from ccsetup.checks.invocation import CURRENT, HOME, Invocation, Script

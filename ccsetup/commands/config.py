@@ -5,9 +5,10 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from ccsetup import files, git, tuning_file
+from ccsetup import tuning_file
+from ccsetup.base import files, git
+from ccsetup.base.errors import UserError
 from ccsetup.commands.writing import carry_out, exclusive
-from ccsetup.errors import UserError
 from ccsetup.outcome import Block, Indented, Outcome, Styled, Verbatim
 from ccsetup.plan import Plan
 from ccsetup.target import Target

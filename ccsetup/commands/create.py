@@ -4,9 +4,10 @@ import json
 import re
 from argparse import Namespace
 
-from ccsetup import files, staging, starters
+from ccsetup import staging, starters
+from ccsetup.base import files
+from ccsetup.base.errors import UserError
 from ccsetup.commands.writing import carry_out, exclusive
-from ccsetup.errors import UserError
 from ccsetup.outcome import Outcome
 from ccsetup.staging import Installed
 from ccsetup.target import CUSTOM, Target

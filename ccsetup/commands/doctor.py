@@ -3,12 +3,12 @@
 from argparse import Namespace
 from pathlib import Path
 
-from ccsetup import cache, files
+from ccsetup.base import cache, files
+from ccsetup.base.errors import UserError
+from ccsetup.base.files import File
+from ccsetup.base.jsondoc import Document
 from ccsetup.checks.examine import examine, settings_paths
 from ccsetup.checks.findings import Finding
-from ccsetup.errors import UserError
-from ccsetup.files import File
-from ccsetup.jsondoc import Document
 from ccsetup.outcome import Block, Indented, Outcome, Styled, Verbatim, count
 from ccsetup.plan import Plan
 from ccsetup.target import Target

@@ -5,8 +5,8 @@ from collections import Counter
 from pathlib import Path
 from typing import Literal
 
-from ccsetup import git
-from ccsetup.errors import UserError
+from ccsetup.base import git
+from ccsetup.base.errors import UserError
 from ccsetup.fleet import jobs, members
 from ccsetup.fleet.workers import Job, Row, run_all
 from ccsetup.outcome import Block, Indented, Outcome, Styled, Table, Verbatim, count

@@ -4,8 +4,8 @@ from argparse import Namespace
 from typing import Any
 
 from ccsetup import staging
+from ccsetup.base.errors import UserError
 from ccsetup.commands.writing import carry_out, exclusive
-from ccsetup.errors import UserError
 from ccsetup.outcome import Outcome, Styled, Table
 from ccsetup.plan import Plan
 from ccsetup.source import first_version

@@ -6,10 +6,11 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from ccsetup import cache, git, staging, tuning_file, wizard
+from ccsetup import staging, tuning_file, wizard
+from ccsetup.base import cache, git
+from ccsetup.base.errors import UserError
 from ccsetup.commands.writing import carry_out, listing
 from ccsetup.detection import Detected, detect
-from ccsetup.errors import UserError
 from ccsetup.outcome import Block, Indented, Outcome, Styled
 from ccsetup.settings import Settings
 from ccsetup.source import Source, Version, first_version, given_url

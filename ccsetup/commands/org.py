@@ -11,12 +11,13 @@ import tomlkit
 from packaging.version import InvalidVersion
 from packaging.version import Version as Number
 
-from ccsetup import cache, files, git, tomldoc, updating
+from ccsetup import updating
+from ccsetup.base import cache, files, git, tomldoc
+from ccsetup.base.errors import UserError
+from ccsetup.base.files import File
+from ccsetup.base.jsondoc import Document
 from ccsetup.commands.test import problems
 from ccsetup.commands.writing import carry_out
-from ccsetup.errors import UserError
-from ccsetup.files import File
-from ccsetup.jsondoc import Document
 from ccsetup.org import upstream
 from ccsetup.org.standard import COMPILED, COMPILED_HOOKS, HOOKS, STANDARD, compile_standard
 from ccsetup.org.trial import try_template

@@ -9,7 +9,7 @@ from typing import Any
 
 from ccsetup import show
 from ccsetup.activity import Log
-from ccsetup.errors import UserError
+from ccsetup.base.errors import UserError
 from ccsetup.outcome import Block, Outcome, Styled, Table, count
 from ccsetup.target import Target
 from ccsetup.usage import LIMITS, Usage

@@ -2,7 +2,8 @@
 
 from argparse import Namespace
 
-from ccsetup import files, staging
+from ccsetup import staging
+from ccsetup.base import files
 from ccsetup.commands.writing import carry_out, exclusive
 from ccsetup.outcome import Outcome
 from ccsetup.plan import Plan

@@ -4,9 +4,10 @@ from argparse import Namespace
 from contextlib import suppress
 from dataclasses import asdict
 
-from ccsetup import files, plan, updating
+from ccsetup import plan, updating
+from ccsetup.base import files
+from ccsetup.base.errors import UserError
 from ccsetup.drift import Drift, find_drift
-from ccsetup.errors import UserError
 from ccsetup.outcome import Block, Outcome, Styled, Table, Verbatim
 from ccsetup.staging import Installed
 from ccsetup.target import Target

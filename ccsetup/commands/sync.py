@@ -5,11 +5,12 @@ import json
 from argparse import Namespace
 from collections.abc import Mapping
 
-from ccsetup import cache, files, staging
+from ccsetup import staging
+from ccsetup.base import cache, files
+from ccsetup.base.errors import UserError
+from ccsetup.base.files import File
+from ccsetup.base.jsondoc import Document
 from ccsetup.commands.writing import carry_out
-from ccsetup.errors import UserError
-from ccsetup.files import File
-from ccsetup.jsondoc import Document
 from ccsetup.outcome import Outcome, Styled, Table
 from ccsetup.plan import Plan
 from ccsetup.staging import Installed

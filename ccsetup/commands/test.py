@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ccsetup import show
-from ccsetup.errors import UserError
+from ccsetup.base.errors import UserError
 from ccsetup.outcome import Block, Indented, Outcome, Styled, Table, count
 from ccsetup.proof.offline import Verdict
 from ccsetup.proof.suite import prove

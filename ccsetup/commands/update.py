@@ -2,7 +2,8 @@
 
 from argparse import Namespace
 
-from ccsetup import git, updating, wizard
+from ccsetup import updating, wizard
+from ccsetup.base import git
 from ccsetup.commands.writing import carry_out, clashes, exclusive
 from ccsetup.outcome import Block, Indented, Outcome, Styled
 from ccsetup.packing import TEMPLATE_PATHS

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from collections.abc import Callable
 
-from ccsetup import cache
+from ccsetup.base import cache
 from ccsetup.outcome import Block, Indented, Outcome, Styled, Verbatim, count
 from ccsetup.plan import Plan
 from ccsetup.target import Target

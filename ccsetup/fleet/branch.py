@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from ccsetup import files, git
-from ccsetup.errors import UserError
+from ccsetup.base import files, git
+from ccsetup.base.errors import UserError
 from ccsetup.plan import Plan
 from ccsetup.target import ANSWERS, CUSTOM, SCRIPTS, SECOND_ANSWERS, SETTINGS, Target
 

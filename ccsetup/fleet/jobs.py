@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ccsetup import updating
+from ccsetup.base.errors import UserError
 from ccsetup.checks.examine import examine
 from ccsetup.drift import find_drift
-from ccsetup.errors import UserError
 from ccsetup.fleet.branch import Branch
 from ccsetup.fleet.members import Member
 from ccsetup.fleet.workers import Row, load

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ccsetup import cache, git, tomldoc
-from ccsetup.errors import UserError
+from ccsetup.base import cache, git, tomldoc
+from ccsetup.base.errors import UserError
 from ccsetup.packing import without_credentials
 from ccsetup.source import URL
 from ccsetup.target import Target

@@ -9,8 +9,9 @@ from functools import cache as memoised
 from pathlib import Path
 from typing import Any
 
-from ccsetup import cache, show
-from ccsetup.errors import UserError
+from ccsetup import show
+from ccsetup.base import cache
+from ccsetup.base.errors import UserError
 from ccsetup.fleet.members import Member
 from ccsetup.source import Source
 from ccsetup.staging import Installed

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from ccsetup import files, tomldoc
-from ccsetup.errors import UserError
-from ccsetup.files import File
+from ccsetup.base import files, tomldoc
+from ccsetup.base.errors import UserError
+from ccsetup.base.files import File
 from ccsetup.tuning_file import Options
 from runtime.install import events_of, own_hooks
 from runtime.options import checked, suggestion

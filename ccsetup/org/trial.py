@@ -3,8 +3,9 @@
 import tempfile
 from pathlib import Path
 
-from ccsetup import files, git, staging
-from ccsetup.files import File
+from ccsetup import staging
+from ccsetup.base import files, git
+from ccsetup.base.files import File
 from ccsetup.proof.offline import Verdict
 from ccsetup.proof.suite import prove
 from ccsetup.source import Version

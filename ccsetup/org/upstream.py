@@ -6,8 +6,8 @@ from pathlib import Path
 
 import tomlkit
 
-from ccsetup import files, git, tomldoc
-from ccsetup.files import File
+from ccsetup.base import files, git, tomldoc
+from ccsetup.base.files import File
 from ccsetup.org.standard import COMPILED_HOOKS
 from ccsetup.packing import TEMPLATE_PATHS
 from ccsetup.plan import Plan

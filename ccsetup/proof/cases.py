@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ccsetup import files
-from ccsetup.errors import UserError
-from ccsetup.jsondoc import Document
+from ccsetup.base import files
+from ccsetup.base.errors import UserError
+from ccsetup.base.jsondoc import Document
 
 RESULT_KINDS = ("add_context", "replace_output", "deny", "ask", "tell_person")
 # Put together here, so that no scanner takes this file for a leak.

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ccsetup.errors import UserError
+from ccsetup.base.errors import UserError
 from ccsetup.proof.model import Request, ScriptedModel, Step
 
 _TURN_SECONDS = 120

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from ccsetup import files, git
-from ccsetup.jsondoc import Document
+from ccsetup.base import files, git
+from ccsetup.base.jsondoc import Document
 from ccsetup.proof.cases import PROBE_OPTIONS
 from ccsetup.settings import Handler, handlers
 from ccsetup.target import Target

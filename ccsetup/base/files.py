@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from ccsetup.errors import UserError
+from ccsetup.base.errors import UserError
 
 DRAFT_SUFFIX = ".ccsetup-draft"
 MOST_BYTES = 5_000_000

@@ -11,7 +11,7 @@ from typing import TypeVar
 from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
-from ccsetup.errors import UserError
+from ccsetup.base.errors import UserError
 from runtime.state import prune
 
 _WAIT_SECONDS = 120

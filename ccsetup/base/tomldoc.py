@@ -9,8 +9,8 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import ParseError, TOMLKitError
 
-from ccsetup import files
-from ccsetup.errors import UserError
+from ccsetup.base import files
+from ccsetup.base.errors import UserError
 
 # What may be open at the end of a line, inside a value that spans several.
 _CLOSERS = ("", "\n]", "\n]}]")

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from ccsetup.errors import UserError
-from ccsetup.files import File
+from ccsetup.base.errors import UserError
+from ccsetup.base.files import File
 
 # Set when ccsetup runs inside a git hook, where they would point every call at that repository.
 REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR",

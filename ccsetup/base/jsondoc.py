@@ -6,8 +6,8 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ccsetup import files
-from ccsetup.errors import UserError
+from ccsetup.base import files
+from ccsetup.base.errors import UserError
 
 Place = tuple[str | int, ...]
 
