@@ -29,7 +29,7 @@ def main(words: Sequence[str] | None = None) -> int:
         if getattr(arguments, "json", False) and outcome.data:
             print(json.dumps(outcome.data, indent=2), flush=True)
         else:
-            importlib.import_module("ccsetup.show").blocks(outcome.blocks)
+            importlib.import_module("ccsetup.ui.show").blocks(outcome.blocks)
         return int(outcome.status)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -8,9 +8,9 @@ from ccsetup import staging, starters
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
 from ccsetup.commands.writing import carry_out, exclusive
-from ccsetup.outcome import Outcome
 from ccsetup.staging import Installed
 from ccsetup.target import CUSTOM, Target
+from ccsetup.ui.outcome import Outcome
 from runtime.install import function_name, own_hooks
 from runtime.options import suggestion
 

@@ -9,9 +9,9 @@ from ccsetup.base.files import File
 from ccsetup.base.jsondoc import Document
 from ccsetup.checks.examine import examine, settings_paths
 from ccsetup.checks.findings import Finding
-from ccsetup.outcome import Block, Indented, Outcome, Styled, Verbatim, count
 from ccsetup.plan import Plan
 from ccsetup.target import Target
+from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Verbatim, count
 
 
 def run(arguments: Namespace) -> Outcome:

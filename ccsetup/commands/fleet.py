@@ -9,7 +9,7 @@ from ccsetup.base import git
 from ccsetup.base.errors import UserError
 from ccsetup.fleet import jobs, members
 from ccsetup.fleet.workers import Job, Row, run_all
-from ccsetup.outcome import Block, Indented, Outcome, Styled, Table, Verbatim, count
+from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Table, Verbatim, count
 
 # Every row has every key, whatever became of its repository.
 _STATUS_ROW: Row = {"repository": "", "state": "", "version": None, "behind": None, "edited": [],

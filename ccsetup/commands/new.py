@@ -6,15 +6,16 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from ccsetup import staging, tuning_file, wizard
+from ccsetup import staging, tuning_file
 from ccsetup.base import cache, git
 from ccsetup.base.errors import UserError
 from ccsetup.commands.writing import carry_out, listing
 from ccsetup.detection import Detected, detect
-from ccsetup.outcome import Block, Indented, Outcome, Styled
 from ccsetup.settings import Settings
 from ccsetup.source import Source, Version, first_version, given_url
 from ccsetup.target import CUSTOM, SCRIPTS, SECOND_ANSWERS, SETTINGS, TUNING, Target
+from ccsetup.ui import wizard
+from ccsetup.ui.outcome import Block, Indented, Outcome, Styled
 from runtime.install import own_hooks
 from runtime.tuning import is_locked
 

@@ -7,11 +7,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ccsetup import show
 from ccsetup.activity import Log
 from ccsetup.base.errors import UserError
-from ccsetup.outcome import Block, Outcome, Styled, Table, count
 from ccsetup.target import Target
+from ccsetup.ui import show
+from ccsetup.ui.outcome import Block, Outcome, Styled, Table, count
 from ccsetup.usage import LIMITS, Usage
 from runtime.masking import mask
 

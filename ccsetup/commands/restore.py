@@ -5,10 +5,10 @@ from argparse import Namespace
 from ccsetup import staging
 from ccsetup.base import files
 from ccsetup.commands.writing import carry_out, exclusive
-from ccsetup.outcome import Outcome
 from ccsetup.plan import Plan
 from ccsetup.staging import Installed
 from ccsetup.target import Target
+from ccsetup.ui.outcome import Outcome
 
 
 @exclusive

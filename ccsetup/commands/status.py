@@ -8,9 +8,9 @@ from ccsetup import plan, updating
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
 from ccsetup.drift import Drift, find_drift
-from ccsetup.outcome import Block, Outcome, Styled, Table, Verbatim
 from ccsetup.staging import Installed
 from ccsetup.target import Target
+from ccsetup.ui.outcome import Block, Outcome, Styled, Table, Verbatim
 
 _FETCH_SECONDS = 10
 _LABELS = {"edited": "Edited", "missing": "Missing", "broken": "Broken", "wiring": "Wiring",

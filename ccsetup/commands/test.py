@@ -5,12 +5,12 @@ from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
 
-from ccsetup import show
 from ccsetup.base.errors import UserError
-from ccsetup.outcome import Block, Indented, Outcome, Styled, Table, count
 from ccsetup.proof.offline import Verdict
 from ccsetup.proof.suite import prove
 from ccsetup.target import Target
+from ccsetup.ui import show
+from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Table, count
 
 
 def run(arguments: Namespace) -> Outcome:

@@ -2,14 +2,15 @@
 
 from argparse import Namespace
 
-from ccsetup import updating, wizard
+from ccsetup import updating
 from ccsetup.base import git
 from ccsetup.commands.writing import carry_out, clashes, exclusive
-from ccsetup.outcome import Block, Indented, Outcome, Styled
 from ccsetup.packing import TEMPLATE_PATHS
 from ccsetup.source import Source, Version, given_url
 from ccsetup.staging import Installed
 from ccsetup.target import Target
+from ccsetup.ui import wizard
+from ccsetup.ui.outcome import Block, Indented, Outcome, Styled
 
 _MOST_COMMITS = 10
 _WAYS_ON = {

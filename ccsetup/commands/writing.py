@@ -4,9 +4,9 @@ from argparse import Namespace
 from collections.abc import Callable
 
 from ccsetup.base import cache
-from ccsetup.outcome import Block, Indented, Outcome, Styled, Verbatim, count
 from ccsetup.plan import Plan
 from ccsetup.target import Target
+from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Verbatim, count
 
 _MOST_LISTED = 12
 

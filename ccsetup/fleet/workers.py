@@ -9,13 +9,13 @@ from functools import cache as memoised
 from pathlib import Path
 from typing import Any
 
-from ccsetup import show
 from ccsetup.base import cache
 from ccsetup.base.errors import UserError
 from ccsetup.fleet.members import Member
 from ccsetup.source import Source
 from ccsetup.staging import Installed
 from ccsetup.target import Target
+from ccsetup.ui import show
 
 Row = dict[str, Any]
 _FETCH_SECONDS = 120

@@ -4,7 +4,7 @@ import os
 import sys
 from typing import Any
 
-from ccsetup.outcome import Block
+from ccsetup.ui.outcome import Block
 
 
 def has_terminal() -> bool:
@@ -20,7 +20,7 @@ def _style() -> dict[str, Any]:
 
 
 def say(*blocks: Block) -> None:
-    from ccsetup import show
+    from ccsetup.ui import show
 
     show.blocks(blocks)
 

@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from ccsetup.outcome import Block, Indented, Styled, Table, Verbatim
+from ccsetup.ui.outcome import Block, Indented, Styled, Table, Verbatim
 
 _STYLES = {"good": "green", "bad": "red", "warning": "yellow", "faint": "dim", "heading": "bold",
            "bar": "cyan"}  # fmt: skip
