@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ccsetup.target import Target
+from ccsetup.repo.target import Target
 from runtime import state
 
 Record = dict[str, Any]

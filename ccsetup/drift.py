@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
 from ccsetup.reconcile import has_markers
-from ccsetup.settings import Settings
+from ccsetup.repo.settings import Settings
+from ccsetup.repo.target import CUSTOM, SCRIPTS, SETTINGS
 from ccsetup.staging import Installed
-from ccsetup.target import CUSTOM, SCRIPTS, SETTINGS
 from runtime.install import own_hooks
 from runtime.tuning import Tuning
 

@@ -13,9 +13,9 @@ from ccsetup.base import cache, files, git
 from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
 from ccsetup.packing import TEMPLATE_PATHS
-from ccsetup.settings import Wiring
+from ccsetup.repo.settings import Wiring
+from ccsetup.repo.target import ANSWERS, SETTINGS
 from ccsetup.source import Version
-from ccsetup.target import ANSWERS, SETTINGS
 from runtime.options import suggestion
 
 

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from ccsetup import answers
-from ccsetup.answers import Answers
 from ccsetup.copier_update import carry_over
 from ccsetup.plan import Plan
 from ccsetup.reconcile import reconcile
 from ccsetup.render import Rendering, render
-from ccsetup.settings import Settings, Wiring
+from ccsetup.repo import answers
+from ccsetup.repo.answers import Answers
+from ccsetup.repo.settings import Settings, Wiring
+from ccsetup.repo.target import SCRIPTS, SETTINGS, Target
 from ccsetup.source import Source, Version
-from ccsetup.target import SCRIPTS, SETTINGS, Target
 
 
 @dataclass(frozen=True)

@@ -24,9 +24,9 @@ from ccsetup.packing import TEMPLATE_PATHS
 from ccsetup.proof import payloads
 from ccsetup.proof.claude import Claude
 from ccsetup.proof.model import Use
-from ccsetup.settings import handlers
+from ccsetup.repo.settings import handlers
+from ccsetup.repo.target import ANSWERS, SCRIPTS, SETTINGS, TUNING, Target
 from ccsetup.source import CATALOG
-from ccsetup.target import ANSWERS, SCRIPTS, SETTINGS, TUNING, Target
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 CLAUDE = Path(find_spec("claude_agent_sdk").origin).parent / "_bundled" / "claude"

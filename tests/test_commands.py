@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from ccsetup.target import SCRIPTS, SETTINGS, TUNING
+from ccsetup.repo.target import SCRIPTS, SETTINGS, TUNING
 from support import GUARD, USERS_SETTINGS
 
 

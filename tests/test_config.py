@@ -3,7 +3,7 @@ import json
 import jsonschema
 import pytest
 
-from ccsetup.target import SCRIPTS, TUNING
+from ccsetup.repo.target import SCRIPTS, TUNING
 from support import DESTRUCTIVE, HOOK_CATALOG
 
 

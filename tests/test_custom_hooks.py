@@ -1,6 +1,6 @@
 import pytest
 
-from ccsetup.target import CUSTOM
+from ccsetup.repo.target import CUSTOM
 from support import HOOK_CATALOG, bash, secret
 
 

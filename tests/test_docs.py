@@ -7,7 +7,7 @@ import shlex
 import pytest
 
 from ccsetup.checks.findings import IDS
-from ccsetup.target import CUSTOM
+from ccsetup.repo.target import CUSTOM
 from runtime import __all__ as public_names
 from support import CHECKOUT, HOOK_CATALOG, Folder, needs
 

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from ccsetup.checks.findings import IDS
-from ccsetup.target import SCRIPTS, SETTINGS
+from ccsetup.repo.target import SCRIPTS, SETTINGS
 from support import Folder
 
 ROOT = '"$CLAUDE_PROJECT_DIR"'

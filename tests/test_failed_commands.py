@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from ccsetup.proof.claude import tool_results
-from ccsetup.target import SETTINGS
+from ccsetup.repo.target import SETTINGS
 from support import bash, needs, secret
 
 FAILURE = "error: the line that explains it"

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from ccsetup.target import ANSWERS, SCRIPTS, SETTINGS
+from ccsetup.repo.target import ANSWERS, SCRIPTS, SETTINGS
 from support import CCSETUP, GUARD, USERS_SETTINGS, Folder, Repository
 from terminal import Terminal
 

@@ -7,7 +7,7 @@ import pytest
 
 from ccsetup.checks import host, shape
 from ccsetup.proof.model import Use
-from ccsetup.target import SETTINGS
+from ccsetup.repo.target import SETTINGS
 from support import bash
 
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import runtime
-from ccsetup.target import SCRIPTS
+from ccsetup.repo.target import SCRIPTS
 from support import EDIT, GUARD, HOOK_CATALOG, Folder
 from transcripts import append, prompt, reply
 

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from ccsetup.target import SCRIPTS, SETTINGS
+from ccsetup.repo.target import SCRIPTS, SETTINGS
 from support import DESTRUCTIVE, PYENV, Repository, bash, needs, secret
 
 ODD_NAME = 'it\'s a "café" $HOME `x` [1]'

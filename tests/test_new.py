@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from ccsetup.detection import detect
-from ccsetup.target import ANSWERS, SCRIPTS, SECOND_ANSWERS, SETTINGS, TUNING
+from ccsetup.repo.detection import detect
+from ccsetup.repo.target import ANSWERS, SCRIPTS, SECOND_ANSWERS, SETTINGS, TUNING
 from support import GUARD, USERS_SETTINGS, Repository, without_ours
 
 DEFAULTS = ["squeeze", "redact", "guard", "context-watch", "stop-check"]

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from ccsetup.target import SETTINGS, TUNING
+from ccsetup.repo.target import SETTINGS, TUNING
 from support import GUARD, Folder, Repository
 
 STANDARD = """\

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from ccsetup.packing import TEMPLATE_PATHS
-from ccsetup.target import SETTINGS
+from ccsetup.repo.target import SETTINGS
 from support import EDIT, GUARD, USERS_SETTINGS, Template, bash, without_ours
 
 SOURCE = (*TEMPLATE_PATHS, "ccsetup", "pyproject.toml", "hatch_build.py", "README.md", "LICENSE")

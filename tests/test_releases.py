@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from ccsetup.packing import TEMPLATE_PATHS
-from ccsetup.target import CUSTOM, SCRIPTS, SETTINGS, TUNING
+from ccsetup.repo.target import CUSTOM, SCRIPTS, SETTINGS, TUNING
 from support import (
     CCSETUP,
     CHECKOUT,

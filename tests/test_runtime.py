@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from ccsetup.target import CUSTOM, SCRIPTS, TUNING
+from ccsetup.repo.target import CUSTOM, SCRIPTS, TUNING
 from runtime import fast, state
 from support import DESTRUCTIVE, secret
 

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from ccsetup.base.files import DRAFT_SUFFIX
-from ccsetup.target import ANSWERS, SCRIPTS, SETTINGS
+from ccsetup.repo.target import ANSWERS, SCRIPTS, SETTINGS
 from support import CCSETUP, GUARD, USERS_HANDLER, USERS_SETTINGS, without_ours
 
 # The real command, which signals itself at the given write.

@@ -7,7 +7,7 @@ import pytest
 from jinja2 import Environment, FileSystemLoader
 
 from ccsetup.base.jsondoc import Document
-from ccsetup.settings import Settings, Wiring
+from ccsetup.repo.settings import Settings, Wiring
 from support import CHECKOUT, USERS_HANDLER, USERS_SETTINGS, without_ours
 
 OURS = {"type": "command", "command": "sh .claude/hooks/ccsetup/run", "timeout": 30}

@@ -1,6 +1,6 @@
 import pytest
 
-from ccsetup.target import CUSTOM, SETTINGS
+from ccsetup.repo.target import CUSTOM, SETTINGS
 from support import CLAUDE, GUARD, HOOK_CATALOG
 
 

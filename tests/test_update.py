@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from ccsetup.target import ANSWERS, CUSTOM, SCRIPTS, SETTINGS, TUNING
+from ccsetup.repo.target import ANSWERS, CUSTOM, SCRIPTS, SETTINGS, TUNING
 from support import EDIT, GUARD, USERS_HANDLER, USERS_SETTINGS, Repository, without_ours
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ccsetup.target import CUSTOM, TUNING
+from ccsetup.repo.target import CUSTOM, TUNING
 from support import GUARD, USERS_SETTINGS, Folder, bash, secret
 
 LONG = "".join(f"step {number}\n" for number in range(2000))

@@ -1,7 +1,7 @@
 import json
 import re
 
-from ccsetup.target import TUNING
+from ccsetup.repo.target import TUNING
 from support import CCSETUP, GUARD
 from terminal import CTRL_C, DOWN, ENTER, SPACE, Terminal
 

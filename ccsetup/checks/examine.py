@@ -8,9 +8,9 @@ from ccsetup.base.jsondoc import Document, InvalidJson
 from ccsetup.checks import behaviour, host, overlap, shape, starting
 from ccsetup.checks.findings import Finding, Scope, SettingsFile
 from ccsetup.checks.invocation import Invocation
-from ccsetup.settings import handlers
-from ccsetup.target import Target
-from ccsetup.tuning_file import silenced_findings
+from ccsetup.repo.settings import handlers
+from ccsetup.repo.target import Target
+from ccsetup.repo.tuning_file import silenced_findings
 
 _ONCE = ("missing-script", "not-executable", "untracked-script", "crlf-script", "interpreter")
 

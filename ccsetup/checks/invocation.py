@@ -8,8 +8,8 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from ccsetup.checks.findings import Finding, SettingsFile, Severity
-from ccsetup.settings import Handler
-from ccsetup.target import Target
+from ccsetup.repo.settings import Handler
+from ccsetup.repo.target import Target
 from runtime.expansion import UNKNOWN
 from runtime.programs import SHELLS, Program, programs
 

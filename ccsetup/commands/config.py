@@ -5,12 +5,12 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from ccsetup import tuning_file
 from ccsetup.base import files, git
 from ccsetup.base.errors import UserError
 from ccsetup.commands.writing import carry_out, exclusive
 from ccsetup.plan import Plan
-from ccsetup.target import Target
+from ccsetup.repo import tuning_file
+from ccsetup.repo.target import Target
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Verbatim
 from runtime.install import Install
 from runtime.tuning import PERSONAL_FILE, SHARED_FILE, is_locked

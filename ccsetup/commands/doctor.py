@@ -10,7 +10,7 @@ from ccsetup.base.jsondoc import Document
 from ccsetup.checks.examine import examine, settings_paths
 from ccsetup.checks.findings import Finding
 from ccsetup.plan import Plan
-from ccsetup.target import Target
+from ccsetup.repo.target import Target
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Verbatim, count
 
 

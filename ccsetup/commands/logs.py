@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ccsetup.activity import Log, Record
-from ccsetup.target import Target
+from ccsetup.repo.target import Target
 from ccsetup.ui.outcome import Block, Outcome, Styled, Verbatim
 
 _POLL_SECONDS = 0.2

@@ -6,14 +6,15 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from ccsetup import staging, tuning_file
+from ccsetup import staging
 from ccsetup.base import cache, git
 from ccsetup.base.errors import UserError
 from ccsetup.commands.writing import carry_out, listing
-from ccsetup.detection import Detected, detect
-from ccsetup.settings import Settings
+from ccsetup.repo import tuning_file
+from ccsetup.repo.detection import Detected, detect
+from ccsetup.repo.settings import Settings
+from ccsetup.repo.target import CUSTOM, SCRIPTS, SECOND_ANSWERS, SETTINGS, TUNING, Target
 from ccsetup.source import Source, Version, first_version, given_url
-from ccsetup.target import CUSTOM, SCRIPTS, SECOND_ANSWERS, SETTINGS, TUNING, Target
 from ccsetup.ui import wizard
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled
 from runtime.install import own_hooks

@@ -9,7 +9,7 @@ from typing import Any
 
 from ccsetup.activity import Log
 from ccsetup.base.errors import UserError
-from ccsetup.target import Target
+from ccsetup.repo.target import Target
 from ccsetup.ui import show
 from ccsetup.ui.outcome import Block, Outcome, Styled, Table, count
 from ccsetup.usage import LIMITS, Usage

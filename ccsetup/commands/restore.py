@@ -6,8 +6,8 @@ from ccsetup import staging
 from ccsetup.base import files
 from ccsetup.commands.writing import carry_out, exclusive
 from ccsetup.plan import Plan
+from ccsetup.repo.target import Target
 from ccsetup.staging import Installed
-from ccsetup.target import Target
 from ccsetup.ui.outcome import Outcome
 
 

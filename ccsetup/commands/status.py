@@ -8,8 +8,8 @@ from ccsetup import plan, updating
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
 from ccsetup.drift import Drift, find_drift
+from ccsetup.repo.target import Target
 from ccsetup.staging import Installed
-from ccsetup.target import Target
 from ccsetup.ui.outcome import Block, Outcome, Styled, Table, Verbatim
 
 _FETCH_SECONDS = 10

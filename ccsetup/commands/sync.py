@@ -12,8 +12,8 @@ from ccsetup.base.files import File
 from ccsetup.base.jsondoc import Document
 from ccsetup.commands.writing import carry_out
 from ccsetup.plan import Plan
+from ccsetup.repo.target import CUSTOM, SCRIPTS, SYNC_RECORD, TUNING, Target
 from ccsetup.staging import Installed
-from ccsetup.target import CUSTOM, SCRIPTS, SYNC_RECORD, TUNING, Target
 from ccsetup.ui.outcome import Outcome, Styled, Table
 
 _IN_SYNC = "The running copy is in sync."

@@ -8,7 +8,7 @@ from pathlib import Path
 from ccsetup.base.errors import UserError
 from ccsetup.proof.offline import Verdict
 from ccsetup.proof.suite import prove
-from ccsetup.target import Target
+from ccsetup.repo.target import Target
 from ccsetup.ui import show
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Table, count
 

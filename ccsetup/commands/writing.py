@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from ccsetup.base import cache
 from ccsetup.plan import Plan
-from ccsetup.target import Target
+from ccsetup.repo.target import Target
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Verbatim, count
 
 _MOST_LISTED = 12

@@ -12,7 +12,7 @@ from ccsetup.fleet.branch import Branch
 from ccsetup.fleet.members import Member
 from ccsetup.fleet.workers import Row, load
 from ccsetup.plan import Plan
-from ccsetup.target import SETTINGS, Target
+from ccsetup.repo.target import SETTINGS, Target
 
 
 def status(member: Member, run_folder: Path) -> Row:

@@ -12,9 +12,9 @@ from typing import Any
 from ccsetup.base import cache
 from ccsetup.base.errors import UserError
 from ccsetup.fleet.members import Member
+from ccsetup.repo.target import Target
 from ccsetup.source import Source
 from ccsetup.staging import Installed
-from ccsetup.target import Target
 from ccsetup.ui import show
 
 Row = dict[str, Any]

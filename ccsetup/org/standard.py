@@ -9,7 +9,7 @@ from typing import Any
 from ccsetup.base import files, tomldoc
 from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
-from ccsetup.tuning_file import Options
+from ccsetup.repo.tuning_file import Options
 from runtime.install import events_of, own_hooks
 from runtime.options import checked, suggestion
 

@@ -8,8 +8,8 @@ from ccsetup.base import files, git
 from ccsetup.base.files import File
 from ccsetup.proof.offline import Verdict
 from ccsetup.proof.suite import prove
+from ccsetup.repo.target import Target
 from ccsetup.source import Version
-from ccsetup.target import Target
 
 
 def try_template(template: dict[str, File]) -> list[Verdict]:

@@ -11,7 +11,7 @@ from ccsetup.checks import host
 from ccsetup.proof import cases, payloads, wire
 from ccsetup.proof.cases import Case
 from ccsetup.proof.scratch import Scratch
-from ccsetup.settings import Handler
+from ccsetup.repo.settings import Handler
 from runtime.install import Install, events_of
 from runtime.output import map_text
 

@@ -9,8 +9,8 @@ from typing import Any
 from ccsetup.base import files, git
 from ccsetup.base.jsondoc import Document
 from ccsetup.proof.cases import PROBE_OPTIONS
-from ccsetup.settings import Handler, handlers
-from ccsetup.target import Target
+from ccsetup.repo.settings import Handler, handlers
+from ccsetup.repo.target import Target
 from runtime.install import Install
 from runtime.tuning import PERSONAL_FILE, SHARED_FILE
 

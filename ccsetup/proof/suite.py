@@ -9,7 +9,7 @@ from ccsetup.checks.examine import examine, settings_paths
 from ccsetup.proof.live import try_live
 from ccsetup.proof.offline import Verdict, try_others, try_ours
 from ccsetup.proof.scratch import Scratch
-from ccsetup.target import SCRIPTS, Target
+from ccsetup.repo.target import SCRIPTS, Target
 from runtime.install import Install
 
 

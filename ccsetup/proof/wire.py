@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ccsetup.proof.scratch import Scratch
-from ccsetup.settings import Handler
+from ccsetup.repo.settings import Handler
 from runtime import output, process
 
 _MOST_SECONDS = 60

@@ -4,9 +4,9 @@ from argparse import Namespace
 from dataclasses import dataclass
 from pathlib import Path
 
-from ccsetup import answers
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
+from ccsetup.repo import answers
 from runtime.install import Install, events_of, own_hooks
 from runtime.levels import user_claude_dir
 

@@ -1,0 +1,1 @@
+"""What a repository holds: its answers, settings, tuning and tools."""
