@@ -15,7 +15,7 @@ class BundleHook(BuildHookInterface):  # type: ignore[type-arg]
         root, included = Path(self.root), build_data["force_include"]
         self._scratch = tempfile.TemporaryDirectory()
         if not (root / "ccsetup/_bundle").exists():  # An sdist has it already.
-            packing = runpy.run_path(str(root / "ccsetup/packing.py"))
+            packing = runpy.run_path(str(root / "ccsetup/templates/packing.py"))
             packing["pack"](root, Path(self._scratch.name))
             included[self._scratch.name] = "ccsetup/_bundle"
         if self.target_name == "wheel":

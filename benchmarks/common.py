@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ccsetup.base.git import STAND_IN_AUTHOR
-from ccsetup.packing import TEMPLATE_PATHS
+from ccsetup.templates.packing import TEMPLATE_PATHS
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 

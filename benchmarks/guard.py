@@ -7,7 +7,7 @@ from pathlib import Path
 
 import guard
 from benchmarks.common import CHECKOUT, run, scratch_home
-from ccsetup.source import CATALOG
+from ccsetup.templates.source import CATALOG
 from runtime import Event
 from runtime.tuning import Tuning
 

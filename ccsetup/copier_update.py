@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ccsetup.base import cache, files, git
 from ccsetup.base.files import File
-from ccsetup.render import Rendering, copier_errors, no_settings
 from ccsetup.repo import answers
 from ccsetup.repo.target import ANSWERS
+from ccsetup.templates.render import Rendering, copier_errors, no_settings
 
 # Nobody's ignore file, line-end setting or signing key may take part.
 _ISOLATED = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", **git.STAND_IN_AUTHOR}

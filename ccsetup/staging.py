@@ -8,12 +8,12 @@ from typing import Any
 from ccsetup.copier_update import carry_over
 from ccsetup.plan import Plan
 from ccsetup.reconcile import reconcile
-from ccsetup.render import Rendering, render
 from ccsetup.repo import answers
 from ccsetup.repo.answers import Answers
 from ccsetup.repo.settings import Settings, Wiring
 from ccsetup.repo.target import SCRIPTS, SETTINGS, Target
-from ccsetup.source import Source, Version
+from ccsetup.templates.render import Rendering, render
+from ccsetup.templates.source import Source, Version
 
 
 @dataclass(frozen=True)

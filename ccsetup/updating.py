@@ -6,8 +6,8 @@ from packaging.version import Version as Number
 from ccsetup import staging
 from ccsetup.base.errors import UserError
 from ccsetup.plan import Plan
-from ccsetup.source import Source, Version
 from ccsetup.staging import Installed
+from ccsetup.templates.source import Source, Version
 
 
 def destination(old: Version, source: Source, ref: str | None) -> Version:

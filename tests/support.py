@@ -20,13 +20,13 @@ from ccsetup import cli
 from ccsetup.activity import Log
 from ccsetup.base import files
 from ccsetup.checks import host
-from ccsetup.packing import TEMPLATE_PATHS
 from ccsetup.proof import payloads
 from ccsetup.proof.claude import Claude
 from ccsetup.proof.model import Use
 from ccsetup.repo.settings import handlers
 from ccsetup.repo.target import ANSWERS, SCRIPTS, SETTINGS, TUNING, Target
-from ccsetup.source import CATALOG
+from ccsetup.templates.packing import TEMPLATE_PATHS
+from ccsetup.templates.source import CATALOG
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 CLAUDE = Path(find_spec("claude_agent_sdk").origin).parent / "_bundled" / "claude"

@@ -54,7 +54,7 @@ def test_links_lead_somewhere():
 def test_the_commands_on_a_page_work(repo, template, name, monkeypatch):
     # Stands in for the template that an installed ccsetup carries.
     bundled = (template.root / ".git", template.root.as_uri())
-    monkeypatch.setattr("ccsetup.bundle.unpack", lambda: bundled)
+    monkeypatch.setattr("ccsetup.templates.bundle.unpack", lambda: bundled)
     monkeypatch.chdir(repo.root)
     repo.run("new", "--yes")
     lines = "".join(blocks(page(name), "sh")).splitlines()

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from ccsetup.packing import TEMPLATE_PATHS
 from ccsetup.repo.target import SETTINGS
+from ccsetup.templates.packing import TEMPLATE_PATHS
 from support import EDIT, GUARD, USERS_SETTINGS, Template, bash, without_ours
 
 SOURCE = (*TEMPLATE_PATHS, "ccsetup", "pyproject.toml", "hatch_build.py", "README.md", "LICENSE")

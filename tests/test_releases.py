@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from ccsetup.packing import TEMPLATE_PATHS
 from ccsetup.repo.target import CUSTOM, SCRIPTS, SETTINGS, TUNING
+from ccsetup.templates.packing import TEMPLATE_PATHS
 from support import (
     CCSETUP,
     CHECKOUT,

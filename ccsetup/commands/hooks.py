@@ -8,8 +8,8 @@ from ccsetup.base.errors import UserError
 from ccsetup.commands.writing import carry_out, exclusive
 from ccsetup.plan import Plan
 from ccsetup.repo.target import CUSTOM, SYNC_RECORD, TUNING, Target
-from ccsetup.source import first_version
 from ccsetup.staging import Installed
+from ccsetup.templates.source import first_version
 from ccsetup.ui.outcome import Outcome, Styled, Table
 from runtime.install import own_hooks
 from runtime.options import suggestion

@@ -14,7 +14,7 @@ from ccsetup.repo import tuning_file
 from ccsetup.repo.detection import Detected, detect
 from ccsetup.repo.settings import Settings
 from ccsetup.repo.target import CUSTOM, SCRIPTS, SECOND_ANSWERS, SETTINGS, TUNING, Target
-from ccsetup.source import Source, Version, first_version, given_url
+from ccsetup.templates.source import Source, Version, first_version, given_url
 from ccsetup.ui import wizard
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled
 from runtime.install import own_hooks

@@ -21,10 +21,10 @@ from ccsetup.commands.writing import carry_out
 from ccsetup.org import upstream
 from ccsetup.org.standard import COMPILED, COMPILED_HOOKS, HOOKS, STANDARD, compile_standard
 from ccsetup.org.trial import try_template
-from ccsetup.packing import TEMPLATE_PATHS
 from ccsetup.plan import Plan
 from ccsetup.reconcile import reconcile
-from ccsetup.source import CATALOG, Source, first_version, given_url, version_tags
+from ccsetup.templates.packing import TEMPLATE_PATHS
+from ccsetup.templates.source import CATALOG, Source, first_version, given_url, version_tags
 from ccsetup.ui.outcome import Outcome, Styled, count
 
 _IGNORED = b"__pycache__/\n"

@@ -5,10 +5,10 @@ from argparse import Namespace
 from ccsetup import updating
 from ccsetup.base import git
 from ccsetup.commands.writing import carry_out, clashes, exclusive
-from ccsetup.packing import TEMPLATE_PATHS
 from ccsetup.repo.target import Target
-from ccsetup.source import Source, Version, given_url
 from ccsetup.staging import Installed
+from ccsetup.templates.packing import TEMPLATE_PATHS
+from ccsetup.templates.source import Source, Version, given_url
 from ccsetup.ui import wizard
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled
 

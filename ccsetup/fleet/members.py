@@ -7,9 +7,9 @@ from pathlib import Path
 
 from ccsetup.base import cache, git, tomldoc
 from ccsetup.base.errors import UserError
-from ccsetup.packing import without_credentials
 from ccsetup.repo.target import Target
-from ccsetup.source import URL
+from ccsetup.templates.packing import without_credentials
+from ccsetup.templates.source import URL
 
 _MOST_DEPTH = 4
 _FETCH_SECONDS = 300

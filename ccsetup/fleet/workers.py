@@ -13,8 +13,8 @@ from ccsetup.base import cache
 from ccsetup.base.errors import UserError
 from ccsetup.fleet.members import Member
 from ccsetup.repo.target import Target
-from ccsetup.source import Source
 from ccsetup.staging import Installed
+from ccsetup.templates.source import Source
 from ccsetup.ui import show
 
 Row = dict[str, Any]

@@ -9,7 +9,7 @@ from ccsetup.base.files import File
 from ccsetup.proof.offline import Verdict
 from ccsetup.proof.suite import prove
 from ccsetup.repo.target import Target
-from ccsetup.source import Version
+from ccsetup.templates.source import Version
 
 
 def try_template(template: dict[str, File]) -> list[Verdict]:

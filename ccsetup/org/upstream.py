@@ -9,10 +9,10 @@ import tomlkit
 from ccsetup.base import files, git, tomldoc
 from ccsetup.base.files import File
 from ccsetup.org.standard import COMPILED_HOOKS
-from ccsetup.packing import TEMPLATE_PATHS
 from ccsetup.plan import Plan
 from ccsetup.reconcile import MARKER_LABELS
-from ccsetup.source import Version
+from ccsetup.templates.packing import TEMPLATE_PATHS
+from ccsetup.templates.source import Version
 
 RECORD = "upstream.toml"
 _HEADING = "# The ccsetup that this template is built on. `ccsetup org upgrade` sets it.\n"

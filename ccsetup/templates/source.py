@@ -12,10 +12,10 @@ from typing import Any
 from packaging.version import InvalidVersion
 from packaging.version import Version as Number
 
-from ccsetup import bundle
 from ccsetup.base import cache, git
 from ccsetup.base.errors import UserError
-from ccsetup.packing import without_credentials
+from ccsetup.templates import bundle
+from ccsetup.templates.packing import without_credentials
 
 CATALOG = "template/.claude/hooks/ccsetup/catalog.json"
 _ALIASES = {"gh:": "https://github.com/", "gl:": "https://gitlab.com/"}

@@ -5,10 +5,10 @@ import tempfile
 from importlib import metadata
 from pathlib import Path
 
-from ccsetup import packing
 from ccsetup.base import cache, git
+from ccsetup.templates import packing
 
-_PACKAGE = Path(__file__).resolve().parent
+_PACKAGE = Path(__file__).resolve().parent.parent
 
 
 def unpack() -> tuple[Path, str]:

@@ -12,10 +12,10 @@ from typing import Any
 from ccsetup.base import cache, files, git
 from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
-from ccsetup.packing import TEMPLATE_PATHS
 from ccsetup.repo.settings import Wiring
 from ccsetup.repo.target import ANSWERS, SETTINGS
-from ccsetup.source import Version
+from ccsetup.templates.packing import TEMPLATE_PATHS
+from ccsetup.templates.source import Version
 from runtime.options import suggestion
 
 
