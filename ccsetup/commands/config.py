@@ -7,8 +7,8 @@ from typing import Any
 
 from ccsetup.base import files, git
 from ccsetup.base.errors import UserError
+from ccsetup.changes.plan import Plan
 from ccsetup.commands.writing import carry_out, exclusive
-from ccsetup.plan import Plan
 from ccsetup.repo import tuning_file
 from ccsetup.repo.target import Target
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Verbatim

@@ -4,13 +4,13 @@ import json
 import re
 from argparse import Namespace
 
-from ccsetup import staging
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
+from ccsetup.changes import staging
+from ccsetup.changes.staging import Installed
 from ccsetup.commands.writing import carry_out, exclusive
 from ccsetup.repo import starters
 from ccsetup.repo.target import CUSTOM, Target
-from ccsetup.staging import Installed
 from ccsetup.ui.outcome import Outcome
 from runtime.install import function_name, own_hooks
 from runtime.options import suggestion

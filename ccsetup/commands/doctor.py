@@ -7,9 +7,9 @@ from ccsetup.base import cache, files
 from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
 from ccsetup.base.jsondoc import Document
+from ccsetup.changes.plan import Plan
 from ccsetup.checks.examine import examine, settings_paths
 from ccsetup.checks.findings import Finding
-from ccsetup.plan import Plan
 from ccsetup.repo.target import Target
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Verbatim, count
 

@@ -3,12 +3,12 @@
 from argparse import Namespace
 from typing import Any
 
-from ccsetup import staging
 from ccsetup.base.errors import UserError
+from ccsetup.changes import staging
+from ccsetup.changes.plan import Plan
+from ccsetup.changes.staging import Installed
 from ccsetup.commands.writing import carry_out, exclusive
-from ccsetup.plan import Plan
 from ccsetup.repo.target import CUSTOM, SYNC_RECORD, TUNING, Target
-from ccsetup.staging import Installed
 from ccsetup.templates.source import first_version
 from ccsetup.ui.outcome import Outcome, Styled, Table
 from runtime.install import own_hooks

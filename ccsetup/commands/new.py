@@ -6,9 +6,9 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from ccsetup import staging
 from ccsetup.base import cache, git
 from ccsetup.base.errors import UserError
+from ccsetup.changes import staging
 from ccsetup.commands.writing import carry_out, listing
 from ccsetup.repo import tuning_file
 from ccsetup.repo.detection import Detected, detect

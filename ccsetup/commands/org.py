@@ -11,18 +11,18 @@ import tomlkit
 from packaging.version import InvalidVersion
 from packaging.version import Version as Number
 
-from ccsetup import updating
 from ccsetup.base import cache, files, git, tomldoc
 from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
 from ccsetup.base.jsondoc import Document
+from ccsetup.changes import updating
+from ccsetup.changes.plan import Plan
+from ccsetup.changes.reconcile import reconcile
 from ccsetup.commands.test import problems
 from ccsetup.commands.writing import carry_out
 from ccsetup.org import upstream
 from ccsetup.org.standard import COMPILED, COMPILED_HOOKS, HOOKS, STANDARD, compile_standard
 from ccsetup.org.trial import try_template
-from ccsetup.plan import Plan
-from ccsetup.reconcile import reconcile
 from ccsetup.templates.packing import TEMPLATE_PATHS
 from ccsetup.templates.source import CATALOG, Source, first_version, given_url, version_tags
 from ccsetup.ui.outcome import Outcome, Styled, count

@@ -2,12 +2,12 @@
 
 from argparse import Namespace
 
-from ccsetup import staging
 from ccsetup.base import files
+from ccsetup.changes import staging
+from ccsetup.changes.plan import Plan
+from ccsetup.changes.staging import Installed
 from ccsetup.commands.writing import carry_out, exclusive
-from ccsetup.plan import Plan
 from ccsetup.repo.target import Target
-from ccsetup.staging import Installed
 from ccsetup.ui.outcome import Outcome
 
 

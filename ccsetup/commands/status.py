@@ -4,12 +4,12 @@ from argparse import Namespace
 from contextlib import suppress
 from dataclasses import asdict
 
-from ccsetup import plan, updating
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
-from ccsetup.drift import Drift, find_drift
+from ccsetup.changes import plan, updating
+from ccsetup.changes.drift import Drift, find_drift
+from ccsetup.changes.staging import Installed
 from ccsetup.repo.target import Target
-from ccsetup.staging import Installed
 from ccsetup.ui.outcome import Block, Outcome, Styled, Table, Verbatim
 
 _FETCH_SECONDS = 10

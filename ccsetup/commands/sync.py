@@ -5,15 +5,15 @@ import json
 from argparse import Namespace
 from collections.abc import Mapping
 
-from ccsetup import staging
 from ccsetup.base import cache, files
 from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
 from ccsetup.base.jsondoc import Document
+from ccsetup.changes import staging
+from ccsetup.changes.plan import Plan
+from ccsetup.changes.staging import Installed
 from ccsetup.commands.writing import carry_out
-from ccsetup.plan import Plan
 from ccsetup.repo.target import CUSTOM, SCRIPTS, SYNC_RECORD, TUNING, Target
-from ccsetup.staging import Installed
 from ccsetup.ui.outcome import Outcome, Styled, Table
 
 _IN_SYNC = "The running copy is in sync."

@@ -2,11 +2,11 @@
 
 from argparse import Namespace
 
-from ccsetup import updating
 from ccsetup.base import git
+from ccsetup.changes import updating
+from ccsetup.changes.staging import Installed
 from ccsetup.commands.writing import carry_out, clashes, exclusive
 from ccsetup.repo.target import Target
-from ccsetup.staging import Installed
 from ccsetup.templates.packing import TEMPLATE_PATHS
 from ccsetup.templates.source import Source, Version, given_url
 from ccsetup.ui import wizard

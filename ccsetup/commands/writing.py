@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Callable
 
 from ccsetup.base import cache
-from ccsetup.plan import Plan
+from ccsetup.changes.plan import Plan
 from ccsetup.repo.target import Target
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Verbatim, count
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ccsetup.base import files, git
 from ccsetup.base.errors import UserError
-from ccsetup.plan import Plan
+from ccsetup.changes.plan import Plan
 from ccsetup.repo.target import ANSWERS, CUSTOM, SCRIPTS, SECOND_ANSWERS, SETTINGS, Target
 
 _SUBJECT = "Update Claude Code hooks to "

@@ -4,14 +4,14 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from ccsetup import updating
 from ccsetup.base.errors import UserError
+from ccsetup.changes import updating
+from ccsetup.changes.drift import find_drift
+from ccsetup.changes.plan import Plan
 from ccsetup.checks.examine import examine
-from ccsetup.drift import find_drift
 from ccsetup.fleet.branch import Branch
 from ccsetup.fleet.members import Member
 from ccsetup.fleet.workers import Row, load
-from ccsetup.plan import Plan
 from ccsetup.repo.target import SETTINGS, Target
 
 

@@ -11,9 +11,9 @@ from typing import Any
 
 from ccsetup.base import cache
 from ccsetup.base.errors import UserError
+from ccsetup.changes.staging import Installed
 from ccsetup.fleet.members import Member
 from ccsetup.repo.target import Target
-from ccsetup.staging import Installed
 from ccsetup.templates.source import Source
 from ccsetup.ui import show
 

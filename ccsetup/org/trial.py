@@ -3,9 +3,9 @@
 import tempfile
 from pathlib import Path
 
-from ccsetup import staging
 from ccsetup.base import files, git
 from ccsetup.base.files import File
+from ccsetup.changes import staging
 from ccsetup.proof.offline import Verdict
 from ccsetup.proof.suite import prove
 from ccsetup.repo.target import Target

@@ -8,9 +8,9 @@ import tomlkit
 
 from ccsetup.base import files, git, tomldoc
 from ccsetup.base.files import File
+from ccsetup.changes.plan import Plan
+from ccsetup.changes.reconcile import MARKER_LABELS
 from ccsetup.org.standard import COMPILED_HOOKS
-from ccsetup.plan import Plan
-from ccsetup.reconcile import MARKER_LABELS
 from ccsetup.templates.packing import TEMPLATE_PATHS
 from ccsetup.templates.source import Version
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
-from ccsetup.reconcile import has_markers
+from ccsetup.changes.reconcile import has_markers
+from ccsetup.changes.staging import Installed
 from ccsetup.repo.settings import Settings
 from ccsetup.repo.target import CUSTOM, SCRIPTS, SETTINGS
-from ccsetup.staging import Installed
 from runtime.install import own_hooks
 from runtime.tuning import Tuning
 

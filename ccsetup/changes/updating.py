@@ -3,10 +3,10 @@
 from packaging.version import InvalidVersion
 from packaging.version import Version as Number
 
-from ccsetup import staging
 from ccsetup.base.errors import UserError
-from ccsetup.plan import Plan
-from ccsetup.staging import Installed
+from ccsetup.changes import staging
+from ccsetup.changes.plan import Plan
+from ccsetup.changes.staging import Installed
 from ccsetup.templates.source import Source, Version
 
 

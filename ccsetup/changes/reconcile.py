@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ccsetup.base import files
 from ccsetup.base.files import File
-from ccsetup.plan import Plan
+from ccsetup.changes.plan import Plan
 
 MARKER_LABELS = ("before updating", "last update", "after updating")  # Copier's own.
 _CLASH = re.compile(

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from ccsetup.changes.plan import Plan
+from ccsetup.changes.reconcile import reconcile
 from ccsetup.copier_update import carry_over
-from ccsetup.plan import Plan
-from ccsetup.reconcile import reconcile
 from ccsetup.repo import answers
 from ccsetup.repo.answers import Answers
 from ccsetup.repo.settings import Settings, Wiring

@@ -1,0 +1,1 @@
+"""From answers to a plan: what is installed, what is wanted, and the way between."""
