@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.common import make_template, run, scratch_home
-from ccsetup.proof.payloads import complete
+from ccsetup.claude.payloads import complete
 
 SOURCE = (
     "def total(items):\n    key = items[0]  # See https://example.org/docs\n    return sum(items)\n"

@@ -19,10 +19,9 @@ import yaml
 from ccsetup import cli
 from ccsetup.activity import Log
 from ccsetup.base import files
-from ccsetup.checks import host
-from ccsetup.proof import payloads
-from ccsetup.proof.claude import Claude
-from ccsetup.proof.model import Use
+from ccsetup.claude import host, payloads
+from ccsetup.claude.driver import Claude
+from ccsetup.claude.model import Use
 from ccsetup.repo.settings import handlers
 from ccsetup.repo.target import ANSWERS, SCRIPTS, SETTINGS, TUNING, Target
 from ccsetup.templates.packing import TEMPLATE_PATHS

@@ -1,6 +1,6 @@
 import pytest
 
-from ccsetup.proof.model import Say
+from ccsetup.claude.model import Say
 from context_watch import context_tokens
 from transcripts import COMPACTION, append, prompt, reply, usage
 

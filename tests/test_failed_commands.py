@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from ccsetup.proof.claude import tool_results
+from ccsetup.claude.driver import tool_results
 from ccsetup.repo.target import SETTINGS
 from support import bash, needs, secret
 

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from ccsetup.proof.model import Use
+from ccsetup.claude.model import Use
 from support import needs
 
 # The configuration, the file, its unformatted text, and text that does not parse.

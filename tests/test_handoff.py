@@ -5,8 +5,8 @@ from collections import deque
 
 import pytest
 
-from ccsetup.proof.claude import Turn
-from ccsetup.proof.model import Say, ScriptedModel, Use
+from ccsetup.claude.driver import Turn
+from ccsetup.claude.model import Say, ScriptedModel, Use
 from runtime import state
 from support import secret
 from transcripts import append, prompt, reply

@@ -5,8 +5,9 @@ import re
 
 import pytest
 
-from ccsetup.checks import host, shape
-from ccsetup.proof.model import Use
+from ccsetup.checks import shape
+from ccsetup.claude import host
+from ccsetup.claude.model import Use
 from ccsetup.repo.target import SETTINGS
 from support import bash
 

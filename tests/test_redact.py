@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from ccsetup.proof.claude import text_of
-from ccsetup.proof.model import Use
+from ccsetup.claude.driver import text_of
+from ccsetup.claude.model import Use
 from runtime import Event, redaction
 from runtime.masking import mask
 from runtime.token_formats import TOKEN_FORMATS

@@ -3,7 +3,7 @@
 import shutil
 import tracemalloc
 
-from ccsetup.proof.model import Use
+from ccsetup.claude.model import Use
 from ccsetup.usage import Usage
 from support import CCSETUP, bash, secret
 from terminal import CTRL_C, Terminal

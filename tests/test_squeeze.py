@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import squeeze_saved
-from ccsetup.proof.claude import text_of
-from ccsetup.proof.model import Use
+from ccsetup.claude.driver import text_of
+from ccsetup.claude.model import Use
 from runtime.bounded import MOST_BYTES, UNREAD_MARK, read_text
 from runtime.shorten import shorten
 from squeeze import is_exempt, shortened

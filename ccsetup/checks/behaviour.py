@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import pairwise
 
-from ccsetup.checks import host
 from ccsetup.checks.findings import Finding
 from ccsetup.checks.invocation import Invocation, expanded
+from ccsetup.claude import host
 from runtime import shell
 
 _COMMENT = re.compile(r"(?m)^[ \t]*(?:#|//).*")

@@ -5,9 +5,10 @@ from pathlib import Path
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
 from ccsetup.base.jsondoc import Document, InvalidJson
-from ccsetup.checks import behaviour, host, overlap, shape, starting
+from ccsetup.checks import behaviour, overlap, shape, starting
 from ccsetup.checks.findings import Finding, Scope, SettingsFile
 from ccsetup.checks.invocation import Invocation
+from ccsetup.claude import host
 from ccsetup.repo.settings import handlers
 from ccsetup.repo.target import Target
 from ccsetup.repo.tuning_file import silenced_findings

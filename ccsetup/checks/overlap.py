@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from ccsetup.checks import host
 from ccsetup.checks.behaviour import source_of
 from ccsetup.checks.findings import Finding
 from ccsetup.checks.invocation import Invocation
+from ccsetup.claude import host
 
 _REWRITING_FIELDS = {
     "PostToolUse": ("updatedToolOutput", "updatedMCPToolOutput"),

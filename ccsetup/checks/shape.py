@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ccsetup.base.jsondoc import Place
-from ccsetup.checks import host
 from ccsetup.checks.findings import Finding, SettingsFile
+from ccsetup.claude import host
 
 VOIDS_FILE = "Claude Code ignores the whole file, permission rules included."
 _NAMES = {dict: "an object", list: "a list", str: "text", bool: "true or false", float: "a number"}

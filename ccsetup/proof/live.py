@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ccsetup.proof import cases, payloads
-from ccsetup.proof.claude import Claude
-from ccsetup.proof.model import Say, Step, Use
+from ccsetup.claude import payloads
+from ccsetup.claude.driver import Claude
+from ccsetup.claude.model import Say, Step, Use
+from ccsetup.proof import cases
 from ccsetup.proof.offline import Verdict, cases_of, in_scratch
 from ccsetup.proof.scratch import Scratch
 from runtime.install import Install

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from ccsetup.checks import host
-from ccsetup.proof import cases, payloads, wire
+from ccsetup.claude import host, payloads
+from ccsetup.proof import cases, wire
 from ccsetup.proof.cases import Case
 from ccsetup.proof.scratch import Scratch
 from ccsetup.repo.settings import Handler

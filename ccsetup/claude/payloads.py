@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ccsetup.checks.host import TOOL_EVENTS
+from ccsetup.claude.host import TOOL_EVENTS
 
 _FILE = "{project}/sample.txt"
 _TOOL_INPUTS: dict[str, dict[str, Any]] = {

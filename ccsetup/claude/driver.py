@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ccsetup.base.errors import UserError
-from ccsetup.proof.model import Request, ScriptedModel, Step
+from ccsetup.claude.model import Request, ScriptedModel, Step
 
 _TURN_SECONDS = 120
 
