@@ -17,13 +17,13 @@ import pytest
 import yaml
 
 from ccsetup import cli
-from ccsetup.activity import Log
 from ccsetup.base import files
 from ccsetup.claude import host, payloads
 from ccsetup.claude.driver import Claude
 from ccsetup.claude.model import Use
 from ccsetup.repo.settings import handlers
 from ccsetup.repo.target import ANSWERS, SCRIPTS, SETTINGS, TUNING, Target
+from ccsetup.report.activity import Log
 from ccsetup.templates.packing import TEMPLATE_PATHS
 from ccsetup.templates.source import CATALOG
 

@@ -4,7 +4,7 @@ import shutil
 import tracemalloc
 
 from ccsetup.claude.model import Use
-from ccsetup.usage import Usage
+from ccsetup.report.usage import Usage
 from support import CCSETUP, bash, secret
 from terminal import CTRL_C, Terminal
 from transcripts import append, prompt

@@ -6,8 +6,8 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ccsetup.activity import Log, Record
 from ccsetup.repo.target import Target
+from ccsetup.report.activity import Log, Record
 from ccsetup.ui.outcome import Block, Outcome, Styled, Verbatim
 
 _POLL_SECONDS = 0.2

@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ccsetup.activity import Log
 from ccsetup.base.errors import UserError
 from ccsetup.repo.target import Target
+from ccsetup.report.activity import Log
+from ccsetup.report.usage import LIMITS, Usage
 from ccsetup.ui import show
 from ccsetup.ui.outcome import Block, Outcome, Styled, Table, count
-from ccsetup.usage import LIMITS, Usage
 from runtime.masking import mask
 
 _ROWS = 6

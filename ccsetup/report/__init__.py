@@ -1,0 +1,1 @@
+"""What conversations and the hooks' log hold."""
