@@ -9,6 +9,8 @@ import guard
 from benchmarks.common import CHECKOUT, run, scratch_home
 from ccsetup.templates.source import CATALOG
 from runtime import Event
+from runtime.catalog import Catalog
+from runtime.standard import NO_STANDARD
 from runtime.tuning import Tuning
 
 if __name__ == "__main__":
@@ -17,7 +19,8 @@ if __name__ == "__main__":
         "cases", type=Path, help="a .jsonl file with command and expect on each line"
     )
     cases = [json.loads(line) for line in parser.parse_args().cases.read_bytes().splitlines()]
-    options = Tuning(json.loads((CHECKOUT / CATALOG).read_bytes()), {}, []).values["guard"]
+    catalog = Catalog(json.loads((CHECKOUT / CATALOG).read_bytes()))
+    options = Tuning(catalog, NO_STANDARD).values["guard"]
     stopped = {"block": [], "allow": []}
     with scratch_home() as home:
         run(home, "git", "init", "-b", "feature", "project")

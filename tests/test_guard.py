@@ -7,8 +7,10 @@ import pytest
 
 import guard
 from runtime import Event
+from runtime.catalog import Catalog
 from runtime.programs import LONGEST_COMMAND, programs
 from runtime.shell import MOST_NESTING
+from runtime.standard import NO_STANDARD
 from runtime.tuning import Tuning
 from support import HOOK_CATALOG, bash
 
@@ -122,7 +124,7 @@ def judge(tmp_path, monkeypatch):
         (project / name).mkdir(parents=True)
     (project / "outside").symlink_to("/usr")
     monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(project))
-    options = Tuning(HOOK_CATALOG, {}, []).values["guard"]
+    options = Tuning(Catalog(HOOK_CATALOG), NO_STANDARD).values["guard"]
 
     def rule_broken_by(command):
         given = {"tool_input": {"command": command}, "cwd": str(project)}

@@ -8,7 +8,7 @@ from ccsetup.changes.reconcile import has_markers
 from ccsetup.changes.staging import Installed
 from ccsetup.repo.settings import Settings
 from ccsetup.repo.target import CUSTOM, SCRIPTS, SETTINGS
-from runtime.install import own_hooks
+from runtime.install import custom_hooks
 from runtime.tuning import Tuning
 
 
@@ -45,12 +45,13 @@ def find_drift(installed: Installed) -> Drift:
     except UserError as error:
         wiring, lacking = [str(error).rstrip(".")], []
     standard = version.standard
-    own = [*own_hooks(str(target.path(CUSTOM))), *standard.get("hooks", ())]
+    own = [*custom_hooks(str(target.path(CUSTOM))), *standard.hooks]
     tuning = Tuning(version.catalog, standard, own).load(str(target.claude_dir))
     breaches = tuning.breaches + [f"settings.json lacks the deny rule {rule}" for rule in lacking]
-    if standard:
+    if standard.name:
         breaches += _unmet(installed, edited, missing, wiring)
-    return Drift(edited, missing, broken, wiring, tuning.problems, breaches)
+    problems = [problem.text for problem in tuning.problems]
+    return Drift(edited, missing, broken, wiring, problems, breaches)
 
 
 def _unmet(
@@ -59,13 +60,13 @@ def _unmet(
     """The ways in which required hooks may not be running."""
     standard = installed.version.standard
     breaches = []
-    for hook in standard["required"]:
-        module = hook.replace("-", "_")
+    for hook in standard.required:
+        module = installed.version.catalog.hook(hook).module
         is_gone = any(name.endswith(f"/{module}.py") for name in missing)
-        if is_gone or hook not in (*installed.answers.hooks, *standard["hooks"]):
-            breaches.append(f"{hook}, which {standard['name']} requires, is not installed")
+        if is_gone or hook not in (*installed.answers.hooks, *standard.hooks):
+            breaches.append(f"{hook}, which {standard.name} requires, is not installed")
     if f"{SCRIPTS}installed.json" in edited + missing:
-        breaches.append(f"installed.json, which holds {standard['name']}'s standard, is changed")
-    if wiring and standard["required"]:
-        breaches.append(f"the hooks that {standard['name']} requires are not fully wired")
+        breaches.append(f"installed.json, which holds {standard.name}'s standard, is changed")
+    if wiring and standard.required:
+        breaches.append(f"the hooks that {standard.name} requires are not fully wired")
     return breaches

@@ -44,7 +44,7 @@ def wanted(
     target: Target, version: Version, choices: dict[str, Any], events: Iterable[str] | None = None
 ) -> Rendering:
     """The render for these choices, wired for `events` or else for the target's own hooks."""
-    known = list(version.catalog["timeouts"])
+    known = version.catalog.events
     needed = set(target.custom_events(known) if events is None else events)
     derived = {
         "custom_events": [event for event in known if event in needed],

@@ -13,15 +13,15 @@ from ccsetup.repo import tuning_file
 from ccsetup.repo.target import Target
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Verbatim
 from runtime.install import Install
-from runtime.tuning import PERSONAL_FILE, SHARED_FILE, is_locked
+from runtime.tuning import PERSONAL_FILE, SHARED_FILE
 
 
 def _options(install: Install) -> tuning_file.Options:
-    return tuning_file.Options(install.catalog, install.standard, list(install.own))
+    return tuning_file.Options(install.catalog, install.standard, list(install.custom))
 
 
 def _describe(install: Install, key: str) -> dict[str, Any]:
-    spec, (hook, _, option) = _options(install).spec(key) or {}, key.partition(".")
+    spec, (hook, _, option) = _options(install).spec(key), key.partition(".")
     if hook == "doctor":
         value: Any = tuning_file.silenced_findings(Path(install.claude_dir))
         origin = SHARED_FILE if value else "default"
@@ -31,10 +31,10 @@ def _describe(install: Install, key: str) -> dict[str, Any]:
     return {
         "key": key,
         "value": value,
-        "default": spec.get("default"),
-        "description": spec.get("description", "An option of your own hook"),
+        "default": spec and spec.default,
+        "description": spec.description if spec else "An option of your own hook",
         "origin": origin,
-        "locked": is_locked(install.standard, key),
+        "locked": install.standard.locks(key),
     }
 
 
@@ -44,7 +44,7 @@ def _shown(value: Any) -> str:
 
 def list_options(arguments: Namespace) -> Outcome:
     install = Target.around(arguments).install()
-    hooks = (*install.chosen, *install.own)
+    hooks = (*install.chosen, *install.custom)
     keys = [f"{hook}.{option}" for hook in hooks for option in install.tuning.values[hook]]
     options = [_describe(install, key) for key in (*keys, "doctor.ignore")]
     blocks: list[Block] = []
@@ -56,7 +56,7 @@ def list_options(arguments: Namespace) -> Outcome:
             f"{line}  (default)" if is_default else Styled(f"{line}  ({origin})", "heading")
         )
         blocks.append(Indented(Styled(option["description"], "faint")))
-    problems = install.tuning.problems + install.tuning.breaches
+    problems = [problem.text for problem in install.tuning.problems] + install.tuning.breaches
     blocks += [Styled(f"{problem}.", "bad") for problem in problems]
     return Outcome(blocks, {"options": options, "problems": problems}, int(bool(problems)))
 
@@ -66,8 +66,8 @@ def get(arguments: Namespace) -> Outcome:
     option = _describe(install, arguments.key)
     for problem in install.tuning.problems:
         # A script would take the fallback for the value that the file holds.
-        if " is ignored" in problem or f" {arguments.key} " in problem:
-            raise UserError(f"{problem}. Correct the file.")
+        if problem.spoils(arguments.key):
+            raise UserError(f"{problem.text}. Correct the file.")
     value = option["value"]
     return Outcome([Verbatim(value if isinstance(value, str) else _shown(value))], option)
 
@@ -81,7 +81,7 @@ def put(target: Target, arguments: Namespace) -> Outcome:
         _keep_out_of_git(plan, path)
     plan.put(path, tuning_file.with_values(path, {key: value}))
     hook, notes = key.partition(".")[0], []
-    if hook in install.catalog["hooks"] and hook not in install.chosen:
+    if hook in install.catalog.hooks and hook not in install.chosen:
         notes.append(f"{hook} is not installed. Run {target.command(f'add {hook}')}.")
     if not arguments.local and install.tuning.origins.get(key) == PERSONAL_FILE:
         notes.append(f"Your {PERSONAL_FILE} also sets it, and wins for you.")

@@ -12,7 +12,7 @@ from ccsetup.commands.writing import carry_out, exclusive
 from ccsetup.repo import starters
 from ccsetup.repo.target import CUSTOM, Target
 from ccsetup.ui.outcome import Outcome
-from runtime.install import function_name, own_hooks
+from runtime.install import custom_hooks, function_name
 from runtime.options import suggestion
 
 _NAME = re.compile(r"[a-z][a-z0-9_-]{0,49}")
@@ -21,11 +21,11 @@ _NAME = re.compile(r"[a-z][a-z0-9_-]{0,49}")
 @exclusive
 def run(target: Target, arguments: Namespace) -> Outcome:
     installed, event = Installed.at(target), arguments.event
-    version, events = installed.version, list(installed.version.catalog["timeouts"])
+    version, events = installed.version, installed.version.catalog.events
     if not _NAME.fullmatch(arguments.name):
         raise UserError("A hook's name is up to 50 small letters, digits and dashes: no-todo.")
     name, module = arguments.name.replace("_", "-"), arguments.name.replace("-", "_")
-    if name in (*version.catalog["hooks"], *version.standard.get("hooks", ()), "doctor"):
+    if name in (*version.catalog.hooks, *version.standard.hooks, "doctor"):
         raise UserError(f"The name {name} is taken. Choose another.")
     if event not in events:
         hint = suggestion(event, events)
@@ -36,7 +36,7 @@ def run(target: Target, arguments: Namespace) -> Outcome:
         script: starters.script(module, event, function_name(event)).encode(),
         samples: f"{json.dumps(starters.samples(event), indent=2)}\n".encode(),
     }
-    taken = name in own_hooks(str(script.parent)) and not script.exists()
+    taken = name in custom_hooks(str(script.parent)) and not script.exists()
     if taken or any(files.read(path) not in (None, data) for path, data in wanted.items()):
         raise UserError(f"There is already a hook called {name}. Edit it, or choose another name.")
 

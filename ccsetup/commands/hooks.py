@@ -11,28 +11,27 @@ from ccsetup.commands.writing import carry_out, exclusive
 from ccsetup.repo.target import CUSTOM, SYNC_RECORD, TUNING, Target
 from ccsetup.templates.source import first_version
 from ccsetup.ui.outcome import Outcome, Styled, Table
-from runtime.install import own_hooks
+from runtime.install import custom_hooks
 from runtime.options import suggestion
+from runtime.standard import NO_STANDARD
 
 
 def list_hooks(arguments: Namespace) -> Outcome:
     target = Target.around(arguments)
     install = target.install() if target.is_set_up else None
     catalog = install.catalog if install else first_version(None, None).catalog
-    standard = install.standard if install else {}
-    summaries = {name: hook["summary"] for name, hook in catalog["hooks"].items()}
-    for name in install.own if install else ():
-        is_theirs = name in standard.get("hooks", ())
-        summaries[name] = (
-            f"One of {standard['name']}'s hooks" if is_theirs else "A hook of your own"
-        )
+    standard = install.standard if install else NO_STANDARD
+    summaries = {name: hook.summary for name, hook in catalog.hooks.items()}
+    for name in install.custom if install else ():
+        is_theirs = name in standard.hooks
+        summaries[name] = f"One of {standard.name}'s hooks" if is_theirs else "A hook of your own"
     hooks: list[dict[str, Any]] = [
         {
             "name": name,
             "summary": summary,
-            "installed": bool(install and name in (*install.chosen, *install.own)),
+            "installed": bool(install and name in (*install.chosen, *install.custom)),
             "enabled": bool(install and install.is_on(name)),
-            "required": name in standard.get("required", ()),
+            "required": name in standard.required,
         }
         for name, summary in summaries.items()
     ]
@@ -66,18 +65,18 @@ def add(target: Target, arguments: Namespace) -> Outcome:
 def remove(target: Target, arguments: Namespace) -> Outcome:
     installed, names = Installed.at(target), _names(arguments)
     catalog, standard = installed.version.catalog, installed.version.standard
-    custom = own_hooks(str(target.path(CUSTOM)))
+    custom = custom_hooks(str(target.path(CUSTOM)))
     for name in names:
-        if name in standard.get("required", ()):
-            raise UserError(f"{standard['name']}'s standard requires {name}, so it stays.")
-        if name in custom and name not in catalog["hooks"]:
+        if name in standard.required:
+            raise UserError(f"{standard.name}'s standard requires {name}, so it stays.")
+        if name in custom and name not in catalog.hooks:
             restore = target.command("restore")
             raise UserError(f"{name} is your own hook. Delete {custom[name]}, then run {restore}.")
-        if name in standard.get("hooks", ()):
+        if name in standard.hooks:
             turn_off = target.command(f"config set {name}.enabled false")
-            raise UserError(f"{name} comes with {standard['name']}'s template. Use {turn_off}.")
-        if name not in catalog["hooks"]:
-            raise UserError(f"There is no hook called {name}{suggestion(name, catalog['hooks'])}.")
+            raise UserError(f"{name} comes with {standard.name}'s template. Use {turn_off}.")
+        if name not in catalog.hooks:
+            raise UserError(f"There is no hook called {name}{suggestion(name, catalog.hooks)}.")
     gone = [name for name in names if name in installed.answers.hooks]
     if not gone:
         return Outcome([f"Not installed: {', '.join(names)}."])
@@ -92,9 +91,9 @@ def uninstall(target: Target, arguments: Namespace) -> Outcome:
         return Outcome([f"ccsetup is not set up in {target.root}."])
     installed = Installed.at(target)
     standard = installed.version.standard
-    if standard.get("required") and not arguments.force:
-        required = ", ".join(standard["required"])
-        raise UserError(f"{standard['name']}'s standard requires {required}. --force overrules it.")
+    if standard.required and not arguments.force:
+        required = ", ".join(standard.required)
+        raise UserError(f"{standard.name}'s standard requires {required}. --force overrules it.")
     plan = staging.stage(target, installed, None, "theirs" if arguments.force else None)
     if target.is_user:
         plan.put(target.path(SYNC_RECORD), None)

@@ -17,8 +17,8 @@ from ccsetup.repo.target import CUSTOM, SCRIPTS, SECOND_ANSWERS, SETTINGS, TUNIN
 from ccsetup.templates.source import Source, Version, first_version, given_url
 from ccsetup.ui import wizard
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled
-from runtime.install import own_hooks
-from runtime.tuning import is_locked
+from runtime.catalog import Catalog
+from runtime.install import custom_hooks
 
 _CHECK = "stop-check.command"
 
@@ -37,7 +37,7 @@ def _set_up(target: Target, arguments: Namespace) -> Outcome:
     Settings(target.path(SETTINGS), {})  # A broken file is refused before any question.
     version = first_version(arguments.template, arguments.ref)
     catalog, standard = version.catalog, version.standard
-    own = [*own_hooks(str(target.path(CUSTOM))), *standard.get("hooks", ())]
+    own = [*custom_hooks(str(target.path(CUSTOM))), *standard.hooks]
     values = _values(arguments.set, tuning_file.Options(catalog, standard, own))
     detected = Detected([], None, []) if target.is_user else detect(target.root)
 
@@ -49,7 +49,7 @@ def _set_up(target: Target, arguments: Namespace) -> Outcome:
         if asks:
             hooks = wizard.choose_hooks(catalog, hooks, _required(version))
     hooks = [*hooks, *_required(version)]
-    is_open = "stop-check" in hooks and _CHECK not in values and not is_locked(standard, _CHECK)
+    is_open = "stop-check" in hooks and _CHECK not in values and not standard.locks(_CHECK)
     check = detected.check if is_open else None
     if check and asks and wizard.confirm(f"Run `{check}` before Claude ends a turn?", False):
         values[_CHECK] = check
@@ -90,12 +90,12 @@ def _target(arguments: Namespace) -> Target:
 def _already_set_up(target: Target, arguments: Namespace) -> Outcome:
     """The same command twice is no error; one that asks for something else is."""
     recorded, install = target.answers(), target.install()
-    options = tuning_file.Options(install.catalog, install.standard, list(install.own))
+    options = tuning_file.Options(install.catalog, install.standard, list(install.custom))
     hooks = _named_hooks(arguments.hooks, install.catalog)
     tuning = {
         f"{h}.{name}": v for h, own in install.tuning.values.items() for name, v in own.items()
     }
-    required = set(install.standard.get("required", ()))
+    required = set(install.standard.required)
     differences = [
         hooks is not None and set(hooks) - required != set(recorded.hooks) - required,
         any(tuning.get(key) != value for key, value in _values(arguments.set, options).items()),
@@ -122,22 +122,20 @@ def _values(assignments: list[str], options: tuning_file.Options) -> dict[str, A
     return values
 
 
-def _named_hooks(names: str | None, catalog: dict[str, Any]) -> list[str] | None:
+def _named_hooks(names: str | None, catalog: Catalog) -> list[str] | None:
     if names is None:
         return None
-    return list(catalog["hooks"]) if names == "all" else names.replace(",", " ").split()
+    return list(catalog.hooks) if names == "all" else names.replace(",", " ").split()
 
 
 def _required(version: Version) -> list[str]:
-    return [
-        hook for hook in version.catalog["hooks"] if hook in version.standard.get("required", ())
-    ]
+    return [hook for hook in version.catalog.hooks if hook in version.standard.required]
 
 
 def _default_hooks(version: Version, detected: Detected) -> list[str]:
-    if version.standard:
-        return list(version.standard["default"])
-    usual = [name for name, hook in version.catalog["hooks"].items() if hook["default"]]
+    if version.standard.name:
+        return list(version.standard.default)
+    usual = [name for name, hook in version.catalog.hooks.items() if hook.is_default]
     return usual + ["format-check"] * bool(detected.formatters)
 
 
@@ -155,7 +153,7 @@ def _findings(target: Target, version: Version, detected: Detected) -> list[Bloc
         "Formatters": ", ".join(detected.formatters),
         "Tests": detected.check,
         "Settings": target.path(SETTINGS).exists() and "settings.json is there, and will be merged",
-        f"Required by {version.standard.get('name')}": ", ".join(_required(version)),
+        f"Required by {version.standard.name}": ", ".join(_required(version)),
     }
     return [
         Styled(f"Setting up {target.root}", "heading"),

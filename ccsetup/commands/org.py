@@ -26,6 +26,7 @@ from ccsetup.org.trial import try_template
 from ccsetup.templates.packing import TEMPLATE_PATHS
 from ccsetup.templates.source import CATALOG, Source, first_version, given_url, version_tags
 from ccsetup.ui.outcome import Outcome, Styled, count
+from runtime.catalog import Catalog
 
 _IGNORED = b"__pycache__/\n"
 
@@ -93,7 +94,8 @@ def release(arguments: Namespace) -> Outcome:
 
 def _release_plan(root: Path, tag: str) -> Plan:
     plan = Plan(root)
-    compiled = compile_standard(root, Document(files.read(root / CATALOG), root / CATALOG).get())
+    catalog = Catalog(Document(files.read(root / CATALOG), root / CATALOG).get())
+    compiled = compile_standard(root, catalog)
     for name in {**files.read_folder(root / COMPILED_HOOKS, COMPILED_HOOKS), **compiled}:
         plan.put(root / name, compiled.get(name))
     standard = tomldoc.read(root / STANDARD)

@@ -20,7 +20,7 @@ _LABELS = {"edited": "Edited", "missing": "Missing", "broken": "Broken", "wiring
 def run(arguments: Namespace) -> Outcome:
     target = Target.around(arguments)
     installed = Installed.at(target)
-    recorded, standard = installed.answers, installed.version.standard.get("name")
+    recorded, standard = installed.answers, installed.version.standard.name or None
     if not arguments.offline:
         with suppress(UserError):
             installed.source.fetch(_FETCH_SECONDS)

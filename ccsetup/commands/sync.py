@@ -60,7 +60,7 @@ def _plan(installed: Installed, user: Target) -> tuple[Plan, dict[str, str]]:
             plan.put(
                 user.path(name), files.runnable(name, wanted[name]) if name in wanted else None
             )
-    events = installed.target.custom_events(list(installed.version.catalog["timeouts"]))
+    events = installed.target.custom_events(installed.version.catalog.events)
     rendering = staging.wanted(user, installed.version, installed.answers.choices, events)
     staging.record(plan, user, user.answers() if user.is_set_up else None, rendering, rewire=True)
     if not changed:

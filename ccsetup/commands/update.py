@@ -54,10 +54,10 @@ def _history(old: Version, new: Version) -> list[Block]:
 
 def _offers(installed: Installed, new: Version) -> list[Block]:
     had, blocks = installed.answers.hooks, list[Block]()
-    for name, hook in new.catalog["hooks"].items():
-        if name in new.standard.get("required", ()) and name not in had:
-            blocks.append(Styled(f"{new.standard['name']} now requires {name}.", "warning"))
-        elif name not in installed.version.catalog["hooks"]:
+    for name, hook in new.catalog.hooks.items():
+        if name in new.standard.required and name not in had:
+            blocks.append(Styled(f"{new.standard.name} now requires {name}.", "warning"))
+        elif name not in installed.version.catalog.hooks:
             add = installed.target.command(f"add {name}")
-            blocks.append(f"New hook on offer: {name}. {hook['summary']}. Run {add}.")
+            blocks.append(f"New hook on offer: {name}. {hook.summary}. Run {add}.")
     return blocks

@@ -10,8 +10,10 @@ from ccsetup.base import files, tomldoc
 from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
 from ccsetup.repo.tuning_file import Options
-from runtime.install import events_of, own_hooks
+from runtime.catalog import Catalog
+from runtime.install import custom_hooks, events_of
 from runtime.options import checked, suggestion
+from runtime.standard import NO_STANDARD
 
 STANDARD = "standard.toml"
 HOOKS = "hooks"
@@ -53,15 +55,15 @@ class _Reader:
         return list(dict.fromkeys(listed))
 
 
-def compile_standard(root: Path, catalog: dict[str, Any]) -> dict[str, File]:
+def compile_standard(root: Path, catalog: Catalog) -> dict[str, File]:
     """The generated files. Raises UserError, with file and line, for any fault."""
-    reader, scripts = _Reader(root / STANDARD), own_hooks(str(root / HOOKS))
+    reader, scripts = _Reader(root / STANDARD), custom_hooks(str(root / HOOKS))
     name = reader.table(keys=("name", "version", "hooks", "permissions", "options")).get("name")
     if not isinstance(name, str) or not name.strip():
         raise reader.fault(("name",), "name must give the organisation's name, in quotes")
     reader.table("hooks", keys=("required", "default"))
     reader.table("permissions", keys=("deny",))
-    hooks, options = [*catalog["hooks"], *scripts], Options(catalog, {}, list(scripts))
+    hooks, options = [*catalog.hooks, *scripts], Options(catalog, NO_STANDARD, list(scripts))
     values = _values(reader, options, hooks)
     lockable = [*options.specs, *(f"{hook}.{key}" for hook in values for key in values[hook])]
     required = reader.texts("hooks", "required", hooks)
@@ -91,15 +93,14 @@ def compile_standard(root: Path, catalog: dict[str, Any]) -> dict[str, File]:
 def _values(reader: _Reader, options: Options, hooks: list[str]) -> dict[str, dict[str, Any]]:
     values: dict[str, dict[str, Any]] = {}
     for hook in reader.table("options", keys=("locked", *hooks)).keys() - {"locked"}:
-        known = options.catalog["hooks"].get(hook, {}).get("options")
-        for name, value in reader.table(
-            "options", hook, keys=known and ("enabled", *known)
-        ).items():
+        built_in = options.catalog.hooks.get(hook)
+        known = built_in.options if built_in else None
+        for name, value in reader.table("options", hook, keys=known).items():
             key, place = f"{hook}.{name}", ("options", hook, name)
             spec = options.spec(key)
             parts: list[tuple[Sequence[str | int], Any, Any]] = [(place, value, spec)]
-            if spec and isinstance(value, list) and "items" in spec:
-                parts[:0] = [((*place, at), item, spec["items"]) for at, item in enumerate(value)]
+            if spec and isinstance(value, list) and spec.type == "array":
+                parts[:0] = [((*place, at), item, spec.item) for at, item in enumerate(value)]
             for where, part, its_spec in parts:
                 try:
                     value = checked(part, its_spec) if its_spec else part
@@ -112,14 +113,14 @@ def _values(reader: _Reader, options: Options, hooks: list[str]) -> dict[str, di
     return dict(sorted(values.items()))
 
 
-def _events(hook: str, path: str, catalog: dict[str, Any]) -> list[str]:
-    if hook in catalog["hooks"]:
+def _events(hook: str, path: str, catalog: Catalog) -> list[str]:
+    if hook in catalog.hooks:
         raise UserError(f"{path} has the name of one of ccsetup's hooks. Rename it.")
     try:
         compile(Path(path).read_bytes(), path, "exec", dont_inherit=True)
     except SyntaxError as error:
         raise UserError(f"{path}, line {error.lineno}: {error.msg}.") from None
-    if events := events_of(path, list(catalog["timeouts"])):
+    if events := events_of(path, catalog.events):
         return events
     raise UserError(f"{path} has no function named after an event. Start a helper's name with _.")
 

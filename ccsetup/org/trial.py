@@ -21,6 +21,6 @@ def try_template(template: dict[str, File]) -> list[Verdict]:
         tree = git.run(folder, "write-tree")
         commit = git.run(folder, "commit-tree", "-m", "trial", tree, env=git.STAND_IN_AUTHOR)
         version = Version("this template", folder, commit)
-        choices = {"hooks": list(version.catalog["hooks"]), "shell": "sh"}
+        choices = {"hooks": list(version.catalog.hooks), "shell": "sh"}
         staging.stage(sample, None, staging.wanted(sample, version, choices)).apply()
         return list(prove(sample))

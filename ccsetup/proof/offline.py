@@ -27,11 +27,11 @@ class Verdict:
 
 
 def cases_of(hook: str, install: Install) -> list[Case]:
-    if hook in install.own:
-        found = list(cases.samples(Path(install.own[hook])))
-        events = events_of(install.own[hook], list(install.catalog["timeouts"]))
+    if hook in install.custom:
+        found = list(cases.samples(Path(install.custom[hook])))
+        events = events_of(install.custom[hook], install.catalog.events)
     else:  # A template newer than this ccsetup may have a hook that has no cases here.
-        found, events = cases.BUILT_IN.get(hook, []), list(install.catalog["hooks"][hook]["events"])
+        found, events = cases.BUILT_IN.get(hook, []), list(install.catalog.hooks[hook].events)
         events = [] if found else events
     untried = [event for event in events if event not in {case.event for case in found}]
     return found + [case for event in untried for case in cases.general(event)]

@@ -27,7 +27,7 @@ class Scratch:
         self._install = install
         for made in (self.home / ".claude", self.project / "subfolder", self.claude_dir):
             made.mkdir(parents=True, exist_ok=True)
-        if not target.is_user and (with_others or (install and install.own)):
+        if not target.is_user and (with_others or (install and install.custom)):
             self._copy_repository(target.root)
         self._copy_hooks(target)
         self.handlers = self._copy_settings(target, with_others)

@@ -34,9 +34,11 @@ def prove(
             return
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         scratch = Scratch(Path(folder).resolve(), target, install, with_others)
-        hooks = [h for h in (*install.chosen, *install.own) if install.is_on(h)] if install else []
+        hooks = [h for h in install.hooks if install.is_on(h)] if install else []
         if install:
-            yield from (Verdict("tuning", "loading", False, 0, p) for p in install.tuning.problems)
+            yield from (
+                Verdict("tuning", "loading", False, 0, p.text) for p in install.tuning.problems
+            )
             yield from try_ours(scratch, install, hooks)
         yield from try_others(scratch)
         if install and claude:

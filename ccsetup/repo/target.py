@@ -7,7 +7,7 @@ from pathlib import Path
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
 from ccsetup.repo import answers
-from runtime.install import Install, events_of, own_hooks
+from runtime.install import Install, custom_hooks, events_of
 from runtime.levels import user_claude_dir
 
 ANSWERS = ".copier-answers.yml"
@@ -81,7 +81,7 @@ class Target:
 
     def custom_events(self, events: list[str]) -> list[str]:
         """Those of `events` that the repository's own hooks handle."""
-        scripts = own_hooks(str(self.path(CUSTOM))).values()
+        scripts = custom_hooks(str(self.path(CUSTOM))).values()
         handled = {event for script in scripts for event in events_of(script, events)}
         return [event for event in events if event in handled]
 

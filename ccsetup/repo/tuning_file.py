@@ -9,38 +9,44 @@ from typing import Any
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
 from ccsetup.base.jsondoc import Document
+from runtime.catalog import Catalog, Option
 from runtime.options import checked, suggestion
-from runtime.tuning import PERSONAL_FILE, SHARED_FILE, Tuning, is_locked, specs_of
+from runtime.standard import Standard
+from runtime.tuning import PERSONAL_FILE, SHARED_FILE, Tuning
 
 _SCHEMA = "./hooks/ccsetup/schema.json"
-DOCTOR_IGNORE = {
-    "type": "array",
-    "items": {"type": "string", "format": "name"},
-    "default": [],
-    "description": "Ids of doctor findings to silence",
-}
+DOCTOR_IGNORE = Option(
+    {
+        "type": "array",
+        "items": {"type": "string", "format": "name"},
+        "default": [],
+        "description": "Ids of doctor findings to silence",
+    }
+)
 
 
 @dataclass(frozen=True)
 class Options:
     """The options that a version of the template has, under an organisation's standard."""
 
-    catalog: dict[str, Any]
-    standard: dict[str, Any]
-    own_hooks: list[str]
+    catalog: Catalog
+    standard: Standard
+    custom_hooks: list[str]
 
     @property
-    def specs(self) -> dict[str, dict[str, Any]]:
-        hooks = (*self.catalog["hooks"], *self.own_hooks)
+    def specs(self) -> dict[str, Option]:
+        hooks = (*self.catalog.hooks, *self.custom_hooks)
         specs = {
-            f"{h}.{name}": spec for h in hooks for name, spec in specs_of(self.catalog, h).items()
+            f"{h}.{name}": spec
+            for h in hooks
+            for name, spec in self.catalog.hook(h).options.items()
         }
         return {**specs, "doctor.ignore": DOCTOR_IGNORE}
 
-    def spec(self, key: str) -> dict[str, Any] | None:
+    def spec(self, key: str) -> Option | None:
         """None for an option of a custom hook, which may be anything."""
         hook, _, option = key.partition(".")
-        if key not in self.specs and not (hook in self.own_hooks and option):
+        if key not in self.specs and not (hook in self.custom_hooks and option):
             advice = suggestion(key, self.specs) or ". `ccsetup config list` shows them"
             raise UserError(f"There is no option {key}{advice}.")
         return self.specs.get(key)
@@ -51,17 +57,17 @@ class Options:
             value = checked(_value(typed, spec), spec) if spec else _json_or_text(typed)
         except ValueError as error:
             raise UserError(f"{key} {error}.") from None
-        if is_locked(self.standard, key):
+        if self.standard.locks(key):
             hook, _, option = key.partition(".")
-            fixed = Tuning(self.catalog, self.standard, self.own_hooks).values[hook].get(option)
+            fixed = Tuning(self.catalog, self.standard, self.custom_hooks).values[hook].get(option)
             if value != fixed:
-                owner = self.standard["name"]
+                owner = self.standard.name
                 raise UserError(f"{owner}'s standard locks {key} at {json.dumps(fixed)}.")
         return value
 
 
-def _value(typed: str, spec: dict[str, Any]) -> Any:
-    if spec["type"] != "array":
+def _value(typed: str, spec: Option) -> Any:
+    if spec.type != "array":
         return typed
     # A regular expression may start with a bracket too.
     if "".join(typed.split()).startswith(('["', "[{", "[]", "{")):
@@ -70,7 +76,7 @@ def _value(typed: str, spec: dict[str, Any]) -> Any:
         except ValueError as error:
             raise ValueError(f"is not valid JSON: {error}") from None
         return value if isinstance(value, list) else [value]
-    are_names = "enum" in spec["items"] or spec["items"].get("format") == "name"
+    are_names = spec.item.choices or spec.item.format == "name"
     return typed.replace(",", " ").split() if are_names or not typed else [typed]
 
 

@@ -29,7 +29,7 @@ class Rendering:
 
 
 def render(version: Version, choices: dict[str, Any]) -> Rendering:
-    known = version.catalog["hooks"]
+    known = version.catalog.hooks
     for hook in map(str, choices["hooks"]):
         if hook not in known:
             offered = suggestion(hook, known) or f"; there are {', '.join(known)}"

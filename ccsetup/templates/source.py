@@ -16,6 +16,8 @@ from ccsetup.base import cache, git
 from ccsetup.base.errors import UserError
 from ccsetup.templates import bundle
 from ccsetup.templates.packing import without_credentials
+from runtime.catalog import Catalog
+from runtime.standard import Standard
 
 CATALOG = "template/.claude/hooks/ccsetup/catalog.json"
 _ALIASES = {"gh:": "https://github.com/", "gl:": "https://gitlab.com/"}
@@ -35,14 +37,14 @@ class Version:
         return git.run(self.repository, "describe", "--tags", "--always", self.commit)
 
     @cached_property
-    def catalog(self) -> dict[str, Any]:
-        if catalog := self._json(CATALOG):
-            return catalog
+    def catalog(self) -> Catalog:
+        if entries := self._json(CATALOG):
+            return Catalog(entries)
         raise UserError(f"{self.url} is not a ccsetup template: it has no {CATALOG}.")
 
     @cached_property
-    def standard(self) -> dict[str, Any]:
-        return self._json("standard.json")
+    def standard(self) -> Standard:
+        return Standard(self._json("standard.json"))
 
     def _json(self, path: str) -> dict[str, Any]:
         file = git.read_tree(self.repository, self.commit, path).get(path)

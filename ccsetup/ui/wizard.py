@@ -5,6 +5,7 @@ import sys
 from typing import Any
 
 from ccsetup.ui.outcome import Block
+from runtime.catalog import Catalog
 
 
 def has_terminal() -> bool:
@@ -25,12 +26,12 @@ def say(*blocks: Block) -> None:
     show.blocks(blocks)
 
 
-def choose_hooks(catalog: dict[str, Any], ticked: list[str], required: list[str]) -> list[str]:
+def choose_hooks(catalog: Catalog, ticked: list[str], required: list[str]) -> list[str]:
     import questionary
 
     choices = [
-        questionary.Choice(f"{name:14}{hook['summary']}", name, checked=name in ticked)
-        for name, hook in catalog["hooks"].items()
+        questionary.Choice(f"{name:14}{hook.summary}", name, checked=name in ticked)
+        for name, hook in catalog.hooks.items()
         if name not in required
     ]
     if not choices:

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 def call_here(hook: str, install: Install | None, event: Event) -> list[Result]:
     """Call a hook of this install, or with no install the runtime's own redaction."""
-    if install and hook in install.own:
-        names = _run_script(install.own[hook])
+    if install and hook in install.custom:
+        names = _run_script(install.custom[hook])
     else:
         module = hook.replace("-", "_") if install else "runtime.redaction"
         __import__(module)

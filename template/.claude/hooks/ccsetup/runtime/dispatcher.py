@@ -37,7 +37,7 @@ class Dispatcher:
         self.reply = Reply(event)
         self.levels = Levels(claude_dir, user_level, event)
         event.redaction = self.levels.redaction()
-        self._deadline = time.monotonic() + self.levels.own.catalog["timeouts"].get(event.name, 30)
+        self._deadline = time.monotonic() + self.levels.own.catalog.timeouts.get(event.name, 30)
 
     def run(self) -> Reply:
         hooks = self.levels.hooks()
@@ -46,8 +46,8 @@ class Dispatcher:
             if not self.event.failed_command or (hook in _ORDER and options["failed-commands"]):
                 self._run_hook(hook, hooks[hook])
         for problem in self.levels.own.tuning.problems:
-            if failures.is_news(self.event, problem):
-                text = failures.safe(problem, self.event)
+            if failures.is_news(self.event, problem.text):
+                text = failures.safe(problem.text, self.event)
                 failures.log(self.event, "tuning", "failed", {"message": text})
                 self.reply.add(tell_person(f"ccsetup: {text}. Correct the file to apply it."))
         if state.write_errors and failures.is_news(self.event, "state"):
@@ -106,7 +106,7 @@ class Dispatcher:
             emptied = output.withheld(event.payload["tool_response"], notice)
             self.reply.add(replace_response(emptied))
         if failures.is_news(event, hook):
-            own = hook in self.levels.own.own
-            fix = f"Correct {self.levels.own.own[hook]}" if own else "Run `ccsetup status`"
+            own = hook in self.levels.own.custom
+            fix = f"Correct {self.levels.own.custom[hook]}" if own else "Run `ccsetup status`"
             advice = f"{fix}; `ccsetup logs` has the history."
             self.reply.add(tell_person(f"ccsetup: the {hook} hook failed. {cause}. {advice}"))

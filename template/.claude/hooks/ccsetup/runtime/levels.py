@@ -44,7 +44,7 @@ class Levels:
             return {}
         # Started in a subfolder, Claude Code does not load the project's hooks. Their code is not
         # ours to run then, but the project's choice of redaction holds.
-        if other.is_on("redact") and self.own.handles("redact", name, tool):
+        if other.is_on("redact") and self.own.catalog.hook("redact").handles(name, tool):
             hooks.setdefault("redact", None)
         return hooks
 

@@ -9,111 +9,137 @@ from __future__ import annotations
 import os
 
 from runtime import fast
-from runtime.options import ENABLED, checked, suggestion
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any
+
+    from runtime.catalog import Catalog, Option
+    from runtime.standard import Standard
 
 SHARED_FILE = "ccsetup.json"
 PERSONAL_FILE = "ccsetup.local.json"
+STANDARD = "standard"
+_DISABLE_VARIABLE = "CCSETUP_DISABLE"
 _MOST_BYTES = 1_000_000
-_OTHER_KEYS = ("$schema", "doctor")
+_KEYS_THAT_ARE_NO_HOOK = ("$schema", "doctor")
 
 
-def specs_of(catalog: dict[str, Any], hook: str) -> dict[str, Any]:
-    return {"enabled": ENABLED, **catalog["hooks"].get(hook, {}).get("options", {})}
+class Problem:
+    """Something in the tuning that does not apply as it is written."""
 
+    def __init__(self, text: str, key: str = "", spoils_all: bool = False) -> None:
+        self.text = text
+        self._key = key
+        self._spoils_all = spoils_all
 
-def is_locked(standard: dict[str, Any], key: str) -> bool:
-    hook, _, option = key.partition(".")
-    required = option == "enabled" and hook in standard.get("required", ())
-    return required or key in standard.get("locked", ())
+    def spoils(self, key: str) -> bool:
+        """Whether this option may have another value than the one that was meant."""
+        return self._spoils_all or key == self._key
 
 
 class Tuning:
-    def __init__(self, catalog: dict[str, Any], standard: dict[str, Any], own: list[str]) -> None:
-        """`own` names the hooks that are not in the catalog; their options are not checked."""
-        self._specs = {hook: specs_of(catalog, hook) for hook in (*catalog["hooks"], *own)}
-        self._own = own
+    def __init__(self, catalog: Catalog, standard: Standard, custom: Iterable[str] = ()) -> None:
+        """`custom` names the hooks that are not in the catalog; their options are not checked."""
+        self._catalog = catalog
         self._standard = standard
-        self.values: dict[str, dict[str, Any]] = {
-            hook: {name: spec["default"] for name, spec in specs.items()}
-            for hook, specs in self._specs.items()
-        }
-        self.origins: dict[str, str] = {}
-        self.problems: list[str] = []
+        self.values: dict[str, dict[str, Any]] = {}
+        self.origins: dict[str, str] = {}  # For each key that is not at its default.
+        self.problems: list[Problem] = []
         self.breaches: list[str] = []
-        self.apply(standard.get("options", {}), "standard")
+        for hook in (*catalog.hooks, *custom):
+            options = catalog.hook(hook).options
+            self.values[hook] = {name: option.default for name, option in options.items()}
+        self.apply(standard.options, STANDARD)
 
     def load(self, claude_dir: str) -> Tuning:
         for name in (SHARED_FILE, PERSONAL_FILE):
-            path = os.path.join(claude_dir, name)
-            try:
-                if os.path.getsize(path) > _MOST_BYTES:
-                    raise ValueError("it is larger than 1 MB")
-                self.apply(self._read(path, name), name)
-            except (FileNotFoundError, NotADirectoryError):
-                continue
-            except UnicodeError:
-                self.problems.append(f"{name} is ignored, as it is not saved as UTF-8")
-            except (OSError, ValueError, RecursionError) as error:
-                self.problems.append(f"{name} is ignored, as it cannot be read as JSON: {error}")
-        disabled = os.environ.get("CCSETUP_DISABLE", "").replace(",", " ").split()
-        off = {hook: {"enabled": False} for hook in disabled if hook in self._specs}
-        self.apply(off, "CCSETUP_DISABLE")
+            self._load_file(os.path.join(claude_dir, name), name)
+        for hook in os.environ.get(_DISABLE_VARIABLE, "").replace(",", " ").split():
+            if hook in self.values:
+                self._set(hook, "enabled", False, _DISABLE_VARIABLE)
         return self
-
-    def _read(self, path: str, name: str) -> Any:
-        def note_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-            found: dict[str, Any] = {}
-            for key, value in pairs:
-                if key in found:
-                    self.problems.append(f"{name} has {key} twice, and the first is ignored")
-                found[key] = value
-            return found
-
-        return fast.read_json(path, note_repeats) if os.path.getsize(path) else {}
 
     def apply(self, layer: Any, origin: str) -> None:
         if not isinstance(layer, dict):
-            self.problems.append(f"{origin} is ignored, as it is not a JSON object")
+            self._ignore(origin, "it is not a JSON object")
             return
         for hook, section in layer.items():
-            if hook in _OTHER_KEYS:
-                continue
-            if hook not in self._specs:
-                self.problems.append(f"{origin}: {hook} is no hook{suggestion(hook, self._specs)}")
-            elif not isinstance(section, dict):
-                self.problems.append(f"{origin}: {hook} must be an object of options")
-            else:
-                for name, value in section.items():
-                    self._set(hook, name, value, origin)
+            if hook not in _KEYS_THAT_ARE_NO_HOOK:
+                self._apply_section(hook, section, origin)
+
+    def _load_file(self, path: str, name: str) -> None:
+        def noting_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+            found: dict[str, Any] = {}
+            for key, value in pairs:
+                if key in found:
+                    text = f"{name} has {key} twice, and the first is ignored"
+                    self.problems.append(Problem(text, spoils_all=True))
+                found[key] = value
+            return found
+
+        try:
+            size = os.path.getsize(path)
+            if size > _MOST_BYTES:
+                raise ValueError("it is larger than 1 MB")
+            if size:
+                self.apply(fast.read_json(path, noting_repeats), name)
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except UnicodeError:
+            self._ignore(name, "it is not saved as UTF-8")
+        except (OSError, ValueError, RecursionError) as error:
+            self._ignore(name, f"it cannot be read as JSON: {error}")
+
+    def _ignore(self, origin: str, reason: str) -> None:
+        self.problems.append(Problem(f"{origin} is ignored, as {reason}", spoils_all=True))
+
+    def _apply_section(self, hook: str, section: Any, origin: str) -> None:
+        if hook not in self.values:
+            self._report_unknown(f"{origin}: {hook} is no hook", hook, self.values)
+        elif not isinstance(section, dict):
+            self.problems.append(Problem(f"{origin}: {hook} must be an object of options"))
+        else:
+            for name, value in section.items():
+                self._set(hook, name, value, origin)
 
     def _set(self, hook: str, name: str, value: Any, origin: str) -> None:
-        key, spec = f"{hook}.{name}", self._specs[hook].get(name)
-        current: Any = self.values[hook].get(name)
-        if spec is None and hook not in self._own:
-            hint = suggestion(name, self._specs[hook])
-            self.problems.append(f"{origin}: {key} is no option{hint}")
+        key = f"{hook}.{name}"
+        options = self._catalog.hook(hook).options
+        current = self.values[hook].get(name)
+        if name in options:
+            value = self._next_value(current, value, options[name], key, origin)
+            if value is None:
+                return
+        elif hook in self._catalog.hooks:
+            self._report_unknown(f"{origin}: {key} is no option", name, options)
             return
-        if spec and spec.get("additive") and isinstance(value, list):
-            # One bad pattern must not take the good ones with it.
-            items = [self._checked(item, spec["items"], key, origin) for item in value]
-            value = current + [item for item in items if item is not None and item not in current]
-        elif spec and (value := self._checked(value, spec, key, origin)) is None:
-            return
-        if origin != "standard" and is_locked(self._standard, key):
-            if value != current:
-                owner = self._standard["name"]
-                self.breaches.append(f"{origin} sets {key}, which {owner}'s standard locks")
-            return
-        self.values[hook][name] = value
-        self.origins[key] = origin
+        if origin == STANDARD or not self._standard.locks(key):
+            self.values[hook][name] = value
+            self.origins[key] = origin
+        elif value != current:
+            owner = self._standard.name
+            self.breaches.append(f"{origin} sets {key}, which {owner}'s standard locks")
 
-    def _checked(self, value: Any, spec: dict[str, Any], key: str, origin: str) -> Any:
+    def _next_value(self, current: Any, given: Any, option: Option, key: str, origin: str) -> Any:
+        """None if `given` is no value for this option."""
+        if not (option.is_additive and isinstance(given, list)):
+            return self._checked(given, option, key, origin)
+        # One bad pattern must not take the good ones with it.
+        items = [self._checked(item, option.item, key, origin) for item in given]
+        return current + [item for item in items if item is not None and item not in current]
+
+    def _checked(self, value: Any, option: Option, key: str, origin: str) -> Any:
+        from runtime.options import checked
+
         try:
-            return checked(value, spec)
+            return checked(value, option)
         except ValueError as error:
-            self.problems.append(f"{origin}: {key} {error}")
+            self.problems.append(Problem(f"{origin}: {key} {error}", key))
             return None
+
+    def _report_unknown(self, text: str, word: str, known: Iterable[str]) -> None:
+        from runtime.options import suggestion
+
+        self.problems.append(Problem(text + suggestion(word, known)))

@@ -1,0 +1,87 @@
+"""`catalog.json` as records: the events that can be wired, and each hook with its options.
+
+A catalog may be older or newer than this code, since the two levels are updated apart. So a
+missing field has a default, and an unknown one is ignored.
+"""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# Hooks run from the lowest `order` to the highest. This is the place of one that states none.
+CUSTOM_ORDER = 80
+
+
+class Option:
+    """What values an option, or a part of one, takes. The fields are those of JSON Schema."""
+
+    def __init__(self, entry: dict[str, Any]) -> None:
+        self.type: str = entry["type"]
+        self.default: Any = entry.get("default")
+        self.description: str = entry.get("description", "")
+        self.is_additive: bool = entry.get("additive", False)  # Each level adds to the list.
+        self.minimum: int | None = entry.get("minimum")
+        self.maximum: int | None = entry.get("maximum")
+        self.choices: list[str] | None = entry.get("enum")
+        self.format: str | None = entry.get("format")
+        self.fewest_items: int = entry.get("minItems", 0)
+        self.required_fields: list[str] = entry.get("required", [])
+        self._entry = entry
+
+    @property
+    def item(self) -> Option:
+        """Of a list."""
+        return Option(self._entry["items"])
+
+    @property
+    def fields(self) -> dict[str, Option]:
+        """Of an object."""
+        return {name: Option(entry) for name, entry in self._entry["properties"].items()}
+
+
+ENABLED = Option({"type": "boolean", "default": True, "description": "Run this hook"})
+
+
+class Hook:
+    """A hook's entry. With no entry, it is a hook of the repository's or organisation's own."""
+
+    def __init__(self, name: str, entry: dict[str, Any]) -> None:
+        self.name = name
+        self.module = name.replace("-", "_")
+        self.summary: str = entry.get("summary", "")
+        self.is_default: bool = entry.get("default", False)
+        self.order: int = entry.get("order", CUSTOM_ORDER)
+        # Files and folders beside the catalog that are installed only with this hook.
+        self.files: list[str] = entry.get("files", [f"{self.module}.py"])
+        # For each event, the tools that it handles. An empty list stands for all.
+        self.events: dict[str, list[str]] = entry.get("events", {})
+        # Whether it masks its own results. The dispatcher masks those of the others.
+        self.masks_itself: bool = entry.get("masks-itself", False)
+        self.sees_failed_commands: bool = entry.get("sees-failed-commands", False)
+        self.options = {"enabled": ENABLED}
+        for option, option_entry in entry.get("options", {}).items():
+            self.options[option] = Option(option_entry)
+
+    def handles(self, event: str, tool: str) -> bool:
+        return event in self.events and matches(self.events[event], tool)
+
+
+class Catalog:
+    def __init__(self, entries: dict[str, Any]) -> None:
+        self.timeouts: dict[str, int] = entries["timeouts"]  # Of each event's handler, in seconds.
+        self.events = list(self.timeouts)
+        self.hooks = {name: Hook(name, entry) for name, entry in entries["hooks"].items()}
+
+    def hook(self, name: str) -> Hook:
+        """Any hook, in the catalog or not."""
+        return self.hooks.get(name) or Hook(name, {})
+
+
+def matches(tools: list[str], tool: str) -> bool:
+    """Whether one of our matchers covers `tool`: an empty one covers all."""
+    if not tools or tool in tools:
+        return True
+    prefixes = tuple(name.removesuffix(".*") for name in tools if name.endswith(".*"))
+    return tool.startswith(prefixes)
