@@ -7,13 +7,14 @@ _external_data:
   settings: .claude/settings.json
 
 # An update evaluates this list with the variables of the version that it starts from, so their
-# names and meanings must never change.
+# names and meanings must never change, and its catalog may list no files.
 _exclude:
   - __pycache__
   - |-
-    {% for name in catalog[0].hooks if name not in installed_hooks -%}
-    /.claude/hooks/ccsetup/{{ name | replace("-", "_") }}.py
-    /.claude/hooks/ccsetup/{{ name | replace("-", "_") }}_*.py
+    {% for name, hook in catalog[0].hooks.items() if name not in installed_hooks -%}
+    {% for file in hook.get("files", [name | replace("-", "_") ~ ".py"]) -%}
+    /.claude/hooks/ccsetup/{{ file }}
+    {% endfor -%}
     {% endfor %}
   - "{% if shell != 'powershell' %}/.claude/hooks/ccsetup/run.ps1{% endif %}"
   - "{% if not rewire %}/.claude/settings.json{% endif %}"

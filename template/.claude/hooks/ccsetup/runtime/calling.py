@@ -19,22 +19,16 @@ if TYPE_CHECKING:
 
 def call_here(hook: str, install: Install | None, event: Event) -> list[Result]:
     """Call a hook of this install, or with no install the runtime's own redaction."""
-    if install and hook in install.custom:
-        names = _run_script(install.custom[hook])
-    else:
-        module = hook.replace("-", "_") if install else "runtime.redaction"
-        __import__(module)
-        names = vars(sys.modules[module])
+    names = _load(hook, install)
     function = function_name(event.name)
     if function not in names:
         raise LookupError(f"its script has no function {function}")
     answer = names[function](event)
-    results = [] if answer is None else answer if isinstance(answer, list) else [answer]
+    if answer is None:
+        return []
+    results = answer if isinstance(answer, list) else [answer]
     for result in results:
-        if not isinstance(result, Result):
-            raise TypeError(f"{function} returned {type(result).__name__}, not a Result or None")
-        if result.kind != "replace_response" and not isinstance(result.value, str):
-            raise TypeError(f"{result.kind}() takes text, not {type(result.value).__name__}")
+        _check(result, function)
     return results
 
 
@@ -43,8 +37,12 @@ def call_elsewhere(hook: str, install: Install, event: Event) -> list[Result]:
     import json
     import subprocess
 
-    request = {"hook": hook, "payload": event.payload, "redaction": event.redaction}
-    request["options"] = event.options
+    request = {
+        "hook": hook,
+        "payload": event.payload,
+        "redaction": event.redaction,
+        "options": event.options,
+    }
     command = [sys.executable, "-I", "-S", os.path.join(install.folder, "dispatch.py"), "--call"]
     done = subprocess.run(command, input=json.dumps(request).encode(), capture_output=True)
     if done.returncode:
@@ -55,11 +53,32 @@ def call_elsewhere(hook: str, install: Install, event: Event) -> list[Result]:
     return [Result(kind, value) for kind, value in answer["results"]]
 
 
+def _check(result: object, function: str) -> None:
+    if not isinstance(result, Result):
+        raise TypeError(f"{function} returned {type(result).__name__}, not a Result or None")
+    if result.kind != "replace_response" and not isinstance(result.value, str):
+        raise TypeError(f"{result.kind}() takes text, not {type(result.value).__name__}")
+
+
+def _load(hook: str, install: Install | None) -> dict[str, Any]:
+    """The names that the hook's module defines."""
+    if install is None:
+        return _import("runtime.redaction")
+    if hook in install.custom:
+        return _run_script(install.custom[hook])
+    return _import(install.catalog.hook(hook).module)
+
+
+def _import(module: str) -> dict[str, Any]:
+    __import__(module)  # importlib takes a while to import itself.
+    return vars(sys.modules[module])
+
+
 def _run_script(path: str) -> dict[str, Any]:
     # Bytecode beside the repository's own hooks would show in `git status`.
     sys.dont_write_bytecode = True
     sys.path.append(os.path.dirname(path))
-    module = type(sys)(f"own_hook_{os.path.basename(path)[:-3]}")
+    module = type(sys)(f"own_hook_{os.path.basename(path).removesuffix('.py')}")
     module.__file__ = path
     sys.modules[module.__name__] = module
     with open(path, "rb") as file:

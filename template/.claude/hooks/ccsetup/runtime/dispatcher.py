@@ -14,13 +14,16 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from runtime.catalog import Hook
     from runtime.event import Event
     from runtime.install import Install
 
-# Redaction comes before all that reads output, and squeezing after.
-_ORDER = {"redact": 0, "squeeze": 2}
+_USUAL_TIMEOUT = 30
 # A hook gets this share of the time that is left. At Claude Code's timeout the whole reply is lost.
 _TIME_SHARE = 0.8
+_LEAST_SECONDS = 0.1
+_REPLACEMENTS = ("replace_output", "replace_response")
+_DECISIONS = ("deny", "ask")
 
 
 class OutOfTime(BaseException):
@@ -33,80 +36,116 @@ def _out_of_time(*_: object) -> None:
 
 class Dispatcher:
     def __init__(self, claude_dir: str, user_level: bool, event: Event) -> None:
-        self.event = event
-        self.reply = Reply(event)
-        self.levels = Levels(claude_dir, user_level, event)
-        event.redaction = self.levels.redaction()
-        self._deadline = time.monotonic() + self.levels.own.catalog.timeouts.get(event.name, 30)
+        self._event = event
+        self._reply = Reply(event)
+        self._levels = Levels(claude_dir, user_level, event)
+        self._running = self._levels.running
+        event.redaction = self._levels.redaction()
+        timeout = self._running.catalog.timeouts.get(event.name, _USUAL_TIMEOUT)
+        self._deadline = time.monotonic() + timeout
 
     def run(self) -> Reply:
-        hooks = self.levels.hooks()
-        for hook in sorted(hooks, key=lambda name: _ORDER.get(name, 1)):
-            options = self._options(hook, hooks[hook])
-            if not self.event.failed_command or (hook in _ORDER and options["failed-commands"]):
-                self._run_hook(hook, hooks[hook])
-        for problem in self.levels.own.tuning.problems:
-            if failures.is_news(self.event, problem.text):
-                text = failures.safe(problem.text, self.event)
-                failures.log(self.event, "tuning", "failed", {"message": text})
-                self.reply.add(tell_person(f"ccsetup: {text}. Correct the file to apply it."))
-        if state.write_errors and failures.is_news(self.event, "state"):
-            text = f"ccsetup cannot write its log or state: {state.write_errors[0]}."
-            self.reply.add(tell_person(f"{text} Free some space, or set CCSETUP_STATE_DIR."))
-        return self.reply
+        installs = self._levels.hooks()
+        hooks = [self._running.catalog.hook(name) for name in installs]
+        for hook in sorted(hooks, key=lambda hook: hook.order):
+            self._run_hook(hook, installs[hook.name])
+        self._report_tuning_problems()
+        self._report_unwritable_state()
+        return self._reply
 
-    def _options(self, hook: str, install: Install | None) -> dict[str, Any]:
-        return install.tuning.values[hook] if install and hook != "redact" else self.event.redaction
-
-    def _run_hook(self, hook: str, install: Install | None) -> None:
-        event = self.event
-        event.options, event.log_fields = self._options(hook, install), {}
+    def _run_hook(self, hook: Hook, install: Install | None) -> None:
+        event = self._event
+        event.options = self._options(hook, install)
+        event.log_fields = {}
+        wants_failed_commands = hook.sees_failed_commands and event.options["failed-commands"]
+        if event.failed_command and not wants_failed_commands:
+            return
         try:
             results = self._call(hook, install)
             for result in results:
-                self.reply.add(self._masked(result, hook))
+                self._reply.add(self._masked(result, hook))
         except BaseException as error:
             self._fail(hook, error)
-            return
-        results = [each for each in results if each.kind != "watch_failed_commands"]
-        if results or event.log_fields:
-            said = next((each.value for each in results if not each.kind.startswith("replace")), "")
-            message = failures.safe(str(event.log_fields.get("message", said)), event)
-            outcome = results[0].kind.replace("_response", "_output") if results else "note"
-            failures.log(event, hook, outcome, {**event.log_fields, "message": message})
+        else:
+            self._log(hook, results)
 
-    def _call(self, hook: str, install: Install | None) -> list[Result]:
-        fast.set_alarm(max(self._deadline - time.monotonic(), 0.1) * _TIME_SHARE, _out_of_time)
+    def _options(self, hook: Hook, install: Install | None) -> dict[str, Any]:
+        if install is None or hook.name == "redact":
+            return self._event.redaction
+        return install.tuning.values[hook.name]
+
+    def _call(self, hook: Hook, install: Install | None) -> list[Result]:
+        seconds_left = max(self._deadline - time.monotonic(), _LEAST_SECONDS)
+        fast.set_alarm(seconds_left * _TIME_SHARE, _out_of_time)
         try:
-            if install is None or install is self.levels.own:
-                return call_here(hook, install, self.event)
-            return call_elsewhere(hook, install, self.event)
+            if install is None or install is self._running:
+                return call_here(hook.name, install, self._event)
+            return call_elsewhere(hook.name, install, self._event)
         finally:
             fast.set_alarm(0, _out_of_time)
 
-    def _masked(self, result: Result, hook: str) -> Result:
-        if hook in _ORDER or not self.event.redaction["enabled"]:
+    def _masked(self, result: Result, hook: Hook) -> Result:
+        if hook.masks_itself or not self._event.redaction["enabled"]:
             return result
-        if result.kind in ("deny", "ask"):  # The decision stands even if masking fails.
-            try:
-                return Result(result.kind, self.event.mask(result.value))
-            except Exception:
-                return Result(result.kind, f"The {hook} hook stopped this call.")
-        return Result(result.kind, output.map_text(result.value, self.event.mask))
+        if result.kind not in _DECISIONS:
+            return Result(result.kind, output.map_text(result.value, self._event.mask))
+        try:
+            return Result(result.kind, self._event.mask(result.value))
+        except Exception:  # The decision stands even if masking fails.
+            return Result(result.kind, f"The {hook.name} hook stopped this call.")
 
-    def _fail(self, hook: str, error: BaseException) -> None:
-        event = self.event
+    def _log(self, hook: Hook, results: list[Result]) -> None:
+        event = self._event
+        answers = [each for each in results if each.kind != "watch_failed_commands"]
+        if not answers and not event.log_fields:
+            return
+        texts = (each.value for each in answers if each.kind not in _REPLACEMENTS)
+        message = event.log_fields.get("message", next(texts, ""))
+        fields = {**event.log_fields, "message": failures.safe(str(message), event)}
+        failures.log(event, hook.name, _outcome(answers), fields)
+
+    def _fail(self, hook: Hook, error: BaseException) -> None:
+        event = self._event
         cause = failures.describe(error, event)
-        failures.log(event, hook, "failed", {"message": cause})
-        if hook == "redact" and event.name == "PostToolUse" and "tool_response" in event.payload:
-            notice = (
-                f"[ccsetup withheld this output, because masking its secrets failed with "
-                f"{type(error).__name__}. The tool did run. `ccsetup logs` shows the cause.]"
-            )
-            emptied = output.withheld(event.payload["tool_response"], notice)
-            self.reply.add(replace_response(emptied))
-        if failures.is_news(event, hook):
-            own = hook in self.levels.own.custom
-            fix = f"Correct {self.levels.own.custom[hook]}" if own else "Run `ccsetup status`"
+        failures.log(event, hook.name, "failed", {"message": cause})
+        if hook.name == "redact":
+            self._withhold_output(error)
+        if failures.is_news(event, hook.name):
+            script = self._running.custom.get(hook.name)
+            fix = f"Correct {script}" if script else "Run `ccsetup status`"
             advice = f"{fix}; `ccsetup logs` has the history."
-            self.reply.add(tell_person(f"ccsetup: the {hook} hook failed. {cause}. {advice}"))
+            self._tell(f"ccsetup: the {hook.name} hook failed. {cause}. {advice}")
+
+    def _withhold_output(self, error: BaseException) -> None:
+        event = self._event
+        if event.name != "PostToolUse" or "tool_response" not in event.payload:
+            return
+        notice = (
+            f"[ccsetup withheld this output, because masking its secrets failed with "
+            f"{type(error).__name__}. The tool did run. `ccsetup logs` shows the cause.]"
+        )
+        self._reply.add(replace_response(output.withheld(event.payload["tool_response"], notice)))
+
+    def _report_tuning_problems(self) -> None:
+        for problem in self._running.tuning.problems:
+            if failures.is_news(self._event, problem.text):
+                text = failures.safe(problem.text, self._event)
+                failures.log(self._event, "tuning", "failed", {"message": text})
+                self._tell(f"ccsetup: {text}. Correct the file to apply it.")
+
+    def _report_unwritable_state(self) -> None:
+        if state.write_errors and failures.is_news(self._event, "state"):
+            text = f"ccsetup cannot write its log or state: {state.write_errors[0]}."
+            self._tell(f"{text} Free some space, or set CCSETUP_STATE_DIR.")
+
+    def _tell(self, text: str) -> None:
+        self._reply.add(tell_person(text))
+
+
+def _outcome(answers: list[Result]) -> str:
+    """The log's word for what a hook did."""
+    if not answers:
+        return "note"
+    if answers[0].kind in _REPLACEMENTS:
+        return "replace_output"
+    return answers[0].kind

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
     from runtime.event import Event
 
+    # Each hook to run, and whose copy of it. None stands for the runtime's own redaction.
+    Hooks = dict[str, Install | None]
+
 
 def user_claude_dir() -> str:
     return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
@@ -23,59 +26,76 @@ def user_claude_dir() -> str:
 
 class Levels:
     def __init__(self, claude_dir: str, user_level: bool, event: Event) -> None:
-        self.own = Install(claude_dir)
+        self.running = Install(claude_dir)  # The install that Claude Code started.
         self._user_level = user_level
         self._event = event
         other_dir = _project_claude_dir(event.project_dir) if user_level else user_claude_dir()
         self._other = _other_install(other_dir, claude_dir)
 
-    def hooks(self) -> dict[str, Install | None]:
-        """Each hook to run, and whose copy of it. None stands for the runtime's own redaction."""
-        name, tool, other = self._event.name, self._event.tool_name, self._other
-        hooks: dict[str, Install | None] = dict.fromkeys(self.own.hooks_for(name, tool), self.own)
-        if other is None:
-            return hooks
-        if not self._user_level:
-            if is_wired(other.claude_dir, name, tool):
-                return {**dict.fromkeys(other.hooks_for(name, tool), other), **hooks}
-            return hooks
-        loaded = _same(os.path.dirname(other.claude_dir), self._event.project_dir)
-        if loaded and is_wired(other.claude_dir, name, tool) and not self._event.failed_command:
-            return {}
-        # Started in a subfolder, Claude Code does not load the project's hooks. Their code is not
-        # ours to run then, but the project's choice of redaction holds.
-        if other.is_on("redact") and self.own.catalog.hook("redact").handles(name, tool):
-            hooks.setdefault("redact", None)
-        return hooks
+    def hooks(self) -> Hooks:
+        if self._other is None:
+            return self._hooks_of(self.running)
+        if self._user_level:
+            return self._hooks_beside_project(self._other)
+        if self._is_wired(self._other):
+            return {**self._hooks_of(self._other), **self._hooks_of(self.running)}
+        return self._hooks_of(self.running)
 
     def redaction(self) -> dict[str, Any]:
         """The `redact` options of both levels, the stricter side of each."""
-        installs = [each for each in (self.own, self._other) if each and each.is_on("redact")]
-        levels = [install.tuning.values["redact"] for install in installs or [self.own]]
+        installs = [each for each in (self.running, self._other) if each and each.is_on("redact")]
+        redacting = installs or [self.running]
+        first = redacting[0].tuning.values["redact"]
+        second = redacting[-1].tuning.values["redact"]
         return {
             "enabled": bool(installs),
-            "patterns": list({text: None for level in levels for text in level["patterns"]}),
-            "allow": [text for text in levels[0]["allow"] if text in levels[-1]["allow"]],
-            "failed-commands": any(level["failed-commands"] for level in levels),
+            "patterns": list(dict.fromkeys(first["patterns"] + second["patterns"])),
+            "allow": [pattern for pattern in first["allow"] if pattern in second["allow"]],
+            "failed-commands": first["failed-commands"] or second["failed-commands"],
         }
+
+    def _hooks_beside_project(self, project: Install) -> Hooks:
+        event = self._event
+        is_loaded = _same(os.path.dirname(project.claude_dir), event.project_dir)
+        if is_loaded and self._is_wired(project) and not event.failed_command:
+            return {}
+        # Started in a subfolder, Claude Code does not load the project's hooks. Their code is not
+        # ours to run then, but the project's choice of redaction holds.
+        hooks = self._hooks_of(self.running)
+        redact = self.running.catalog.hook("redact")
+        if project.is_on("redact") and redact.handles(event.name, event.tool_name):
+            hooks.setdefault("redact", None)
+        return hooks
+
+    def _hooks_of(self, install: Install) -> Hooks:
+        return dict.fromkeys(install.hooks_for(self._event.name, self._event.tool_name), install)
+
+    def _is_wired(self, install: Install) -> bool:
+        return is_wired(install.claude_dir, self._event.name, self._event.tool_name)
 
 
 def _project_claude_dir(folder: str) -> str:
     """The nearest `.claude` with an install, up to the repository's root."""
     while True:
-        claude_dir, parent = os.path.join(folder, ".claude"), os.path.dirname(folder)
-        found = os.path.isdir(f"{claude_dir}/hooks/ccsetup") or os.path.exists(f"{folder}/.git")
-        if found or parent == folder:
+        claude_dir = os.path.join(folder, ".claude")
+        parent = os.path.dirname(folder)
+        is_root = parent == folder or os.path.exists(os.path.join(folder, ".git"))
+        if is_root or _has_install(claude_dir):
             return claude_dir
         folder = parent
 
 
-def _other_install(claude_dir: str, own_dir: str) -> Install | None:
+def _other_install(claude_dir: str, running_dir: str) -> Install | None:
+    if not _has_install(claude_dir) or _same(claude_dir, running_dir):
+        return None
     try:
-        present = os.path.isdir(f"{claude_dir}/hooks/ccsetup") and not _same(claude_dir, own_dir)
-        return Install(claude_dir) if present else None
+        return Install(claude_dir)
     except (OSError, ValueError, LookupError):
         return None  # Its own handler reports that it is broken.
+
+
+def _has_install(claude_dir: str) -> bool:
+    return os.path.isdir(os.path.join(claude_dir, "hooks", "ccsetup"))
 
 
 def _same(one: str, other: str) -> bool:

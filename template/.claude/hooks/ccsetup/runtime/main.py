@@ -15,11 +15,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
 
-_CLAUDE_DIR = os.path.abspath(os.path.join(__file__, *[os.pardir] * 4))
+_CLAUDE_DIR = os.path.abspath(os.path.join(os.path.dirname(__file__), "..", "..", ".."))
 
 
 def main(arguments: list[str]) -> NoReturn:
-    user_level = "--user" in arguments
     # Whatever a hook or its subprocess prints goes to standard error, and cannot spoil the reply.
     wire = os.dup(1)
     os.dup2(2, 1)
@@ -29,8 +28,10 @@ def main(arguments: list[str]) -> NoReturn:
         rewrite(wire, _CLAUDE_DIR, arguments[1:])
         fast.finish()
     received = sys.stdin.buffer.read().decode(errors="replace").removeprefix("\ufeff")
-    is_call = "--call" in arguments
-    message = _call(fast.loads(received)) if is_call else _handle(received, user_level)
+    if "--call" in arguments:
+        message = _call(fast.loads(received))
+    else:
+        message = _handle(received, user_level="--user" in arguments)
     if message:
         import json
 
@@ -61,8 +62,9 @@ def _handle(received: str, user_level: bool) -> dict[str, Any]:
 
 def _give_up(event: Event, fault: str) -> dict[str, Any]:
     failures.log(event, "dispatcher", "failed", {"message": fault})
-    news = failures.is_news(event, "dispatcher")
-    return {"systemMessage": f"ccsetup hooks did not run: {fault}"} if news else {}
+    if not failures.is_news(event, "dispatcher"):
+        return {}
+    return {"systemMessage": f"ccsetup hooks did not run: {fault}"}
 
 
 def _call(request: dict[str, Any]) -> dict[str, Any]:
