@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 LOG_NAME = "log.jsonl"
 _LOG_BYTES = 1_000_000
+_NAME_CHARACTERS = 60
+_CHECKSUM_PRIME = 2**61 - 1
 _MOST_ENTRIES = 500
 _KEEP_SECONDS = 30 * 24 * 3600
 
@@ -36,15 +38,25 @@ def project_store(project_dir: str) -> Store:
 
 def file_name(key: str) -> str:
     """A safe file name that is `key`'s alone."""
-    safe = "".join(char if char.isascii() and char.isalnum() else "-" for char in key)[-60:]
+    safe = "".join(map(_safe_character, key[-_NAME_CHARACTERS:]))
     if safe == key:
         return key
-    checksum = int.from_bytes(key.encode(errors="replace"), "big") % (2**61 - 1)
+    checksum = int.from_bytes(key.encode(errors="replace"), "big") % _CHECKSUM_PRIME
     return f"{safe.strip('-')}-{checksum:x}"
 
 
+def _safe_character(character: str) -> str:
+    if character.isascii() and character.isalnum():
+        return character
+    return "-"
+
+
 class Store:
-    """A folder of small JSON values. Writes are atomic, so concurrent calls need no lock."""
+    """A folder of small JSON values. Writes are atomic, so concurrent calls need no lock.
+
+    The folder may hold other people's files, which are never changed. See `owned`, which is
+    imported only to write, since a quiet call only reads.
+    """
 
     def __init__(self, folder: str) -> None:
         self.folder = folder
@@ -59,52 +71,61 @@ class Store:
             return default
 
     def set(self, key: str, value: Any) -> None:
-        import json
+        from runtime import owned
 
-        draft = f"{self.path(key)}.{os.getpid()}"
         try:
-            self._write(draft, json.dumps(value), os.O_TRUNC)
-            os.replace(draft, self.path(key))
-            prune(self.folder)
+            self._make_folder()
+            owned.replace(self.path(key), owned.json_line(value))
+            owned.prune_files(self.folder, _MOST_ENTRIES, _KEEP_SECONDS)
+            owned.hide_from_git(self.folder)
         except OSError as error:
             write_errors.append(error)
 
     def claim(self, key: str) -> bool:
         """True for the first caller only. Raises OSError where that cannot be recorded."""
+        from runtime import owned
+
+        self._make_folder()
         try:
-            self._write(self.path(key), "true", os.O_EXCL)
+            owned.create(self.path(key), owned.json_line(True))
         except FileExistsError:
-            if not os.path.exists(self.path(key)):
-                raise
             return False
+        owned.hide_from_git(self.folder)
         return True
 
     def append_to_log(self, record: dict[str, Any]) -> None:
-        import json
+        from runtime import owned
 
         path = os.path.join(self.folder, LOG_NAME)
+        line = owned.json_line({"time": round(time.time(), 3), **record})
         try:
-            self._write(path, json.dumps({"time": round(time.time(), 3), **record}), os.O_APPEND)
-            os.utime(self.folder)
+            self._make_folder()
+            owned.append(path, line)
+            os.utime(self.folder)  # A store's age is its folder's.
             if os.path.getsize(path) > _LOG_BYTES:
-                os.replace(path, f"{path}.1")
+                owned.rotate(path, f"{path}.1")
+            owned.hide_from_git(self.folder)
         except FileNotFoundError:
             pass  # Another call has just rotated the log.
         except OSError as error:
             write_errors.append(error)
 
-    def _write(self, path: str, line: str, mode: int) -> None:
-        if not os.path.isdir(self.folder):
-            parent = os.path.dirname(self.folder)
-            for folder in (os.path.dirname(parent), parent, self.folder):
-                os.makedirs(folder, mode=0o700, exist_ok=True)
-            prune(parent)
-        with open(os.open(path, os.O_WRONLY | os.O_CREAT | mode, 0o600), "wb") as file:
-            file.write(f"{line}\n".encode())
+    def _make_folder(self) -> None:
+        from runtime import owned
+
+        if os.path.isdir(self.folder):
+            return
+        stores = os.path.dirname(self.folder)
+        for folder in (os.path.dirname(stores), stores, self.folder):
+            os.makedirs(folder, mode=owned.PRIVATE_FOLDER, exist_ok=True)
+        owned.prune_stores(stores, _MOST_ENTRIES, _KEEP_SECONDS)
 
 
 def prune(folder: str, most: int = _MOST_ENTRIES, seconds: float = _KEEP_SECONDS) -> None:
-    """Delete the entries of `folder` that are older than `seconds`, or beyond the newest `most`."""
+    """Delete the entries of `folder` that are older than `seconds`, or beyond the newest `most`.
+
+    It does not ask whose they are, so it is not for the state folder.
+    """
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: -entry.stat().st_mtime)
         for rank, entry in enumerate(entries):
