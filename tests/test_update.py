@@ -70,6 +70,27 @@ def test_changed_wiring_merges_beside_an_adjacent_edit_in_a_reformatted_file(
     assert team.wired_events == ["Notification", "PreToolUse", "Stop"]
 
 
+@pytest.mark.parametrize("clash", [False, True])
+def test_both_routes_give_the_same_files(team, template, tmp_path, clash):
+    team.append(GUARD, EDIT)
+    team.append(f"{SCRIPTS}stop_check.py", EDIT)
+    if clash:
+        team.write(GUARD, f"# Mine.\n{team.read(GUARD)}")
+    team.commit().git("clone", "--quiet", ".", tmp_path / "twin")
+    twin = Repository(tmp_path / "twin", template)
+    template.fix().fix("dispatch.py").change_catalog(widen_the_matcher)
+    team.run("update", "--conflict", "markers", status=int(clash))
+    by_copier(twin)
+    assert team.snapshot() == twin.snapshot()
+    assert ("<<<<<<<" in team.read(GUARD)) == clash
+
+
+def test_a_persons_conflict_style_does_not_change_a_merge(clashing, home):
+    (home / ".gitconfig").write_text("[merge]\nconflictStyle = diff3\n")
+    clashing.run("update", "--conflict", "mine")
+    assert "|||||||" not in clashing.read(GUARD)
+
+
 @either_way
 def test_deleted_settings_come_back(team, template, update):
     (team / SETTINGS).unlink()

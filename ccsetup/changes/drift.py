@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
-from ccsetup.changes.reconcile import has_markers
+from ccsetup.changes.merging import has_markers
 from ccsetup.changes.staging import Installed
 from ccsetup.repo.settings import Settings
 from ccsetup.repo.target import CUSTOM, SCRIPTS, SETTINGS

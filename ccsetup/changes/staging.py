@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.reconcile import reconcile
-from ccsetup.copier_update import carry_over
 from ccsetup.repo import answers
 from ccsetup.repo.answers import Answers
 from ccsetup.repo.settings import Settings, Wiring
@@ -62,9 +60,8 @@ def stage(
 ) -> Plan:
     """The plan that turns `old` into `new`. None stands for no install."""
     plan = Plan(target.root)
-    merge = partial(carry_over, old.pristine, new) if old and new else dict[str, bytes]
     old_files, new_files = old.pristine.files if old else {}, new.files if new else {}
-    reconcile(plan, target.path, old_files, new_files, merge, conflict)
+    reconcile(plan, target.path, old_files, new_files, conflict)
     record(plan, target, old.answers if old else None, new, rewire)
     return plan
 

@@ -3,7 +3,6 @@
 import tempfile
 from argparse import Namespace
 from collections.abc import Iterable
-from functools import partial
 from importlib import resources
 from pathlib import Path
 
@@ -137,7 +136,7 @@ def upgrade(arguments: Namespace) -> Outcome:
             return Outcome([f"Already on ccsetup {old.name}."])
         plan, sides = Plan(root), (upstream.files_of(old), upstream.files_of(new))
         compile_standard(root, new.catalog)  # The standard must still hold.
-        reconcile(plan, root.joinpath, *sides, partial(upstream.merge, *sides), arguments.conflict)
+        reconcile(plan, root.joinpath, *sides, arguments.conflict)
         upstream.record(plan, new)
         done = f"Upgraded ccsetup from {old.name} to {new.name}."
         outcome = carry_out(

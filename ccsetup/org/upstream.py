@@ -1,22 +1,18 @@
 """ccsetup's files in an organisation's template, and the record of which version they are."""
 
-import tempfile
-from collections.abc import Mapping
 from pathlib import Path
 
 import tomlkit
 
-from ccsetup.base import files, git, tomldoc
+from ccsetup.base import git, tomldoc
 from ccsetup.base.files import File
 from ccsetup.changes.plan import Plan
-from ccsetup.changes.reconcile import MARKER_LABELS
 from ccsetup.org.standard import COMPILED_HOOKS
 from ccsetup.templates.packing import TEMPLATE_PATHS
 from ccsetup.templates.source import Version
 
 RECORD = "upstream.toml"
 _HEADING = "# The ccsetup that this template is built on. `ccsetup org upgrade` sets it.\n"
-_MOST_CONFLICTS = 128  # git merge-file exits with their number.
 
 
 def recorded(root: Path) -> tuple[str, str]:
@@ -38,18 +34,3 @@ def record(plan: Plan, version: Version) -> None:
 def files_of(version: Version) -> dict[str, File]:
     tree = git.read_tree(version.repository, version.commit, *TEMPLATE_PATHS)
     return {name: file for name, file in tree.items() if not name.startswith(COMPILED_HOOKS)}
-
-
-def merge(
-    old: Mapping[str, File], new: Mapping[str, File], edited: dict[str, bytes]
-) -> dict[str, bytes]:
-    """For an organisation that has changed ccsetup's files as well as its own."""
-    labels = [word for label in MARKER_LABELS for word in ("-L", label)]
-    merged = {}
-    with tempfile.TemporaryDirectory() as scratch:
-        for name, mine in edited.items():
-            sides = {"mine": File(mine), "old": old[name], "new": new[name]}
-            files.write_folder(Path(scratch), sides)
-            command = ("-c", "merge.conflictStyle=merge", "merge-file", "--stdout", *labels, *sides)
-            merged[name] = git.output(Path(scratch), *command, statuses=range(_MOST_CONFLICTS))
-    return merged
