@@ -3,8 +3,9 @@ import random
 
 import pytest
 
+from ccsetup.checks.examine import examine
 from ccsetup.checks.findings import IDS
-from ccsetup.repo.target import SCRIPTS, SETTINGS
+from ccsetup.repo.target import SCRIPTS, SETTINGS, Target
 from support import Folder
 
 ROOT = '"$CLAUDE_PROJECT_DIR"'
@@ -99,6 +100,21 @@ def test_each_fault_gives_one_finding(project, id, content, present):
     assert list(found) == ["id", "severity", "file", "message", "fix"]
     assert (found["id"], found["file"]) == (id, SETTINGS)
     assert all(found.values())
+
+
+@pytest.mark.parametrize(
+    ("content", "voids_file"),
+    [
+        ("{", True),
+        ({"permissions": []}, True),
+        ({"hooks": {"PreToolUse": {}}}, True),
+        ({"hooks": {"Stop": {}}}, False),
+    ],
+)
+def test_a_finding_says_whether_the_file_is_void(project, content, voids_file):
+    path = project.write(SETTINGS, content)
+    (found,) = examine(Target(path.parents[1]), {"project": path})
+    assert found.voids_file == voids_file
 
 
 def test_every_id_has_a_case():

@@ -66,4 +66,5 @@ def _unreadable(path: Path, scope: Scope, error: UserError) -> Finding:
     cause = error.cause if isinstance(error, InvalidJson) else str(error).removeprefix(str(path))
     line = error.line if isinstance(error, InvalidJson) else 1
     message = f"This is not valid JSON ({cause.strip(',. ')}). {shape.VOIDS_FILE}"
-    return Finding("invalid-json", "error", path, scope, line, message, "Correct it at that place.")
+    fix = "Correct it at that place."
+    return Finding("invalid-json", "error", path, scope, line, message, fix, voids_file=True)

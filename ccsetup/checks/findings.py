@@ -30,6 +30,7 @@ class Finding:
     line: int
     message: str
     fix: str
+    voids_file: bool = False  # Claude Code ignores the whole settings file because of it.
     # The safe repair, if there is one: a value of the file to change, or a script to chmod.
     edit: tuple[Place, Callable[[Any], Any]] | None = None
     chmod: Path | None = None

@@ -24,7 +24,8 @@ def check(file: SettingsFile) -> Iterator[Finding]:
     for place, kind in host.SETTING_TYPES.items():
         if file.document.source(*place) and not isinstance(file.document.get(*place), kind):
             message = f"`{'.'.join(place)}` is not {_NAMES[kind]}. {VOIDS_FILE}"
-            yield file.finding("bad-shape", "error", place, message, f"Make it {_NAMES[kind]}.")
+            fix = f"Make it {_NAMES[kind]}."
+            yield file.finding("bad-shape", "error", place, message, fix, voids_file=True)
     if file.value.get("disableAllHooks") is True:
         message = "disableAllHooks is set, so no hook runs."
         yield file.finding("hooks-disabled", "error", ("disableAllHooks",), message, "Remove it.")
@@ -64,8 +65,10 @@ def _duplicate_keys(file: SettingsFile) -> Iterator[Finding]:
 
 
 def _bad_shape(file: SettingsFile, event: str, place: Place, fault: str, fix: str) -> Finding:
-    consequence = VOIDS_FILE if event in host.GATING_EVENTS else "Only this entry is skipped."
-    return file.finding("bad-shape", "error", place, f"{fault}. {consequence}", fix)
+    voids_file = event in host.GATING_EVENTS
+    consequence = VOIDS_FILE if voids_file else "Only this entry is skipped."
+    message = f"{fault}. {consequence}"
+    return file.finding("bad-shape", "error", place, message, fix, voids_file=voids_file)
 
 
 def _nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
