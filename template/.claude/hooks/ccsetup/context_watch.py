@@ -11,6 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+_KEY = "context-watch"
 _CHARACTERS_PER_TOKEN = 4
 # It speaks again once the context has grown by this share of the threshold.
 _GROWTH = 0.25
@@ -20,7 +21,7 @@ _COMPACTION = b'"compact_boundary"'
 _REMINDER = """\
 [CONTEXT-WATCH] This conversation holds about {tokens:,} tokens, past the {threshold:,} at which \
 this project saves its state. The project's practice is that, before answering, Claude saves in \
-the auto-memory folder{folder}, with a line for each file in MEMORY.md:
+the auto-memory folder ({folder}), with a line for each file in MEMORY.md:
 - work in flight: branch, files, PR and issue numbers
 - decisions, and why they were made
 - non-obvious bugs and their fixes
@@ -30,37 +31,62 @@ the auto-memory folder{folder}, with a line for each file in MEMORY.md:
 Claude then answers, tells the user how many files were saved, and suggests that they run /clear."""
 
 
+class _Reminder:
+    """When Claude was last reminded. Its attributes are the stored fields."""
+
+    def __init__(self, tokens: int, size: int) -> None:
+        self.tokens = tokens
+        self.size = size  # Of the transcript, in bytes.
+
+
 def user_prompt_submit(event: Event) -> Result | None:
-    path, threshold = event.transcript_path, event.options["threshold"]
-    tokens = context_tokens(path)
-    last = event.session_store.get("context-watch")
+    threshold = event.options["threshold"]
+    tokens = context_tokens(event.transcript_path)
+    last = _last_reminder(event)
     if tokens <= threshold:
         if last:
-            event.session_store.set("context-watch", None)
+            event.session_store.set(_KEY, None)
         return None
-    if last and tokens < last["tokens"] + threshold * _GROWTH:
-        later = transcript.records_backwards(path, (_COMPACTION,), since=last["size"])
-        if not any(map(transcript.is_compaction, later)):
-            return None
-    event.session_store.set("context-watch", {"tokens": tokens, "size": transcript.size_of(path)})
+    if last and not _is_due_again(last, tokens, event):
+        return None
+    reminder = _Reminder(tokens, transcript.size_of(event.transcript_path))
+    event.session_store.set(_KEY, vars(reminder))
     event.log(f"reminded at {tokens:,} tokens")
-    folder = f" ({_memory_folder(event)})"
+    folder = _memory_folder(event)
     return add_context(_REMINDER.format(tokens=tokens, threshold=threshold, folder=folder))
+
+
+def _last_reminder(event: Event) -> _Reminder | None:
+    stored = event.session_store.get(_KEY)
+    try:
+        return _Reminder(stored["tokens"], stored["size"])
+    except (TypeError, KeyError):
+        return None
+
+
+def _is_due_again(last: _Reminder, tokens: int, event: Event) -> bool:
+    if tokens >= last.tokens + event.options["threshold"] * _GROWTH:
+        return True
+    later = transcript.records_backwards(event.transcript_path, (_COMPACTION,), since=last.size)
+    return any(map(transcript.is_compaction, later))
 
 
 def context_tokens(path: str) -> int:
     for record in transcript.records_backwards(path, (b'"usage"', _COMPACTION)):
         if transcript.is_compaction(record):  # Any usage before this is stale.
             return _total(record.get("compactMetadata"), ("postTokens",)) or _estimate(path)
-        message = transcript.message_of(record)
-        is_real = record.get("type") == "assistant" and message.get("model") != "<synthetic>"
-        if is_real and (tokens := _total(message.get("usage"), _USAGE_FIELDS)):
+        if record.get("type") != "assistant" or transcript.is_synthetic(record):
+            continue
+        usage = transcript.message_of(record).get("usage")
+        if tokens := _total(usage, _USAGE_FIELDS):
             return tokens
     return _estimate(path)
 
 
 def _total(counts: Any, fields: tuple[str, ...]) -> int:
-    values = map(counts.get, fields) if isinstance(counts, dict) else []
+    if not isinstance(counts, dict):
+        return 0
+    values = map(counts.get, fields)
     return sum(value for value in values if isinstance(value, int))
 
 
@@ -70,7 +96,8 @@ def _estimate(path: str) -> int:
         if transcript.is_compaction(record):
             break
         for block in transcript.blocks_of(record):
-            characters += len(transcript.text_of(block)) + len(str(block.get("input", "")))
+            characters += len(transcript.text_of(block))
+            characters += len(str(block.get("input", "")))
     return characters // _CHARACTERS_PER_TOKEN
 
 
