@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from runtime.results import Result
 
 _CONTEXT_CHARACTERS = 10_000
+_DECISIONS = ("deny", "ask")  # The stronger first.
 _DEAF_EVENTS = ("PreCompact", "SessionEnd", "Notification")
 _ONLY_ON = {
     "replace_output": ("PostToolUse",),
@@ -30,38 +31,61 @@ class Reply:
 
     def add(self, result: Result) -> None:
         """Raises ValueError for a result that this event has no channel for."""
-        kind, name, payload = result.kind, self._event.name, self._event.payload
-        unheard = kind == "add_context" and name in _DEAF_EVENTS
-        if unheard or name not in _ONLY_ON.get(kind, (name,)):
-            raise ValueError(f"{kind}() has no effect on {name}")
+        kind = result.kind
+        payload = self._event.payload
+        if not _has_effect(kind, self._event.name):
+            raise ValueError(f"{kind}() has no effect on {self._event.name}")
         if kind == "replace_response":
             payload["tool_response"] = result.value
+            self.output_replaced = True
         elif kind == "replace_output":
             payload["tool_response"] = output.with_text(payload["tool_response"], result.value)
+            self.output_replaced = True
         elif kind == "watch_failed_commands":
             self.watches_failed_commands = True
-        elif result.value or kind in ("deny", "ask"):
+        elif result.value or kind in _DECISIONS:
             self._texts.setdefault(kind, []).append(result.value)
-        self.output_replaced |= kind.startswith("replace_")
 
     def message(self) -> dict[str, Any]:
         event = self._event
         if event.stop_hook_active:
             return {}  # Anything more would restart the turn again, without end.
-        texts = {kind: "\n\n".join(parts) for kind, parts in self._texts.items()}
         message: dict[str, Any] = {}
-        specific: dict[str, Any] = {}
-        if "add_context" in texts:
-            specific["additionalContext"] = texts["add_context"][:_CONTEXT_CHARACTERS]
-        if self.output_replaced:
-            specific["updatedToolOutput"] = event.payload["tool_response"]
-        decision = next((kind for kind in ("deny", "ask") if kind in texts), None)
+        specific = self._for_claude()
+        decision = self._decision()
         if decision and event.name == "PreToolUse":
-            specific.update(permissionDecision=decision, permissionDecisionReason=texts[decision])
+            specific["permissionDecision"] = decision
+            specific["permissionDecisionReason"] = self._text(decision)
         elif decision:
-            message.update(decision="block", reason=texts[decision])
+            message["decision"] = "block"
+            message["reason"] = self._text(decision)
         if specific:
             message["hookSpecificOutput"] = {"hookEventName": event.name, **specific}
-        if "tell_person" in texts:
-            message["systemMessage"] = texts["tell_person"]
+        if "tell_person" in self._texts:
+            message["systemMessage"] = self._text("tell_person")
         return message
+
+    def _for_claude(self) -> dict[str, Any]:
+        fields: dict[str, Any] = {}
+        if "add_context" in self._texts:
+            fields["additionalContext"] = self._text("add_context")[:_CONTEXT_CHARACTERS]
+        if self.output_replaced:
+            fields["updatedToolOutput"] = self._event.payload["tool_response"]
+        return fields
+
+    def _decision(self) -> str | None:
+        for kind in _DECISIONS:
+            if kind in self._texts:
+                return kind
+        return None
+
+    def _text(self, kind: str) -> str:
+        return "\n\n".join(self._texts[kind])
+
+
+def _has_effect(kind: str, event_name: str) -> bool:
+    if kind == "add_context":
+        return event_name not in _DEAF_EVENTS
+    if kind in _ONLY_ON:
+        return event_name in _ONLY_ON[kind]
+    return True
