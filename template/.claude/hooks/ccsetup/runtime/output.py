@@ -13,14 +13,18 @@ _TEXT_FIELDS = ("stdout", "file", "content", "result", "text")
 _STRUCTURAL_FIELDS = ("type", "mode", "base64", "mimeType", "media_type", "persistedOutputPath")
 # While these are present, Claude gets a preview and a path in place of the text.
 _PERSISTED_FIELDS = ("persistedOutputPath", "persistedOutputSize")
+# Blocks whose `data` is not text.
+_BINARY_TYPES = ("image", "audio", "base64")
 
 
 def text_of(response: Any) -> str:
+    if isinstance(response, str):
+        return response
     if isinstance(response, list):
         return "\n".join(filter(None, map(text_of, response)))
-    if isinstance(response, dict):
-        return next((text_of(response[key]) for key in _TEXT_FIELDS if key in response), "")
-    return response if isinstance(response, str) else ""
+    if field := _text_field(response):
+        return text_of(response[field])
+    return ""
 
 
 def with_text(response: Any, text: str) -> Any:
@@ -28,12 +32,22 @@ def with_text(response: Any, text: str) -> Any:
     if isinstance(response, str):
         return text
     if isinstance(response, list):
-        return [{"type": "text", "text": text}, *(item for item in response if not text_of(item))]
-    for key in _TEXT_FIELDS:
-        if isinstance(response, dict) and key in response:
-            kept = {name: item for name, item in response.items() if name not in _PERSISTED_FIELDS}
-            return {**kept, key: with_text(response[key], text)}
-    raise ValueError("this tool's output has no text to replace")
+        wordless = [item for item in response if not text_of(item)]
+        return [{"type": "text", "text": text}, *wordless]
+    field = _text_field(response)
+    if field is None:
+        raise ValueError("this tool's output has no text to replace")
+    changed = {name: item for name, item in response.items() if name not in _PERSISTED_FIELDS}
+    changed[field] = with_text(response[field], text)
+    return changed
+
+
+def _text_field(response: Any) -> str | None:
+    if isinstance(response, dict):
+        for field in _TEXT_FIELDS:
+            if field in response:
+                return field
+    return None
 
 
 def map_text(value: Any, change: Callable[[str], str]) -> Any:
@@ -43,10 +57,20 @@ def map_text(value: Any, change: Callable[[str], str]) -> Any:
     if isinstance(value, list):
         return [map_text(item, change) for item in value]
     if isinstance(value, dict):
-        binary = ("data",) if value.get("type") in ("image", "audio", "base64") else ()
-        kept = [key for key in (*_STRUCTURAL_FIELDS, *binary) if isinstance(value.get(key), str)]
-        return {key: item if key in kept else map_text(item, change) for key, item in value.items()}
+        changed = dict(value)
+        for field, item in value.items():
+            if not _is_structural(field, value):
+                changed[field] = map_text(item, change)
+        return changed
     return value
+
+
+def _is_structural(field: str, block: dict[str, Any]) -> bool:
+    if not isinstance(block[field], str):
+        return False
+    if field == "data":
+        return block.get("type") in _BINARY_TYPES
+    return field in _STRUCTURAL_FIELDS
 
 
 def withheld(response: Any, notice: str) -> Any:
