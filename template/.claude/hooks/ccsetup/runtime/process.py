@@ -10,6 +10,9 @@ import threading
 
 from runtime.bounded import read_text
 
+_GIT_SECONDS = 15
+_UNATTENDED = {"NO_COLOR": "1", "RUSTUP_AUTO_INSTALL": "0"}
+
 
 class Finished:
     def __init__(self, status: int | None, stdout: str, stderr: str) -> None:
@@ -40,18 +43,25 @@ def run(
             stdin=source,
             stdout=out,
             stderr=out if in_shell else err,
-            env=env or {**os.environ, "NO_COLOR": "1", "RUSTUP_AUTO_INSTALL": "0"},
+            env=env or {**os.environ, **_UNATTENDED},
             start_new_session=True,
         )
-        # In a thread, since `wait` with a timeout polls, and wakes up late.
-        waiter = threading.Thread(target=process.wait, daemon=True)
-        waiter.start()
-        try:
-            waiter.join(seconds)
-        finally:
-            if (status := process.returncode) is None:
-                _kill(process)
+        status = _wait(process, seconds)
         return Finished(status, read_text(out), read_text(err))
+
+
+def _wait(process: subprocess.Popen[bytes], seconds: float) -> int | None:
+    """Its exit status, or None if it had to be killed."""
+    # In a thread, since `wait` with a timeout polls, and wakes up late.
+    waiter = threading.Thread(target=process.wait, daemon=True)
+    waiter.start()
+    try:
+        waiter.join(seconds)
+    finally:
+        status = process.returncode
+        if status is None:
+            _kill(process)
+    return status
 
 
 def _kill(process: subprocess.Popen[bytes]) -> None:
@@ -65,7 +75,9 @@ def _kill(process: subprocess.Popen[bytes]) -> None:
 def git(folder: str, *arguments: str) -> str | None:
     """Git's output, or None where it fails or is not installed."""
     try:
-        done = run(["git", "--no-optional-locks", *arguments], folder, seconds=15)
+        done = run(["git", "--no-optional-locks", *arguments], folder, _GIT_SECONDS)
     except OSError:
         return None
-    return done.stdout.removesuffix("\n") if done.status == 0 else None
+    if done.status != 0:
+        return None
+    return done.stdout.removesuffix("\n")
