@@ -10,7 +10,8 @@ if TYPE_CHECKING:
 
 MOST_BYTES = 16_000_000
 UNREAD_MARK = "[ccsetup read only the two ends of this output"
-_HALF = MOST_BYTES // 2 - 1000
+_ROOM_FOR_MARK = 2000
+_HALF = (MOST_BYTES - _ROOM_FOR_MARK) // 2
 
 
 def read_text(file: IO[bytes]) -> str:
@@ -20,14 +21,18 @@ def read_text(file: IO[bytes]) -> str:
         return file.read().decode(errors="replace")
     start = file.read(_HALF).decode(errors="replace")
     file.seek(-_HALF, os.SEEK_END)
-    return _joined(start, file.read().decode(errors="replace"), size)
+    end = file.read().decode(errors="replace")
+    return _joined(start, end, size)
 
 
 def two_ends(text: str) -> str:
-    return text if len(text) <= MOST_BYTES else _joined(text[:_HALF], text[-_HALF:], len(text))
+    if len(text) <= MOST_BYTES:
+        return text
+    return _joined(text[:_HALF], text[-_HALF:], len(text))
 
 
 def _joined(start: str, end: str, size: int) -> str:
     # Cut at line ends where there are some: half a secret would not be recognised.
-    start, end = start.rpartition("\n")[0] or start, end.partition("\n")[2] or end
+    start = start.rpartition("\n")[0] or start
+    end = end.partition("\n")[2] or end
     return f"{start}\n{UNREAD_MARK}, which has {size:,} bytes]\n{end}"
