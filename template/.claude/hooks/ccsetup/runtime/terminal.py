@@ -4,18 +4,30 @@ from __future__ import annotations
 
 from runtime.fast import Regex
 
+_CONTROL_SEQUENCE = r"\[[0-?]{0,40}[ -/]?[@-~]"  # Colours and cursor moves.
+_SYSTEM_COMMAND = r"\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)"  # Titles and links.
+_CHARACTER_SET = r"[()]."
+_SINGLE_CHARACTER = r"[78=>M]"
 _ESCAPES = Regex(
-    r"\x1b(?:\[[0-?]{0,40}[ -/]?[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|[()].|[78=>M])"
+    rf"\x1b(?:{_CONTROL_SEQUENCE}|{_SYSTEM_COMMAND}|{_CHARACTER_SET}|{_SINGLE_CHARACTER})"
 )
 
 
 def without_colour(text: str) -> str:
-    return _ESCAPES.sub("", text) if "\x1b" in text else text
+    if "\x1b" not in text:
+        return text
+    return _ESCAPES.sub("", text)
 
 
 def shown_lines(text: str) -> list[str]:
     """One entry for each line of `text`, with only the last of its redraws."""
     lines = without_colour(text).removesuffix("\n").split("\n")
     if "\r" in text or "\b" in text:
-        lines = [line.rstrip("\r \b").rpartition("\r")[2].rpartition("\b")[2] for line in lines]
+        return [_last_redraw(line) for line in lines]
     return lines
+
+
+def _last_redraw(line: str) -> str:
+    drawn = line.rstrip("\r \b")
+    after_return = drawn.rpartition("\r")[2]
+    return after_return.rpartition("\b")[2]
