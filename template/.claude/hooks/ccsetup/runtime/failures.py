@@ -17,14 +17,20 @@ _MESSAGE_CHARACTERS = 600
 
 def describe(error: BaseException, event: Event) -> str:
     """The error and its place. Its text may quote tool output, so it is masked or left out."""
+    kind = type(error).__name__
+    if isinstance(error, (SyntaxError, ImportError)):
+        return f"{kind}: {error}"
+    return f"{kind}: {safe(str(error), event)}{_place(error)}"
+
+
+def _place(error: BaseException) -> str:
+    """The last line of a hook that ran."""
     import traceback
 
-    frames = traceback.extract_tb(error.__traceback__)
-    ours = [frame for frame in frames if f"{os.sep}hooks{os.sep}" in frame.filename]
-    place = f" ({os.path.basename(ours[-1].filename)}, line {ours[-1].lineno})" if ours else ""
-    if isinstance(error, (SyntaxError, ImportError)):
-        return f"{type(error).__name__}: {error}"
-    return f"{type(error).__name__}: {safe(str(error), event)}{place}"
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if f"{os.sep}hooks{os.sep}" in frame.filename:
+            return f" ({os.path.basename(frame.filename)}, line {frame.lineno})"
+    return ""
 
 
 def safe(text: str, event: Event) -> str:
@@ -46,11 +52,15 @@ def is_news(event: Event, subject: str) -> bool:
     try:
         return event.session_store.claim(f"told {subject}")
     except OSError:
-        import tempfile
+        return _claim_in_temporary_folder(f"ccsetup {event.session_id} {subject}")
+
+
+def _claim_in_temporary_folder(key: str) -> bool:
+    """For when state cannot be written. Where this fails too, everything is news."""
+    import tempfile
 
     try:
-        marker = state.file_name(f"ccsetup {event.session_id} {subject}")
-        os.mkdir(os.path.join(tempfile.gettempdir(), marker), 0o700)
+        os.mkdir(os.path.join(tempfile.gettempdir(), state.file_name(key)), 0o700)
     except OSError as error:
         return not isinstance(error, FileExistsError)
     return True
