@@ -19,6 +19,7 @@ from runtime.levels import user_claude_dir
 from runtime.shell import Unparsable, parse
 
 _HEADING = "# ccsetup: mask and shorten the output of a command that fails"
+_LONGEST_MACOS_PATH = 1024
 # The descriptor is copied before the command can point its own elsewhere. Only built-ins run
 # unless the command fails, and the trap leaves the exit status alone.
 _TRAP = """
@@ -35,11 +36,20 @@ fi
 
 
 def set_trap(event: Event, claude_dir: str, user_level: bool) -> None:
-    from shlex import join, quote
-
     env_file = os.environ.get("CLAUDE_ENV_FILE")
     if not env_file or os.name != "posix":
         return
+    command = _trap_command(event, claude_dir, user_level)
+    with open(env_file, "a+", encoding="utf-8", errors="surrogateescape") as file:
+        file.seek(0)
+        present = file.read()
+        if _HEADING not in present and " EXIT" not in present:  # A shell has only one such trap.
+            file.write(_TRAP % {"heading": _HEADING, "command": command})
+
+
+def _trap_command(event: Event, claude_dir: str, user_level: bool) -> str:
+    from shlex import join, quote
+
     # The command may change any variable before it fails, so these are fixed now.
     variables = {
         "CLAUDE_PROJECT_DIR": event.project_dir,
@@ -51,11 +61,7 @@ def set_trap(event: Event, claude_dir: str, user_level: bool) -> None:
     level = "user" if user_level else "project"
     words = [sys.executable, "-I", "-S", dispatch, "--failed", level, event.transcript_path]
     assignments = " ".join(f"{name}={quote(text)}" for name, text in variables.items())
-    with open(env_file, "a+", encoding="utf-8", errors="surrogateescape") as file:
-        file.seek(0)
-        present = file.read()
-        if _HEADING not in present and " EXIT" not in present:  # A shell has only one such trap.
-            file.write(_TRAP % {"heading": _HEADING, "command": f"{assignments} {join(words)}"})
+    return f"{assignments} {join(words)}"
 
 
 def rewrite(descriptor: int, claude_dir: str, arguments: list[str]) -> None:
@@ -64,7 +70,7 @@ def rewrite(descriptor: int, claude_dir: str, arguments: list[str]) -> None:
     path = _claude_codes_own_file(descriptor)
     if not path:
         return
-    session_id = path.split(os.sep)[-3]
+    *_, session_id, _tasks, _name = path.split(os.sep)
     with open(path, "r+b") as file:
         if not os.path.sameopenfile(file.fileno(), descriptor):
             return
@@ -79,7 +85,8 @@ def rewrite(descriptor: int, claude_dir: str, arguments: list[str]) -> None:
             "tool_response": {"stdout": read_text(file)},
         }
         event = Event(payload)
-        if Dispatcher(claude_dir, level == "user", event).run().output_replaced:
+        reply = Dispatcher(claude_dir, level == "user", event).run()
+        if reply.output_replaced:
             file.seek(0)
             file.write(event.output.encode(errors="replace"))
             file.truncate()
@@ -87,16 +94,29 @@ def rewrite(descriptor: int, claude_dir: str, arguments: list[str]) -> None:
 
 def _claude_codes_own_file(descriptor: int) -> str | None:
     """The path behind `descriptor`, only if it is where Claude Code collects a command's output."""
+    path = _path_behind(descriptor)
+    status = os.fstat(descriptor)
+    is_plain_file = stat.S_ISREG(status.st_mode) and status.st_nlink == 1
+    if is_plain_file and _is_task_output(path):
+        return path
+    return None
+
+
+def _path_behind(descriptor: int) -> str:
     if sys.platform == "darwin":
         import fcntl
 
-        path = os.fsdecode(fcntl.fcntl(descriptor, fcntl.F_GETPATH, bytes(1024)).rstrip(b"\0"))
-    else:
-        path = os.path.realpath(f"/proc/self/fd/{descriptor}")
-    status, parts = os.fstat(descriptor), path.split(os.sep)
-    in_place = len(parts) > 5 and parts[-5].startswith("claude") and parts[-2] == "tasks"
-    is_plain_file = stat.S_ISREG(status.st_mode) and status.st_nlink == 1
-    return path if in_place and is_plain_file and path.endswith(".output") else None
+        padded = fcntl.fcntl(descriptor, fcntl.F_GETPATH, bytes(_LONGEST_MACOS_PATH))
+        return os.fsdecode(padded.rstrip(b"\0"))
+    return os.path.realpath(f"/proc/self/fd/{descriptor}")
+
+
+def _is_task_output(path: str) -> bool:
+    try:
+        _root, *_, top, _project, _session, folder, name = path.split(os.sep)
+    except ValueError:
+        return False
+    return top.startswith("claude") and folder == "tasks" and name.endswith(".output")
 
 
 def _command_in(script: str) -> str:
@@ -105,5 +125,10 @@ def _command_in(script: str) -> str:
         commands = [command.words for command in parse(script)]
     except Unparsable:
         return ""
-    evals = [words for words in commands if len(words) == 2 and words[0][0].text == "eval"]
-    return "".join(part.text for part in evals[-1][1]) if evals else ""
+    for words in reversed(commands):
+        if len(words) != 2:
+            continue
+        program, argument = words
+        if program[0].text == "eval":
+            return "".join(part.text for part in argument)
+    return ""
