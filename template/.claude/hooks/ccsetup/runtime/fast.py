@@ -52,7 +52,8 @@ def loads(text: str, object_pairs_hook: Any = None) -> Any:
 
 def read_json(path: str, object_pairs_hook: Any = None) -> Any:
     with open(path, "rb") as file:
-        return loads(file.read().decode().removeprefix("\ufeff"), object_pairs_hook)
+        text = file.read().decode().removeprefix("\ufeff")
+    return loads(text, object_pairs_hook)
 
 
 class Regex:
@@ -95,7 +96,8 @@ def _compile(source: str) -> Pattern[str]:
         if not _programs:
             with open(_PROGRAMS_FILE, "rb") as file:
                 _programs.update(marshal.loads(file.read()))
-        pattern: Pattern[str] = __import__("_sre").compile(*marshal.loads(_programs[source]))
+        program = marshal.loads(_programs[source])
+        pattern: Pattern[str] = __import__("_sre").compile(*program)
     except Exception:
         pattern = _compile_and_record(source)
     return pattern
@@ -110,7 +112,8 @@ def _compile_and_record(source: str) -> Pattern[str]:
 
     def record(text: str, flags: int, code: list[int], *groups: Any) -> Any:
         if text == source:
-            _new_programs[source] = marshal.dumps((text, int(flags), [*map(int, code)], *groups))
+            plain_code = [int(operation) for operation in code]  # Marshal takes no subclass.
+            _new_programs[source] = marshal.dumps((text, int(flags), plain_code, *groups))
         return build(text, flags, code, *groups)
 
     engine.compile = record
@@ -123,14 +126,21 @@ def _compile_and_record(source: str) -> Pattern[str]:
 def finish() -> NoReturn:
     """Keep new regular expressions for the next call, and exit at once."""
     if _new_programs:
-        kept = _programs if len(_programs) < _MOST_PROGRAMS else {}
-        try:
-            with open(draft := f"{_PROGRAMS_FILE}.{os.getpid()}", "wb") as file:
-                file.write(marshal.dumps({**kept, **_new_programs}))
-            os.replace(draft, _PROGRAMS_FILE)
-        except OSError:
-            pass  # A read-only checkout is slower, and no less correct.
+        _save_programs()
     os._exit(0)
+
+
+def _save_programs() -> None:
+    if len(_programs) >= _MOST_PROGRAMS:
+        _programs.clear()
+    _programs.update(_new_programs)
+    draft = f"{_PROGRAMS_FILE}.{os.getpid()}"
+    try:
+        with open(draft, "wb") as file:
+            file.write(marshal.dumps(_programs))
+        os.replace(draft, _PROGRAMS_FILE)
+    except OSError:
+        pass  # A read-only checkout is slower, and no less correct.
 
 
 def set_alarm(seconds: float, handler: Callable[..., None]) -> None:
