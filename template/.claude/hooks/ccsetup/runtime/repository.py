@@ -7,6 +7,8 @@ import os
 
 def repository_root(folder: str) -> str | None:
     while not os.path.exists(os.path.join(folder, ".git")):
-        if folder == (folder := os.path.dirname(folder)):
+        parent = os.path.dirname(folder)
+        if parent == folder:
             return None
+        folder = parent
     return folder
