@@ -2,37 +2,64 @@
 
 from __future__ import annotations
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
 
 class Arguments:
     def __init__(self, words: list[str], valued: str = "", stop_at_operand: bool = False) -> None:
-        """`valued` lists the flags that take a value, such as "-u --user"."""
+        """`valued` lists the flags that take a value, such as "-u --user".
+
+        With `stop_at_operand`, every word after the first operand is an operand too.
+        """
         self.flags: dict[str, str] = {}
         self.operands: list[str] = []
         self.after_dashes: list[str] = []
-        takes_value = valued.split()
+        self._valued = valued.split()
         rest = iter(words)
         for word in rest:
             if word == "--":
                 self.after_dashes = list(rest)
                 self.operands += self.after_dashes
             elif word.startswith("--"):
-                flag, equals, value = word.partition("=")
-                self.flags[flag] = next(rest, "") if flag in takes_value and not equals else value
+                self._read_long_flag(word, rest)
             elif word.startswith("-") and word != "-":
-                for end, letter in enumerate(word[1:], 2):
-                    if f"-{letter}" in takes_value:
-                        self.flags[f"-{letter}"] = word[end:] or next(rest, "")
-                        break
-                    self.flags[f"-{letter}"] = ""
+                self._read_short_flags(word, rest)
             else:
-                self.operands += [word, *rest] if stop_at_operand else [word]
+                self.operands.append(word)
+                if stop_at_operand:
+                    self.operands.extend(rest)
 
     def value(self, *names: str) -> str | None:
-        """The value of any of these flags. A long flag may be cut short, as git and GNU allow."""
+        """The value of any of these flags: empty if it has none, and None if it is not given."""
         for flag, value in self.flags.items():
-            if flag in names or (len(flag) > 2 and any(name.startswith(flag) for name in names)):
+            if flag in names or _abbreviates(flag, names):
                 return value
         return None
 
     def has(self, *names: str) -> bool:
         return self.value(*names) is not None
+
+    def _read_long_flag(self, word: str, rest: Iterator[str]) -> None:
+        """`--force`, `--user=root` or `--user root`."""
+        flag, equals, value = word.partition("=")
+        if flag in self._valued and not equals:
+            value = next(rest, "")
+        self.flags[flag] = value
+
+    def _read_short_flags(self, word: str, rest: Iterator[str]) -> None:
+        """`-rf`, `-uroot` or `-u root`."""
+        for at in range(1, len(word)):
+            flag = f"-{word[at]}"
+            if flag in self._valued:
+                attached = word[at + 1 :]
+                self.flags[flag] = attached or next(rest, "")
+                return
+            self.flags[flag] = ""
+
+
+def _abbreviates(flag: str, names: tuple[str, ...]) -> bool:
+    """A long flag may be cut short, as git and GNU allow."""
+    is_long = len(flag) > len("-f")
+    return is_long and any(name.startswith(flag) for name in names)
