@@ -5,17 +5,17 @@ from __future__ import annotations
 import os
 
 from runtime.fast import Regex
+from runtime.shell import OUTPUT, PLAIN, QUOTED, VARIABLE, Part
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from runtime.shell import Part
-
 # Stands in a word for text that only running the command would give.
 UNKNOWN = "\0"
 # The same, for a variable that nothing sets: the shell may well expand it to nothing.
-UNSET = "\0\1"
+_UNSET_MARK = "\1"
+UNSET = UNKNOWN + _UNSET_MARK
 
 _MOST_VARIANTS = 64
 _LONGEST_VALUE = 4096
@@ -31,91 +31,147 @@ class Scope:
         self.cwd = cwd
         self.parent = parent
         self.variables: dict[str, list[str]] = {}
-        self.has_sourced: bool = parent.has_sourced if parent else False
+        # A file read with `source` may have set any variable.
+        self.has_sourced: bool = parent is not None and parent.has_sourced
+
+    @property
+    def home(self) -> str:
+        return self.lookup("HOME")[0]
 
     def child(self) -> Scope:
         return Scope(self.cwd, self)
 
     def assign(self, name: str, values: list[str]) -> None:
-        fits = len(values) <= _MOST_VARIANTS and sum(map(len, values)) <= _LONGEST_VALUE
-        self.variables[name] = values if fits and values else [UNKNOWN]
+        length = sum(map(len, values))
+        if not values or len(values) > _MOST_VARIANTS or length > _LONGEST_VALUE:
+            values = [UNKNOWN]
+        self.variables[name] = values
 
     def lookup(self, name: str) -> list[str]:
         if name == "PWD":
             return [self.cwd]
         if name in self.variables:
             return self.variables[name]
-        if self.parent:
-            values = self.parent.lookup(name)
-            return [UNKNOWN] if values == [UNSET] and self.has_sourced else values
-        if name in os.environ:
-            return [os.environ[name]]
-        return [UNSET if name.isidentifier() and not self.has_sourced else UNKNOWN]
+        inherited = self.parent.lookup(name) if self.parent else [_from_environment(name)]
+        if self.has_sourced and inherited == [UNSET]:
+            return [UNKNOWN]
+        return inherited
 
     def resolve(self, path: str) -> str:
-        joined = os.path.normpath(os.path.join(self.cwd, path))
-        return UNKNOWN if UNKNOWN in self.cwd + path and not os.path.isabs(path) else joined
+        is_uncertain = UNKNOWN in self.cwd or UNKNOWN in path
+        if is_uncertain and not os.path.isabs(path):
+            return UNKNOWN
+        return os.path.normpath(os.path.join(self.cwd, path))
 
 
 def expand(word: list[Part], scope: Scope, run: Callable[[Part], str], split: bool) -> list[str]:
-    """The arguments that `word` becomes. `run` gives the output of a command substitution."""
-    variants: list[list[str]] = [[]]
-    for part in word:
-        values = _values(part, scope, run, split)
-        if split and part.kind in ("variable", "output") and not part.quoted:
-            values = [_FIELD_BREAK.join(value.split()) for value in values]
-        if len(variants) * len(values) > _MOST_VARIANTS:
-            values = [UNKNOWN]
-        if len(values) == 1:
-            for pieces in variants:
-                pieces += values
-        else:
-            variants = [[*pieces, value] for pieces in variants for value in values]
-    texts = ["".join(pieces) for pieces in variants]
-    if word and word[0].kind == "plain":
+    """The arguments that `word` becomes. `run` gives the output of a command substitution.
+
+    `split` is for a command's arguments, which unquoted blanks and {a,b} make into several.
+    """
+    texts = _combinations([_values(part, scope, run, split) for part in word])
+    if word and word[0].kind == PLAIN:
         texts = [with_home(text, scope) for text in texts]
-    if not split:
-        return texts
-    keep_empty = any(part.kind == "quoted" for part in word)
-    return [field for text in texts for field in text.split(_FIELD_BREAK) if field or keep_empty]
+    if split:
+        return _fields(texts, keep_empty=any(part.kind == QUOTED for part in word))
+    return texts
 
 
 def with_home(text: str, scope: Scope) -> str:
+    """`text` with a leading ~ or ~user spelled out."""
     if not text.startswith("~"):
         return text
     user, slash, rest = text[1:].partition("/")
-    home = scope.cwd if user == "+" else scope.lookup("HOME")[0]
+    return _home_of(user, scope) + slash + rest
+
+
+def known_text(text: str) -> str:
+    """`text` without the marks of UNKNOWN and UNSET."""
+    return text.replace(UNKNOWN, "").replace(_UNSET_MARK, "")
+
+
+def _from_environment(name: str) -> str:
+    if name in os.environ:
+        return os.environ[name]
+    if name.isidentifier():
+        return UNSET
+    return UNKNOWN  # One that the shell sets, such as $1 or $?.
+
+
+def _home_of(user: str, scope: Scope) -> str:
+    if user == "+":
+        return scope.cwd
     if user == "-" or UNKNOWN in user:
-        home = UNKNOWN
-    elif user not in ("", "+"):
-        home = f"/home/{user}" if user != os.path.basename(home) else home
-    return home + slash + rest
+        return UNKNOWN
+    if user in ("", os.path.basename(scope.home)):
+        return scope.home
+    return f"/home/{user}"
 
 
-def _values(part: Part, scope: Scope, run: Callable[[Part], str], braces: bool) -> list[str]:
-    if part.kind == "output":
-        return [run(part)]
-    if part.kind == "variable":
-        return _variable(part, scope, run)
-    values = [part.text]
-    while braces and part.kind == "plain" and "{" in part.text and len(values) <= _MOST_VARIANTS:
-        found = next(((v, m) for v in values if (m := _BRACES.search(v[:_LONGEST_VALUE]))), None)
-        if not found:
-            break
-        value, match = found
-        at, choices = values.index(value), match[1].split(",")[: _MOST_VARIANTS + 1]
-        values[at : at + 1] = [value[: match.start()] + c + value[match.end() :] for c in choices]
+def _combinations(values_of_parts: list[list[str]]) -> list[str]:
+    """Every text that takes one value from each part."""
+    variants: list[list[str]] = [[]]
+    for values in values_of_parts:
+        if len(variants) * len(values) > _MOST_VARIANTS:
+            values = [UNKNOWN]
+        if len(values) == 1:  # In place: a copy for each part would take quadratic time.
+            for pieces in variants:
+                pieces.append(values[0])
+        else:
+            variants = [[*pieces, value] for pieces in variants for value in values]
+    return ["".join(pieces) for pieces in variants]
+
+
+def _fields(texts: list[str], keep_empty: bool) -> list[str]:
+    fields = [field for text in texts for field in text.split(_FIELD_BREAK)]
+    return [field for field in fields if field or keep_empty]
+
+
+def _values(part: Part, scope: Scope, run: Callable[[Part], str], split: bool) -> list[str]:
+    """Everything that one part of a word may stand for."""
+    if part.kind == OUTPUT:
+        values = [run(part)]
+    elif part.kind == VARIABLE:
+        values = _variable(part, scope, run)
+    elif split and part.kind == PLAIN and "{" in part.text:
+        return _brace_choices(part.text)
+    else:
+        return [part.text]
+    if split and not part.quoted:
+        return [_FIELD_BREAK.join(value.split()) for value in values]
+    return values
+
+
+def _brace_choices(text: str) -> list[str]:
+    """ab and ac, for a{b,c}. It stops once there are too many to be used."""
+    values = [text]
+    at = 0
+    while at < len(values) <= _MOST_VARIANTS:
+        value = values[at]
+        braces = _BRACES.search(value, end=_LONGEST_VALUE)
+        if not braces:
+            at += 1
+            continue
+        before = value[: braces.start()]
+        after = value[braces.end() :]
+        choices = braces[1].split(",")[: _MOST_VARIANTS + 1]
+        values[at : at + 1] = [before + choice + after for choice in choices]
     return values
 
 
 def _variable(part: Part, scope: Scope, run: Callable[[Part], str]) -> list[str]:
+    """Of the modifiers, only those for a missing value are followed, as in ${name:-default}."""
     values = scope.lookup(part.text)
     if not part.modifier:
         return values
     modifier = expand(part.modifier, scope, run, split=False)[0]
-    operator = _DEFAULT.match(modifier) if part.text else None
-    if not operator:
+    operator = _DEFAULT.match(modifier)
+    if not part.text or not operator:
         return [UNKNOWN]
-    if values not in ([UNSET], [""]):
+    is_missing = values in ([UNSET], [""])
+    if not is_missing:
         return values
-    return [UNKNOWN if operator[1] == "?" else with_home(modifier[operator.end() :], scope)]
+    if operator[1] == "?":  # The shell stops unless something that we cannot see has set it.
+        return [UNKNOWN]
+    default = modifier[operator.end() :]
+    return [with_home(default, scope)]
