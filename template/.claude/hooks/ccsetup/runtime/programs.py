@@ -6,38 +6,34 @@ import os
 
 from runtime import shell
 from runtime.arguments import Arguments
-from runtime.expansion import UNKNOWN, Scope, expand
-from runtime.repository import repository_root
+from runtime.expansion import UNKNOWN, Scope, expand, known_text
+from runtime.wrappers import WRAPPERS, with_input
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 LONGEST_COMMAND = 500_000
-
 SHELLS = {"sh", "bash", "zsh", "dash", "ksh", "ash", "fish"}
-# For each wrapper: its flags that take a value, and how many operands come before the command.
-_WRAPPERS = {
-    "sudo": ("-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir", 0),
-    "doas": ("-u -C", 0),
-    "env": ("-u -C -S -P --unset --chdir --split-string", 0),
-    "timeout": ("-s -k --signal --kill-after", 1),
-    "nice": ("-n --adjustment", 0),
-    "ionice": ("-c -n --class --classdata", 0),
-    "stdbuf": ("-i -o -e --input --output --error", 0),
-    "time": ("-f -o --format --output", 0),
-    "exec": ("-a", 0),
-    "flock": ("-w -E --timeout", 1),
-    "watch": ("-n --interval", 0),
-    "xargs": ("-a -d -E -I -L -n -P -s --arg-file --delimiter --max-args --max-procs", 0),
-    **dict.fromkeys(("command", "builtin", "nohup", "setsid", "busybox", "noglob"), ("", 0)),
-    **dict.fromkeys(("caffeinate", "unbuffer", "chronic", "coproc"), ("", 0)),
-}
+
+# Work is counted in characters parsed or expanded.
+_WORK_FOR_ANY_COMMAND = 100_000
+_WORK_PER_CHARACTER = 8
+_MOST_INPUT_ITEMS = 64
+_MOST_PARAMETERS = 10  # $0 to $9.
+_LONGEST_PATH = 4096
+
 _DECLARATIONS = {"export", "local", "declare", "typeset", "readonly"}
+_FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
+_ENDS_OF_A_FIND_ACTION = (";", "+")
 
 
 class Program:
     """One program as it would be started. Its text may hold UNKNOWN."""
 
     def __init__(self, words: list[str], scope: Scope) -> None:
-        self.name = os.path.basename(words[0]).removesuffix(".exe") if words else ""
         self.path = words[0] if words else ""
+        self.name = os.path.basename(self.path).removesuffix(".exe")
         self.arguments = words[1:]
         self.scope = scope.child()
         self.stdin: str | None = None
@@ -47,43 +43,59 @@ class Program:
 
     @property
     def text(self) -> str:
-        return " ".join([self.name, *self.arguments]).replace(UNKNOWN, "").replace("\1", "")
+        return known_text(" ".join([self.name, *self.arguments]))
 
     def wrapping(self, words: list[str]) -> Program:
+        """The program that this one starts in its own place."""
         inner = Program(words, self.scope)
         inner.scope.parent = self.scope.parent
-        inner.stdin, inner.writes, inner.piped_from = self.stdin, self.writes, self.piped_from
+        inner.stdin = self.stdin
+        inner.writes = self.writes
+        inner.piped_from = self.piped_from
         inner.via_xargs = self.via_xargs
         return inner
 
+    def redirect(self, operator: str, target: str) -> None:
+        is_descriptor = operator == ">&" and not target.strip("-0123456789")
+        if operator == shell.HERE_STRING:
+            self.stdin = target
+        elif ">" in operator and not is_descriptor:
+            self.writes.append(target)
+
     def prints(self) -> str:
         """Its output, where the command line itself spells that out."""
-        if self.name == "echo":
-            words = [word for word in self.arguments if word not in ("-n", "-e")]
-            return shell.unescape(" ".join(words)) if "-e" in self.arguments else " ".join(words)
-        if self.name == "printf" and self.arguments:
-            pattern, *values = self.arguments
-            return "\n".join(values) if "%" in pattern else shell.unescape(pattern)
-        if self.name == "cat" and not self.arguments and self.stdin is not None:
-            return self.stdin
-        if self.name == "which" and self.arguments:
-            return self.arguments[-1]
-        if self.name == "pwd":
-            return self.scope.cwd
-        if self.text == "git rev-parse --show-toplevel" and UNKNOWN not in self.scope.cwd:
-            return repository_root(self.scope.cwd) or UNKNOWN
+        if self.name in _OUTPUTS:
+            return _OUTPUTS[self.name](self)
+        if self.text == "git rev-parse --show-toplevel":
+            return _top_level(self.scope.cwd)
         return UNKNOWN
 
 
 def programs(command: str, cwd: str) -> list[Program]:
     """Empty for a command that cannot be parsed or is longer than LONGEST_COMMAND."""
-    walk = _Walk(allowance=8 * len(command) + 100_000)
+    if len(command) > LONGEST_COMMAND:
+        return []
+    walk = _Walk(allowance=_WORK_FOR_ANY_COMMAND + _WORK_PER_CHARACTER * len(command))
     try:
-        if len(command) <= LONGEST_COMMAND:
-            walk.text(command, Scope(cwd), depth=0)
+        walk.text(command, Scope(cwd), depth=0)
     except _TooMuchWork:
         pass
     return walk.found
+
+
+def find_actions(arguments: list[str]) -> list[list[str]]:
+    """The commands that `find` runs through -exec and its like."""
+    actions: list[list[str]] = []
+    in_action = False
+    for word in arguments:
+        if word in _ENDS_OF_A_FIND_ACTION:
+            in_action = False
+        elif in_action:
+            actions[-1].append(word.replace("{}", UNKNOWN))
+        elif word in _FIND_ACTIONS:
+            in_action = True
+            actions.append([])
+    return [action for action in actions if action]
 
 
 class _TooMuchWork(Exception):
@@ -91,6 +103,8 @@ class _TooMuchWork(Exception):
 
 
 class _Walk:
+    """Goes through a script in the shell's order, and notes each program."""
+
     def __init__(self, allowance: int) -> None:
         self.found: list[Program] = []
         self.allowance = allowance
@@ -109,151 +123,266 @@ class _Walk:
         self.script(script, scope, depth + 1)
 
     def script(self, script: list[shell.Command], scope: Scope, depth: int) -> Program | None:
+        """Returns the last program, whose output is the script's."""
         last = None
         for command in script:
             own_scope = scope.child() if command.detached else scope
-            started = self.command(command, own_scope, last if command.piped_from else None, depth)
-            last = started if started or command.detached else last
+            piped_from = last if command.piped_from else None
+            started = self.command(command, own_scope, piped_from, depth)
+            if started or command.detached:
+                last = started
         return last
 
     def command(
         self, command: shell.Command, scope: Scope, piped_from: Program | None, depth: int
     ) -> Program | None:
-        def run(part: shell.Part) -> str:
-            last = self.script(part.script, scope.child(), depth + 1)
-            return last.prints().rstrip("\n") if last and len(part.script) == 1 else UNKNOWN
-
-        def fields(word: list[shell.Part], split: bool = False) -> list[str]:
-            values = expand(word, scope, run, split)
-            self.spend(sum(map(len, values)))
-            return values
-
-        assigned = [fields(word) for word in command.assignments]
-        declares = bool(command.words) and command.words[0][0].text in _DECLARATIONS
-        words = [field for word in command.words for field in fields(word, split=not declares)]
+        assignments = [self.expand(word, scope, depth) for word in command.assignments]
+        words = self.words(command, scope, depth)
         program = Program(words, scope)
-        for values in assigned:
-            _assign(program.scope if words else scope, values)
-        program.piped_from = piped_from
-        program.stdin = piped_from.prints() if piped_from else None
+        # An assignment before a program's name is for that program alone.
+        assigned_scope = program.scope if words else scope
+        for variants in assignments:
+            _assign(assigned_scope, variants)
+        if piped_from:
+            program.piped_from = piped_from
+            program.stdin = piped_from.prints()
         for operator, target in command.redirects:
-            value = fields(target)[0]
-            if operator == "<<<":
-                program.stdin = value
-            elif ">" in operator and not (operator == ">&" and value.strip("-0123456789") == ""):
-                program.writes.append(value)
-        inner = self.script(command.subshell, scope.child(), depth + 1)
-        if not words and not program.writes:
-            return inner
-        return self.start(program, scope, depth)
+            program.redirect(operator, self.expand(target, scope, depth)[0])
+        last_in_subshell = self.script(command.subshell, scope.child(), depth + 1)
+        if words or program.writes:
+            return self.start(program, scope, depth)
+        return last_in_subshell
+
+    def words(self, command: shell.Command, scope: Scope, depth: int) -> list[str]:
+        if not command.words:
+            return []
+        name = command.words[0][0].text
+        split = name not in _DECLARATIONS  # `export a=$b` keeps the value whole.
+        words = []
+        for word in command.words:
+            words += self.expand(word, scope, depth, split)
+        return words
+
+    def expand(
+        self, word: list[shell.Part], scope: Scope, depth: int, split: bool = False
+    ) -> list[str]:
+        def output(part: shell.Part) -> str:
+            last = self.script(part.script, scope.child(), depth + 1)
+            if last and len(part.script) == 1:
+                return last.prints().rstrip("\n")
+            return UNKNOWN
+
+        values = expand(word, scope, output, split)
+        self.spend(sum(map(len, values)))
+        return values
 
     def start(self, program: Program, scope: Scope, depth: int) -> Program:
-        """Record `program`, or what it wraps, and follow what it does to the shell."""
+        """Note `program`, or what it wraps, and follow what it does."""
         for _ in range(shell.MOST_NESTING):
-            if program.name not in _WRAPPERS or not (inner := self.unwrap(program)):
+            inner = self.unwrap(program)
+            if not inner:
                 break
             program = inner
         self.found.append(program)
-        name, arguments = program.name, program.arguments
-        if name in SHELLS or name == "su":
-            self.nested_shell(program, depth)
-        elif name in ("eval", "trap"):
-            self.text(" ".join(arguments[:1] if name == "trap" else arguments), scope, depth + 1)
-        elif name in ("cd", "pushd", "popd"):
-            _change_directory(program, scope)
-        elif name in _DECLARATIONS:
-            for argument in arguments:
-                _assign(scope, [argument])
-        elif name in ("for", "select") and arguments:
-            scope.assign(arguments[0], arguments[2:])
-        elif name in ("read", "mapfile", "getopts"):
-            scope.variables.update({variable: [UNKNOWN] for variable in arguments})
-        elif name in ("source", "."):
-            scope.has_sourced = True
-        elif name == "find" and depth < shell.MOST_NESTING:
-            for words in find_actions(arguments):
+        if program.name in _SCOPE_CHANGES:
+            _SCOPE_CHANGES[program.name](program, scope)
+        elif program.name in _NESTED_SCRIPTS:
+            if nested := _NESTED_SCRIPTS[program.name](program, scope):
+                self.text(nested.text, nested.scope, depth + 1)
+        elif program.name == "find" and depth < shell.MOST_NESTING:
+            for words in find_actions(program.arguments):
                 self.spend(len(words))
                 self.start(Program(words, program.scope), scope.child(), depth + 1)
-        elif name == "git" and "foreach" in arguments and "submodule" in arguments:
-            words = Arguments(arguments[arguments.index("foreach") + 1 :], "", True).operands
-            self.text(" ".join(words), Scope(UNKNOWN, scope), depth + 1)
         return program
 
-    def unwrap(self, wrapper: Program) -> Program | None:
-        valued, skipped = _WRAPPERS[wrapper.name]
-        arguments = Arguments(wrapper.arguments, valued, stop_at_operand=True)
-        words = arguments.operands[skipped:]
-        if wrapper.name in ("command", "sudo") and arguments.has("-v", "-V", "-l"):
+    def unwrap(self, program: Program) -> Program | None:
+        """The program that this one starts, if it is a wrapper."""
+        wrapper = WRAPPERS.get(program.name)
+        if not wrapper:
             return None
-        if wrapper.name in ("env", "sudo"):
-            words = (arguments.value("-S", "--split-string") or "").split() + words
-            settings = (at for at, word in enumerate(words) if "=" not in word and word != "-")
-            words = words[next(settings, len(words)) :]
-        if wrapper.name == "watch" or (wrapper.name == "flock" and words[:1] == ["-c"]):
-            words = ["sh", "-c", " ".join(words[wrapper.name == "flock" :])]
-        if wrapper.name == "xargs":
-            items, marker = (wrapper.stdin or UNKNOWN).split()[:64], arguments.value("-I")
+        arguments = wrapper.read(program.arguments)
+        words = wrapper.command(arguments)
+        if words and wrapper.adds_input:
+            items = (program.stdin or UNKNOWN).split()[:_MOST_INPUT_ITEMS]
             self.spend(len(items) * sum(map(len, words)))
-            if marker:
-                words = [
-                    w.replace(marker, i) for w in words for i in (items if marker in w else "-")
-                ]
-            else:
-                words = words + items if words else []
+            words = with_input(words, items, arguments)
         if not words:
             return None
-        inner = wrapper.wrapping(words)
-        inner.via_xargs |= wrapper.name == "xargs"
-        if wrapper.name in ("env", "sudo"):
-            folder = arguments.value("-C" if wrapper.name == "env" else "-D", "--chdir")
-            inner.scope.cwd = inner.scope.resolve(folder or ".")
+        inner = program.wrapping(words)
+        if wrapper.adds_input:
+            inner.via_xargs = True
+        if wrapper.folder_flags:
+            inner.scope.cwd = inner.scope.resolve(wrapper.folder(arguments))
         return inner
 
-    def nested_shell(self, program: Program, depth: int) -> None:
-        scope = program.scope.child()
-        if program.name == "su":
-            script = Arguments(program.arguments, "-c --command").value("-c", "--command")
-        else:
-            arguments = Arguments(program.arguments, "-o -O --rcfile --init-file", True)
-            if arguments.has("-n"):
-                return
-            reads_stdin = arguments.has("-s") or arguments.operands in ([], ["-"])
-            script = program.stdin if reads_stdin else None
-            if arguments.has("-c") and arguments.operands:
-                script, *parameters = arguments.operands
-                for position, parameter in enumerate(parameters[:10]):
-                    scope.assign(str(position), [parameter])
-                scope.assign("@", parameters[1:])
-        self.text(script or "", scope, depth + 1)
+
+# What a program prints.
 
 
-def find_actions(arguments: list[str]) -> list[list[str]]:
-    """The commands that `find` runs through -exec and its like."""
-    actions: list[list[str]] = []
-    inside = False
-    for word in arguments:
-        if inside and word not in (";", "+"):
-            actions[-1].append(word.replace("{}", UNKNOWN))
-        elif inside := word in ("-exec", "-execdir", "-ok", "-okdir"):
-            actions.append([])
-    return [action for action in actions if action]
+def _echo_output(program: Program) -> str:
+    text = " ".join(word for word in program.arguments if word not in ("-n", "-e"))
+    if "-e" in program.arguments:
+        return shell.unescape(text)
+    return text
 
 
-def _assign(scope: Scope, assignments: list[str]) -> None:
-    name, equals, _ = assignments[0].partition("=")
-    values = [each[len(name) + 1 :] for each in assignments]
+def _printf_output(program: Program) -> str:
+    if not program.arguments:
+        return UNKNOWN
+    pattern, *values = program.arguments
+    if "%" in pattern:
+        return "\n".join(values)
+    return shell.unescape(pattern)
+
+
+def _cat_output(program: Program) -> str:
+    if program.arguments or program.stdin is None:
+        return UNKNOWN
+    return program.stdin
+
+
+def _which_output(program: Program) -> str:
+    """A program's name serves as well as its path."""
+    return program.arguments[-1] if program.arguments else UNKNOWN
+
+
+def _top_level(cwd: str) -> str:
+    from runtime.repository import repository_root  # Few commands need it.
+
+    if UNKNOWN in cwd:
+        return UNKNOWN
+    return repository_root(cwd) or UNKNOWN
+
+
+_OUTPUTS: dict[str, Callable[[Program], str]] = {
+    "cat": _cat_output,
+    "echo": _echo_output,
+    "printf": _printf_output,
+    "pwd": lambda program: program.scope.cwd,
+    "which": _which_output,
+}
+
+
+# What a builtin does to the shell that runs it.
+
+
+def _assign(scope: Scope, variants: list[str]) -> None:
+    """`variants` are what one `name=value` expands to: several, in a loop."""
+    name, equals, _ = variants[0].partition("=")
     if name.endswith("+"):
-        scope.assign(name[:-1], [UNKNOWN])
+        scope.assign(name.removesuffix("+"), [UNKNOWN])
     elif equals:
-        home = scope.lookup("HOME")[0]
-        scope.assign(name, [home + v[1:] if v[:2] in ("~", "~/") else v for v in values])
+        value_start = len(name + equals)
+        scope.assign(name, [_with_own_home(each[value_start:], scope) for each in variants])
+
+
+def _with_own_home(value: str, scope: Scope) -> str:
+    if value == "~" or value.startswith("~/"):
+        return scope.home + value.removeprefix("~")
+    return value
+
+
+def _declare(program: Program, scope: Scope) -> None:
+    for argument in program.arguments:
+        _assign(scope, [argument])
 
 
 def _change_directory(program: Program, scope: Scope) -> None:
     operands = Arguments(program.arguments).operands
-    target = operands[0] if operands else scope.lookup("HOME")[0]
+    target = operands[0] if operands else scope.home
     if program.name == "popd" or target == "-":
         target = scope.variables.get("OLDPWD", [UNKNOWN])[0]
     scope.variables["OLDPWD"] = [scope.cwd]
-    resolved = scope.resolve(target)
-    scope.cwd = UNKNOWN if UNKNOWN in resolved or len(resolved) > 4096 else resolved
+    scope.cwd = scope.resolve(target)
+    if UNKNOWN in scope.cwd or len(scope.cwd) > _LONGEST_PATH:
+        scope.cwd = UNKNOWN
+
+
+def _set_loop_variable(program: Program, scope: Scope) -> None:
+    """`for name in values`."""
+    if program.arguments:
+        scope.assign(program.arguments[0], values=program.arguments[2:])
+
+
+def _read_variables(program: Program, scope: Scope) -> None:
+    for name in program.arguments:
+        scope.assign(name, [UNKNOWN])
+
+
+def _source(program: Program, scope: Scope) -> None:
+    scope.has_sourced = True
+
+
+_SCOPE_CHANGES: dict[str, Callable[[Program, Scope], None]] = {
+    **dict.fromkeys(_DECLARATIONS, _declare),
+    **dict.fromkeys(("cd", "pushd", "popd"), _change_directory),
+    **dict.fromkeys(("for", "select"), _set_loop_variable),
+    **dict.fromkeys(("read", "mapfile", "getopts"), _read_variables),
+    **dict.fromkeys(("source", "."), _source),
+}
+
+
+# The text that a program runs as a shell script.
+
+
+class _NestedScript:
+    def __init__(self, text: str, scope: Scope) -> None:
+        self.text = text
+        self.scope = scope
+
+
+def _shell_script(program: Program, scope: Scope) -> _NestedScript | None:
+    arguments = Arguments(program.arguments, "-o -O --rcfile --init-file", stop_at_operand=True)
+    if arguments.has("-n"):  # It only checks the syntax.
+        return None
+    if arguments.has("-c") and arguments.operands:
+        text, *parameters = arguments.operands
+        return _NestedScript(text, _with_parameters(program.scope, parameters))
+    reads_stdin = arguments.has("-s") or arguments.operands in ([], ["-"])
+    if reads_stdin and program.stdin:
+        return _NestedScript(program.stdin, program.scope.child())
+    return None
+
+
+def _with_parameters(parent: Scope, parameters: list[str]) -> Scope:
+    scope = parent.child()
+    for position, parameter in enumerate(parameters[:_MOST_PARAMETERS]):
+        scope.assign(str(position), [parameter])
+    scope.assign("@", parameters[1:])
+    return scope
+
+
+def _su_script(program: Program, scope: Scope) -> _NestedScript | None:
+    text = Arguments(program.arguments, "-c --command").value("-c", "--command")
+    if not text:
+        return None
+    return _NestedScript(text, program.scope.child())
+
+
+def _eval_script(program: Program, scope: Scope) -> _NestedScript:
+    return _NestedScript(" ".join(program.arguments), scope)
+
+
+def _trap_script(program: Program, scope: Scope) -> _NestedScript | None:
+    if not program.arguments:
+        return None
+    return _NestedScript(program.arguments[0], scope)
+
+
+def _git_script(program: Program, scope: Scope) -> _NestedScript | None:
+    """`git submodule foreach`, which runs it in folders that the command does not name."""
+    words = program.arguments
+    if "submodule" not in words or "foreach" not in words:
+        return None
+    after_foreach = words[words.index("foreach") + 1 :]
+    command = Arguments(after_foreach, stop_at_operand=True).operands
+    return _NestedScript(" ".join(command), Scope(UNKNOWN, scope))
+
+
+_NESTED_SCRIPTS: dict[str, Callable[[Program, Scope], _NestedScript | None]] = {
+    **dict.fromkeys(SHELLS, _shell_script),
+    "eval": _eval_script,
+    "git": _git_script,
+    "su": _su_script,
+    "trap": _trap_script,
+}
