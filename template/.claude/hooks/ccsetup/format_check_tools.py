@@ -6,12 +6,19 @@ import os
 
 from runtime.fast import Regex
 
+# What is filled in, in a formatter's commands.
 FILE = "{file}"
+RUST_EDITION = "{edition}"
+
+_ANY_CONTENT = ""
 _PRE_COMMIT = ".pre-commit-config.yaml"
+_PYTHON = "*.py *.pyi"
 _JS = "*.js *.jsx *.mjs *.cjs *.ts *.tsx *.mts *.cts *.json *.jsonc *.css *.graphql"
 
 
 class Formatter:
+    """Its arguments are the keys of an entry in the `custom` option."""
+
     def __init__(
         self, name: str, files: list[str], check: list[str], fix: list[str], compare: bool = False
     ) -> None:
@@ -21,34 +28,39 @@ class Formatter:
         self.fix = fix
         # `check` prints the formatted text. It gets the file on standard input unless it names it.
         self.compare = compare
-        # Configuration files, each with what it must contain.
+        # Configuration files, each with a regular expression that it must contain.
         self.signs: dict[str, str] = {}
         # What a failed check prints for a formatting fault, as against a file that does not parse.
         self.fault = ""
 
     def covers(self, path: str) -> bool:
-        names = (os.path.basename(path), path.replace(os.sep, "/"))
-        patterns = [form for each in self.files for form in (each, each.replace("**/", ""))]
-        return any(_matches(name, pattern) for name in names for pattern in patterns)
+        """A pattern may match the file's name, or its path from the root."""
+        name = os.path.basename(path)
+        posix_path = path.replace(os.sep, "/")
+        for pattern in self.files:
+            with_no_folder = pattern.replace("**/", "")
+            for form in (pattern, with_no_folder):
+                if _matches(name, form) or _matches(posix_path, form):
+                    return True
+        return False
 
     def is_configured_in(self, folder: str) -> bool:
-        names = os.listdir(folder) if os.access(folder, os.R_OK) else []
-        return any(
-            not content or Regex(f"(?m){content}").search(read(os.path.join(folder, name)))
-            for pattern, content in self.signs.items()
-            for name in names
-            if _matches(name, pattern)
-        )
+        if not os.access(folder, os.R_OK):
+            return False
+        names = os.listdir(folder)
+        for pattern, content in self.signs.items():
+            for name in names:
+                if _matches(name, pattern) and _contains(os.path.join(folder, name), content):
+                    return True
+        return False
 
 
-def _matches(name: str, pattern: str) -> bool:
-    """A shell wildcard. The usual ones need no `fnmatch`, which is slow to import."""
-    start, star, end = pattern.partition("*")
-    if "*" in end or "?" in pattern or "[" in pattern:
-        from fnmatch import fnmatchcase
+class Choice:
+    """A formatter to run, and the folder whose configuration it should see."""
 
-        return fnmatchcase(name, pattern)
-    return name.startswith(start) and name[len(start) :].endswith(end) if star else name == pattern
+    def __init__(self, formatter: Formatter, folder: str) -> None:
+        self.formatter = formatter
+        self.folder = folder
 
 
 def read(path: str | os.PathLike[str]) -> str:
@@ -58,11 +70,32 @@ def read(path: str | os.PathLike[str]) -> str:
         return file.read().decode(errors="replace").removeprefix("\ufeff")
 
 
+def _contains(path: str, content: str) -> bool:
+    if content == _ANY_CONTENT:
+        return True
+    return Regex(f"(?m){content}").search(read(path)) is not None
+
+
+def _matches(name: str, pattern: str) -> bool:
+    """A shell wildcard. The usual ones need no `fnmatch`, which is slow to import."""
+    start, star, end = pattern.partition("*")
+    if "*" in end or "?" in pattern or "[" in pattern:
+        from fnmatch import fnmatchcase
+
+        return fnmatchcase(name, pattern)
+    if not star:
+        return name == pattern
+    return name.startswith(start) and name.removeprefix(start).endswith(end)
+
+
 def _known(
-    files: str, check: str, fix: str, signs: dict[str, str], fault: str | None = None
+    *, files: str, check: str, fix: str, signs: dict[str, str], fault: str = ""
 ) -> Formatter:
-    formatter = Formatter(check.split()[0], files.split(), check.split(), fix.split(), not fault)
-    formatter.signs, formatter.fault = signs, fault or ""
+    """It is named after its program. With no `fault`, its output is compared with the file."""
+    program = check.split()[0]
+    formatter = Formatter(program, files.split(), check.split(), fix.split(), compare=not fault)
+    formatter.signs = signs
+    formatter.fault = fault
     return formatter
 
 
@@ -70,51 +103,64 @@ def _known(
 # repository that configures both uses ruff as its linter.
 FORMATTERS = [
     _known(
-        "*.py *.pyi",
-        "black --check --diff {file}",
-        "black {file}",
-        {"pyproject.toml": r"^\s*\[tool\.black[\].]", _PRE_COMMIT: r"id: *black\b"},
+        files=_PYTHON,
+        check="black --check --diff {file}",
+        fix="black {file}",
+        signs={"pyproject.toml": r"^\s*\[tool\.black[\].]", _PRE_COMMIT: r"id: *black\b"},
         fault="would reformat",
     ),
     _known(
-        "*.py *.pyi",
-        "ruff format --diff --force-exclude --no-cache {file}",
-        "ruff format {file}",
-        {
-            "ruff.toml": "",
-            ".ruff.toml": "",
+        files=_PYTHON,
+        check="ruff format --diff --force-exclude --no-cache {file}",
+        fix="ruff format {file}",
+        signs={
+            "ruff.toml": _ANY_CONTENT,
+            ".ruff.toml": _ANY_CONTENT,
             "pyproject.toml": r"^\s*\[tool\.ruff[\].]",
             _PRE_COMMIT: r"id: *ruff-format\b",
         },
         fault="would be reformatted",
     ),
     _known(
-        _JS,
-        "biome format --no-errors-on-unmatched --colors=off {file}",
-        "biome format --write {file}",
-        {"biome.json": "", "biome.jsonc": ""},
+        files=_JS,
+        check="biome format --no-errors-on-unmatched --colors=off {file}",
+        fix="biome format --write {file}",
+        signs={"biome.json": _ANY_CONTENT, "biome.jsonc": _ANY_CONTENT},
         fault="Formatter would have printed",
     ),
     _known(
-        f"{_JS} *.scss *.less *.html *.vue *.md *.mdx *.yaml *.yml",
-        "prettier --check {file}",
-        "prettier --write {file}",
-        {".prettierrc*": "", "prettier.config.*": "", "package.json": r'"prettier"\s*:'},
+        files=f"{_JS} *.scss *.less *.html *.vue *.md *.mdx *.yaml *.yml",
+        check="prettier --check {file}",
+        fix="prettier --write {file}",
+        signs={
+            ".prettierrc*": _ANY_CONTENT,
+            "prettier.config.*": _ANY_CONTENT,
+            "package.json": r'"prettier"\s*:',
+        },
         fault="Code style issues",
     ),
-    _known("*.go", "gofmt {file}", "gofmt -w {file}", {"go.mod": "", "go.work": ""}),
-    # On standard input, since `rustfmt --check` also goes into every module that the file names.
     _known(
-        "*.rs",
-        "rustfmt --edition {edition}",
-        "rustfmt --edition {edition} {file}",
-        {"Cargo.toml": "", "rustfmt.toml": "", ".rustfmt.toml": ""},
+        files="*.go",
+        check="gofmt {file}",
+        fix="gofmt -w {file}",
+        signs={"go.mod": _ANY_CONTENT, "go.work": _ANY_CONTENT},
     ),
     _known(
-        "*.sh *.bash *.bats",
-        "shfmt --apply-ignore --diff {file}",
-        "shfmt -w {file}",
-        {
+        files="*.rs",
+        # On standard input, since `rustfmt --check` also goes into every module that a file names.
+        check="rustfmt --edition {edition}",
+        fix="rustfmt --edition {edition} {file}",
+        signs={
+            "Cargo.toml": _ANY_CONTENT,
+            "rustfmt.toml": _ANY_CONTENT,
+            ".rustfmt.toml": _ANY_CONTENT,
+        },
+    ),
+    _known(
+        files="*.sh *.bash *.bats",
+        check="shfmt --apply-ignore --diff {file}",
+        fix="shfmt -w {file}",
+        signs={
             ".editorconfig": r"shfmt|shell_variant|binary_next_line|switch_case_indent"
             r"|space_redirects|function_next_line|\[\[(shell|bash)\]\]",
             _PRE_COMMIT: r"id: *shfmt",
@@ -122,11 +168,16 @@ FORMATTERS = [
         fault=r"^@@ ",
     ),
     _known(
-        "justfile Justfile .justfile",
-        "just --unstable --fmt --check --justfile {file}",
-        "just --unstable --fmt --justfile {file}",
-        {"justfile": "", "Justfile": "", ".justfile": ""},
+        files="justfile Justfile .justfile",
+        check="just --unstable --fmt --check --justfile {file}",
+        fix="just --unstable --fmt --justfile {file}",
+        signs={"justfile": _ANY_CONTENT, "Justfile": _ANY_CONTENT, ".justfile": _ANY_CONTENT},
         fault="differs from original",
     ),
-    _known("*.sql", "pg_format {file}", "pg_format --inplace {file}", {".pg_format": ""}),
+    _known(
+        files="*.sql",
+        check="pg_format {file}",
+        fix="pg_format --inplace {file}",
+        signs={".pg_format": _ANY_CONTENT},
+    ),
 ]
