@@ -7,46 +7,76 @@ from __future__ import annotations
 
 import os
 
-from format_check_tools import FORMATTERS, Formatter
+from format_check_tools import FORMATTERS, Choice, Formatter
 from runtime import Event, Result
 from runtime.repository import repository_root
 
 
 def post_tool_use(event: Event) -> list[Result]:
     file = os.path.realpath(os.path.join(event.cwd, event.file_path))
-    folders = _folders_above(file, event) if os.path.isfile(file) else []
-    chosen = _formatters(file, folders, event) if folders else []
-    if not chosen:
+    if not os.path.isfile(file):
         return []
-    import format_check_run
+    root = _root_above(file, event)
+    if not root:
+        return []
+    folders = _folders_up_to(root, file)
+    choices = _choose(os.path.relpath(file, root), folders, event)
+    if not choices:
+        return []
+    import format_check_run  # Slow to import, so only once there is a formatter to run.
 
-    return format_check_run.report(file, folders, chosen, event)
+    return format_check_run.report(file, folders, choices, event)
 
 
-def _folders_above(file: str, event: Event) -> list[str]:
-    """From the file's folder up to the root of the project or worktree; none for a file outside."""
-    roots = [repository_root(event.cwd), repository_root(event.project_dir), event.project_dir]
-    for root in (os.path.realpath(root) for root in roots if root):
+def _root_above(file: str, event: Event) -> str | None:
+    """The root of the worktree or project that holds the file, if one does."""
+    candidates = [repository_root(event.cwd), repository_root(event.project_dir), event.project_dir]
+    for candidate in filter(None, candidates):
+        root = os.path.realpath(candidate)
         if file.startswith(os.path.join(root, "")):
-            folders = [os.path.dirname(file)]
-            while folders[-1] != root:
-                folders.append(os.path.dirname(folders[-1]))
-            return folders
-    return []
+            return root
+    return None
 
 
-def _formatters(file: str, folders: list[str], event: Event) -> list[tuple[Formatter, str]]:
-    """The formatters to run, each with the folder whose configuration it should see."""
-    root, named = folders[-1], event.options["formatters"]
-    relative = os.path.relpath(file, root)
+def _folders_up_to(root: str, file: str) -> list[str]:
+    """The file's own folder first, and `root` last."""
+    folders = [os.path.dirname(file)]
+    while folders[-1] != root:
+        folders.append(os.path.dirname(folders[-1]))
+    return folders
+
+
+def _choose(path: str, folders: list[str], event: Event) -> list[Choice]:
+    """At most one formatter that we know, and each of the user's own that covers `path`."""
+    root = folders[-1]
+    named = event.options["formatters"]
     own = [Formatter(**entry) for entry in event.options["custom"]]
-    known = [
-        each
-        for each in FORMATTERS
-        if each.covers(relative)
-        and (each.name in named or not named)
-        and each.name not in [formatter.name for formatter in own]
-    ]
-    configured = ((each, f) for f in folders for each in known if each.is_configured_in(f))
-    found = next(configured, (known[0], root) if known and named else None)
-    return ([found] if found else []) + [(each, root) for each in own if each.covers(relative)]
+    candidates = _known_candidates(path, named, own)
+    choices = []
+    if configured := _nearest_configured(candidates, folders):
+        choices.append(configured)
+    elif named and candidates:  # A formatter that the user names needs no configuration.
+        choices.append(Choice(candidates[0], root))
+    for formatter in own:
+        if formatter.covers(path):
+            choices.append(Choice(formatter, root))
+    return choices
+
+
+def _known_candidates(path: str, named: list[str], own: list[Formatter]) -> list[Formatter]:
+    """An entry of the user's own takes the place of ours with the same name."""
+    replaced = {formatter.name for formatter in own}
+    candidates = []
+    for formatter in FORMATTERS:
+        is_wanted = not named or formatter.name in named
+        if is_wanted and formatter.name not in replaced and formatter.covers(path):
+            candidates.append(formatter)
+    return candidates
+
+
+def _nearest_configured(candidates: list[Formatter], folders: list[str]) -> Choice | None:
+    for folder in folders:
+        for formatter in candidates:
+            if formatter.is_configured_in(folder):
+                return Choice(formatter, folder)
+    return None

@@ -9,107 +9,165 @@ import shlex
 import shutil
 from pathlib import Path
 
-from format_check_tools import FILE, Formatter, read
+from format_check_tools import FILE, RUST_EDITION, Choice, Formatter, read
 from runtime import Event, Result, add_context, tell_person
 from runtime.process import git, run
 
 _DETAIL_CHARACTERS = 1500
+_DIFF_HEADER_LINES = 2
 _OWN_COPIES = (".venv/bin", "venv/bin", ".venv/Scripts", "venv/Scripts", "node_modules/.bin")
+_DEFAULT_RUST_EDITION = "2015"
+_RUST_EDITION_SETTING = r"""(?m)^\s*edition\s*=\s*["'](\d{4})"""
+_BLACK_EXCLUDE_SETTING = r"""(?ms)^\s*(?:extend[-_])?exclude\s*=\s*('''|\"\"\"|'|")(.+?)\1"""
 
 
-def report(
-    path: str, above: list[str], chosen: list[tuple[Formatter, str]], event: Event
-) -> list[Result]:
-    file, folders = Path(path), [Path(folder) for folder in above]
+def report(path: str, folders: list[str], choices: list[Choice], event: Event) -> list[Result]:
+    """`folders` go from the file's own up to the root."""
+    file = Path(path)
     if git(str(file.parent), "check-ignore", "--", file.name):
         return []
-    findings, results = [], []
-    for formatter, place in chosen:
-        folder = Path(place)
-        if formatter.name == "black" and _black_excludes(folder, file):
-            continue
-        if formatter.name == "prettier":  # It reads this file from its working directory only.
-            folder = next((each for each in folders if (each / ".prettierignore").exists()), folder)
-        if _find(formatter.check[0], folders):
-            findings.append(_check(formatter, file, folder, folders, event))
-        elif event.session_store.get(f"missing {formatter.name}") is None:
-            event.session_store.set(f"missing {formatter.name}", True)
-            missing = f"{formatter.name} is this repository's formatter, but it is not installed"
-            findings.append(f"{missing}, so {file.name} was not checked.")
-            results.append(tell_person(f"ccsetup: {missing}. Install it to have edits checked."))
-    if message := "\n\n".join(filter(None, findings)):
-        event.log(message.partition("\n")[0])
-        results.insert(0, add_context(f"[FORMAT-CHECK] {message}"))
-    return results
+    check = _Check(file, [Path(folder) for folder in folders], event)
+    for choice in choices:
+        check.apply(choice.formatter, Path(choice.folder))
+    if not check.findings:
+        return []
+    message = "\n\n".join(check.findings)
+    event.log(message.partition("\n")[0])
+    return [add_context(f"[FORMAT-CHECK] {message}"), *check.notices]
+
+
+class _Check:
+    """Collects what the formatters say of one file."""
+
+    def __init__(self, file: Path, folders: list[Path], event: Event) -> None:
+        self.file = file
+        self.folders = folders
+        self.event = event
+        self.shown_path = file.relative_to(folders[-1])
+        self.findings: list[str] = []  # For Claude.
+        self.notices: list[Result] = []  # For the person.
+
+    def apply(self, formatter: Formatter, folder: Path) -> None:
+        if formatter.name == "black" and _black_excludes(folder, self.file):
+            return
+        if formatter.name == "prettier":
+            folder = _folder_of_prettierignore(self.folders) or folder
+        if not _find(formatter.check[0], self.folders):
+            self.note_missing(formatter)
+        elif finding := self.finding(formatter, folder):
+            self.findings.append(finding)
+
+    def note_missing(self, formatter: Formatter) -> None:
+        """Once in a session."""
+        key = f"missing {formatter.name}"
+        if self.event.session_store.get(key) is not None:
+            return
+        self.event.session_store.set(key, True)
+        missing = f"{formatter.name} is this repository's formatter, but it is not installed"
+        self.findings.append(f"{missing}, so {self.file.name} was not checked.")
+        self.notices.append(tell_person(f"ccsetup: {missing}. Install it to have edits checked."))
+
+    def finding(self, formatter: Formatter, folder: Path) -> str | None:
+        """Run the formatter in `folder`. None if the file is as it would write it."""
+        seconds = self.event.options["timeout"]
+        names_file = any(FILE in word for word in formatter.check)
+        stdin = os.devnull if names_file else str(self.file)
+        done = run(self.command(formatter.check), str(folder), seconds, stdin)
+        if done.status is None:
+            return f"{formatter.name} did not finish checking {self.shown_path} in {seconds} s."
+        if done.status != 0:
+            output = f"{done.stdout}\n{done.stderr}"
+            if formatter.compare or not re.search(formatter.fault, output, re.MULTILINE):
+                return self.could_not_check(formatter, output)
+            return self.not_formatted(formatter, folder, output)
+        if formatter.compare and (changes := _changes(self.file, formatted=done.stdout)):
+            return self.not_formatted(formatter, folder, changes)
+        return None
+
+    def could_not_check(self, formatter: Formatter, details: str) -> str:
+        return (
+            f"{formatter.name} could not check {self.shown_path}: "
+            f"most likely a syntax error, not a formatting fault.\n{self.excerpt(details)}"
+        )
+
+    def not_formatted(self, formatter: Formatter, folder: Path, details: str) -> str:
+        return (
+            f"{self.shown_path} is not formatted as {formatter.name} would. "
+            f"This fixes it: {self.fix_command(formatter, folder)}\n{self.excerpt(details)}"
+        )
+
+    def excerpt(self, details: str) -> str:
+        text = self.event.mask(details).strip()
+        if len(text) <= _DETAIL_CHARACTERS:
+            return text
+        return f"{text[:_DETAIL_CHARACTERS]}\n[...]"
+
+    def command(self, words: list[str]) -> list[str]:
+        """`words` with the program's path, and with their placeholders filled in."""
+        program, *arguments = words
+        edition = _rust_edition(self.folders) if RUST_EDITION in words else ""
+        command = [_find(program, self.folders) or program]
+        for argument in arguments:
+            command.append(argument.replace(RUST_EDITION, edition).replace(FILE, str(self.file)))
+        return command
+
+    def fix_command(self, formatter: Formatter, folder: Path) -> str:
+        """A command that works from where Claude is now."""
+        program, *arguments = self.command(formatter.fix)
+        name = os.path.basename(program)
+        if shutil.which(name) == program:
+            program = name
+        command = shlex.join([program, *arguments])
+        if folder == Path(self.event.cwd).resolve():
+            return command
+        return f"(cd {shlex.quote(str(folder))} && {command})"
 
 
 def _find(program: str, folders: list[Path]) -> str | None:
     """The repository's own copy before any other. Nothing is ever downloaded."""
     if "/" in program:
-        return shutil.which(str(folders[-1] / program))
-    own = os.pathsep.join(str(folder / place) for folder in folders for place in _OWN_COPIES)
-    return shutil.which(program, path=own) or shutil.which(program)
+        root = folders[-1]
+        return shutil.which(str(root / program))
+    places = [str(folder / place) for folder in folders for place in _OWN_COPIES]
+    own_copy = shutil.which(program, path=os.pathsep.join(places))
+    return own_copy or shutil.which(program)
 
 
-def _command(words: list[str], file: Path, folders: list[Path]) -> list[str]:
-    edition = _rust_edition(folders) if "{edition}" in words else ""
-    filled = [word.replace("{edition}", edition).replace(FILE, str(file)) for word in words]
-    return [_find(words[0], folders) or words[0], *filled[1:]]
+def _changes(file: Path, formatted: str) -> str:
+    """A diff, which is empty if the file is formatted."""
+    original = file.read_bytes().decode(errors="replace")
+    if original == formatted:  # The usual case, which difflib is slow to find in a long file.
+        return ""
+    lines = list(difflib.unified_diff(original.split("\n"), formatted.split("\n"), lineterm=""))
+    return "\n".join(lines[_DIFF_HEADER_LINES:])
 
 
-def _check(
-    formatter: Formatter, file: Path, folder: Path, folders: list[Path], event: Event
-) -> str | None:
-    name, shown, seconds = formatter.name, file.relative_to(folders[-1]), event.options["timeout"]
-    names_file = any(FILE in word for word in formatter.check)
-    command = _command(formatter.check, file, folders)
-    done = run(command, str(folder), seconds, os.devnull if names_file else str(file))
-    details = f"{done.stdout}\n{done.stderr}"
-    if done.status is None:
-        return f"{name} did not finish checking {shown} in {seconds} s."
-    if done.status == 0:
-        original = file.read_bytes().decode(errors="replace")
-        if not formatter.compare or done.stdout == original:
-            return None
-        changes = difflib.unified_diff(original.split("\n"), done.stdout.split("\n"), lineterm="")
-        details = "\n".join(list(changes)[2:])
-    elif formatter.compare or not re.search(formatter.fault, details, re.MULTILINE):
-        cause = "most likely a syntax error, not a formatting fault"
-        return f"{name} could not check {shown}: {cause}.\n{_cut(details, event)}"
-    fix = _fix_command(_command(formatter.fix, file, folders), folder, event)
-    return f"{shown} is not formatted as {name} would. This fixes it: {fix}\n{_cut(details, event)}"
-
-
-def _fix_command(words: list[str], folder: Path, event: Event) -> str:
-    """A command that works from where Claude is now."""
-    if shutil.which(name := os.path.basename(words[0])) == words[0]:
-        words[0] = name
-    command = shlex.join(words)
-    elsewhere = folder != Path(event.cwd).resolve()
-    return f"(cd {shlex.quote(str(folder))} && {command})" if elsewhere else command
-
-
-def _cut(details: str, event: Event) -> str:
-    text = event.mask(details).strip()
-    return text if len(text) <= _DETAIL_CHARACTERS else f"{text[:_DETAIL_CHARACTERS]}\n[...]"
+def _folder_of_prettierignore(folders: list[Path]) -> Path | None:
+    """Prettier reads that file from its working directory only."""
+    for folder in folders:
+        if (folder / ".prettierignore").exists():
+            return folder
+    return None
 
 
 def _rust_edition(folders: list[Path]) -> str:
     """A crate may take its edition from the workspace above it."""
-    texts = (read(folder / name) for folder in folders for name in ("Cargo.toml", "rustfmt.toml"))
-    editions = (re.search(r"""(?m)^\s*edition\s*=\s*["'](\d{4})""", text) for text in texts)
-    return next((found[1] for found in editions if found), "2015")
+    for folder in folders:
+        for name in ("Cargo.toml", "rustfmt.toml"):
+            if setting := re.search(_RUST_EDITION_SETTING, read(folder / name)):
+                return setting[1]
+    return _DEFAULT_RUST_EDITION
 
 
 def _black_excludes(folder: Path, file: Path) -> bool:
     """Black applies its `exclude` patterns only to the files that it finds by itself."""
-    table = read(folder / "pyproject.toml").partition("[tool.black]")[2].partition("\n[tool.")[0]
-    setting = r"""(?ms)^\s*(?:extend[-_])?exclude\s*=\s*('''|\"\"\"|'|")(.+?)\1"""
-    return any(
-        re.search(
-            pattern.replace("\\\\", "\\") if '"' in quote else pattern,
-            f"/{file.relative_to(folder).as_posix()}",
-            re.VERBOSE if "\n" in pattern else 0,
-        )
-        for quote, pattern in re.findall(setting, table)
-    )
+    from_table_on = read(folder / "pyproject.toml").partition("[tool.black]")[2]
+    table = from_table_on.partition("\n[tool.")[0]
+    path = f"/{file.relative_to(folder).as_posix()}"
+    for quote, pattern in re.findall(_BLACK_EXCLUDE_SETTING, table):
+        if '"' in quote:  # TOML doubles a backslash between double quotes.
+            pattern = pattern.replace("\\\\", "\\")
+        flags = re.VERBOSE if "\n" in pattern else 0  # As black reads a pattern of several lines.
+        if re.search(pattern, path, flags):
+            return True
+    return False
