@@ -1,22 +1,31 @@
-"""The per-user cache. All of it can be deleted, and processes may share it."""
+"""The per-user cache. All of it can be deleted, and processes may share it.
+
+Its folder may hold other people's files. Each entry of ours is named by the hash of its key, and
+nothing else is ever written or deleted.
+"""
 
 import hashlib
 import os
-import pickle
+import shutil
+import time
+import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
 
 from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
 from ccsetup.base.errors import UserError
-from runtime.state import prune
+from ccsetup.base.files import File
 
 _WAIT_SECONDS = 120
-_MOST_RESULTS = 200
-_T = TypeVar("_T")
+_NAME_LENGTH = 24
+_NAME_PATTERN = "[0-9a-f]" * _NAME_LENGTH
+_RENDER_SUFFIX = ".ccsetup.zip"
+_MOST_RENDERS = 200
+_KEEP_SECONDS = 30 * 24 * 3600
+_EXECUTABLE = b"executable"
 
 
 def root() -> Path:
@@ -24,27 +33,71 @@ def root() -> Path:
 
 
 def place(kind: str, key: object) -> Path:
+    """The path of an entry."""
     (root() / kind).mkdir(parents=True, exist_ok=True)
-    return root() / kind / hashlib.sha256(ascii(key).encode()).hexdigest()[:24]
+    return root() / kind / hashlib.sha256(ascii(key).encode()).hexdigest()[:_NAME_LENGTH]
+
+
+def entry_around(folder: Path) -> Path | None:
+    """The entry that `folder` is, or lies in."""
+    cache, folder = root().resolve(), folder.absolute()
+    for candidate in (folder, *folder.parents):
+        if candidate.match(_NAME_PATTERN) and candidate.parent.parent.resolve() == cache:
+            return candidate
+    return None
+
+
+def discard(entry: Path) -> None:
+    if entry.is_dir() and not entry.is_symlink():
+        shutil.rmtree(entry)
+    else:
+        entry.unlink(missing_ok=True)
 
 
 @contextmanager
 def lock(subject: Path) -> Iterator[None]:
+    """One process at a time. The process that holds it may take it again."""
+    path = place("locks", os.path.realpath(subject))
     try:
-        with FileLock(place("locks", os.path.realpath(subject)), timeout=_WAIT_SECONDS):
+        with FileLock(path, timeout=_WAIT_SECONDS, is_singleton=True):
             yield
     except Timeout:
         raise UserError(f"Another ccsetup is busy with {subject}. Run this when it ends.") from None
 
 
-def remembered(key: object, work: Callable[[], _T]) -> _T:
-    """The result of `work`, which is done once for all processes."""
-    path = place("results-1", key)
+def remembered_render(key: object, render: Callable[[], dict[str, File]]) -> dict[str, File]:
+    """The files that `render` makes, which is done once for all processes."""
+    path = place("renders", key).with_suffix(_RENDER_SUFFIX)
     with lock(path):
-        try:
-            result: _T = pickle.loads(path.read_bytes())
-        except (OSError, EOFError, pickle.UnpicklingError):
-            result = work()
-            path.write_bytes(pickle.dumps(result))
-            prune(str(path.parent), _MOST_RESULTS)
-    return result
+        # An archive has checksums. zipfile reports damage with errors of many kinds.
+        with suppress(Exception):
+            return _read_archive(path)
+        made = render()
+        discard(path)
+        _write_archive(path, made)
+    _prune_renders(path.parent)
+    return made
+
+
+def _read_archive(path: Path) -> dict[str, File]:
+    with zipfile.ZipFile(path) as archive:
+        return {
+            member.filename: File(archive.read(member), executable=member.comment == _EXECUTABLE)
+            for member in archive.infolist()
+        }
+
+
+def _write_archive(path: Path, made: dict[str, File]) -> None:
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, file in made.items():
+            member = zipfile.ZipInfo(name)
+            member.comment = _EXECUTABLE if file.executable else b""
+            archive.writestr(member, file.data)
+
+
+def _prune_renders(folder: Path) -> None:
+    with suppress(FileNotFoundError):  # Another process is pruning too.
+        renders = folder.glob(_NAME_PATTERN + _RENDER_SUFFIX)
+        for rank, path in enumerate(sorted(renders, key=os.path.getmtime, reverse=True)):
+            if rank >= _MOST_RENDERS or os.path.getmtime(path) < time.time() - _KEEP_SECONDS:
+                discard(path)

@@ -2,8 +2,6 @@
 
 import json
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -18,12 +16,14 @@ from ccsetup.templates.packing import TEMPLATE_PATHS
 from ccsetup.templates.source import Version
 from runtime.options import suggestion
 
+_CAUSE_CHARACTERS = 400
+
 
 @dataclass(frozen=True)
 class Rendering:
     version: Version
     choices: dict[str, Any]
-    files: dict[str, File]  # All but the next two.
+    files: dict[str, File]  # All but the answers file and settings.json.
     answers: str
     wiring: Wiring
 
@@ -43,7 +43,8 @@ def render(version: Version, choices: dict[str, Any]) -> Rendering:
 @lru_cache(maxsize=64)
 def _render(version: Version, choices_json: str) -> Rendering:
     choices = json.loads(choices_json)
-    made = cache.remembered((version.commit, choices_json), lambda: _run_copier(version, choices))
+    key = (version.commit, choices_json)
+    made = cache.remembered_render(key, lambda: _run_copier(version, choices))
     settings = json.loads(made.pop(SETTINGS).data)
     groups = {event: listed[0] for event, listed in settings.get("hooks", {}).items()}
     wiring = Wiring(groups, settings.get("permissions", {}).get("deny", []))
@@ -54,29 +55,24 @@ def _render(version: Version, choices_json: str) -> Rendering:
 
 
 def _run_copier(version: Version, choices: dict[str, Any]) -> dict[str, File]:
-    from copier import run_copy
+    from copier import Settings, run_copy
 
-    with tempfile.TemporaryDirectory() as scratch, copier_errors(version):
-        template, result = Path(scratch).resolve() / "template", Path(scratch).resolve() / "result"
-        tree = git.read_tree(version.repository, version.commit, *TEMPLATE_PATHS, "standard.json")
+    tree = git.read_tree(version.repository, version.commit, *TEMPLATE_PATHS, "standard.json")
+    # A person's own Copier defaults and trust have no say in a render that others share.
+    no_settings = Settings()
+    with tempfile.TemporaryDirectory() as scratch:
+        template = Path(scratch).resolve() / "template"
+        result = Path(scratch).resolve() / "result"
         files.write_folder(template, tree)
-        run_copy(str(template), result, choices, settings=no_settings(), defaults=True, quiet=True)
+        try:
+            run_copy(
+                str(template), result, choices, settings=no_settings, defaults=True, quiet=True
+            )
+        except OSError:
+            raise
+        except Exception as error:  # Copier lets the errors of Jinja and YAML through.
+            cause = " ".join(str(error).split())[:_CAUSE_CHARACTERS]
+            raise UserError(
+                f"Copier cannot render {version.url} at {version.name}: {cause}"
+            ) from None
         return files.read_folder(result)
-
-
-def no_settings() -> Any:
-    """A person's own Copier defaults and trust have no say in a render that others share."""
-    from copier import Settings
-
-    return Settings()
-
-
-@contextmanager
-def copier_errors(version: Version) -> Iterator[None]:
-    try:
-        yield
-    except (UserError, OSError):
-        raise
-    except Exception as error:  # Copier lets the errors of Jinja, YAML and git through.
-        cause = " ".join(str(error).split())[:400]
-        raise UserError(f"Copier cannot render {version.url} at {version.name}: {cause}") from None
