@@ -1,25 +1,46 @@
 """Runs git, with no hook or monitor of the repository's, and no prompt without a terminal."""
 
+import io
 import os
 import subprocess
 import sys
 from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
+from ccsetup.base import cache
 from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
 
 # Set when ccsetup runs inside a git hook, where they would point every call at that repository.
-REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR",
-                        "GIT_OBJECT_DIRECTORY", "GIT_PREFIX")  # fmt: skip
+_REPOSITORY_VARIABLES = (
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_PREFIX",
+)
 STAND_IN_AUTHOR = {
-    f"GIT_{role}_{field}": value
-    for role in ("AUTHOR", "COMMITTER")
-    for field, value in {"NAME": "ccsetup", "EMAIL": "ccsetup@localhost"}.items()
+    "GIT_AUTHOR_NAME": "ccsetup",
+    "GIT_AUTHOR_EMAIL": "ccsetup@localhost",
+    "GIT_COMMITTER_NAME": "ccsetup",
+    "GIT_COMMITTER_EMAIL": "ccsetup@localhost",
 }
-_SETTINGS = ("core.fsmonitor=false", f"core.hooksPath={os.devnull}", "safe.bareRepository=all",
-             "gc.auto=0", "maintenance.auto=false")  # fmt: skip
-_LINK, _EXECUTABLE = b"120000", b"100755"
+_SETTINGS = (
+    "core.fsmonitor=false",
+    f"core.hooksPath={os.devnull}",
+    "safe.bareRepository=all",
+    "gc.auto=0",
+    "maintenance.auto=false",
+)
+_NETWORK_COMMANDS = ("fetch", "push")
+# In a partial clone, git fetches a missing object unasked, through programs that the repository's
+# configuration names. A git that is too old for the first variable still obeys the second.
+_NO_FETCHING = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
+_CAUSE_STARTS = ("fatal", "error", " !")
+_LINK_MODE = b"120000"
+_EXECUTABLE_MODE = b"100755"
 
 
 class GitError(UserError):
@@ -27,7 +48,7 @@ class GitError(UserError):
 
 
 def environment() -> dict[str, str]:
-    return {name: text for name, text in os.environ.items() if name not in REPOSITORY_VARIABLES}
+    return {name: text for name, text in os.environ.items() if name not in _REPOSITORY_VARIABLES}
 
 
 def output(
@@ -37,36 +58,71 @@ def output(
     env: Mapping[str, str] | None = None,
     seconds: float | None = None,
     statuses: range = range(1),
+    may_fetch: bool = False,
 ) -> bytes:
-    unattended = seconds is not None or not (sys.stdin and sys.stdin.isatty())
-    settings = [word for setting in _SETTINGS for word in ("-c", setting)]
-    prompts = {"GIT_TERMINAL_PROMPT": "0"} if unattended else {}
+    """`may_fetch` lets a partial clone get the objects that it lacks."""
+    command = arguments[0]
+    is_unattended = seconds is not None or not _has_terminal()
+    variables = environment() | _pinned(folder)
+    if is_unattended:
+        variables["GIT_TERMINAL_PROMPT"] = "0"
+    if not may_fetch and command not in _NETWORK_COMMANDS:
+        variables |= _NO_FETCHING
+    variables.update(env or {})
     try:
         done = subprocess.run(
-            ["git", "-C", str(folder), *settings, *arguments],
+            _command_line(folder, arguments),
             input=stdin,
             capture_output=True,
-            env={**environment(), **prompts, **(env or {})},
+            env=variables,
             timeout=seconds,
-            start_new_session=unattended,  # So that ssh has no terminal to ask on.
+            start_new_session=is_unattended,  # So that ssh has no terminal to ask on.
         )
     except FileNotFoundError:
         raise GitError("git is not installed, or not on PATH.") from None
     except subprocess.TimeoutExpired:
-        raise GitError(f"git {arguments[0]} got no answer in {seconds} s.") from None
+        raise GitError(f"git {command} got no answer in {seconds} s.") from None
     if done.returncode not in statuses:
-        lines = done.stderr.decode(errors="replace").splitlines() or [f"exit {done.returncode}"]
-        cause = next(
-            (each for each in lines if each.startswith(("fatal", "error", " !"))), lines[0]
-        )
-        raise GitError(f"git {arguments[0]} failed: {' '.join(cause.split()).rstrip('.')}.")
+        raise GitError(f"git {command} failed: {_cause(done)}.")
     return done.stdout
 
 
+def _has_terminal() -> bool:
+    return bool(sys.stdin) and sys.stdin.isatty()
+
+
+def _command_line(folder: Path, arguments: tuple[str, ...]) -> list[str]:
+    words = ["git", "-C", str(folder)]
+    for setting in _SETTINGS:
+        words += ["-c", setting]
+    return [*words, *arguments]
+
+
+def _pinned(folder: Path) -> dict[str, str]:
+    """From a damaged cache entry git would look upwards, and act on any repository around it."""
+    entry = cache.entry_around(folder)
+    if entry is None:
+        return {}
+    if (entry / ".git").is_dir():
+        return {"GIT_DIR": str(entry / ".git"), "GIT_WORK_TREE": str(entry)}
+    return {"GIT_DIR": str(entry)}
+
+
+def _cause(done: subprocess.CompletedProcess[bytes]) -> str:
+    lines = done.stderr.decode(errors="replace").splitlines() or [f"exit {done.returncode}"]
+    cause = next((line for line in lines if line.startswith(_CAUSE_STARTS)), lines[0])
+    return " ".join(cause.split()).rstrip(".")
+
+
 def run(
-    folder: Path, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
+    folder: Path,
+    *arguments: str,
+    stdin: bytes = b"",
+    env: Mapping[str, str] | None = None,
+    may_fetch: bool = False,
 ) -> str:
-    return os.fsdecode(output(folder, *arguments, stdin=stdin, env=env)).removesuffix("\n")
+    printed = output(folder, *arguments, stdin=stdin, env=env, may_fetch=may_fetch)
+    return os.fsdecode(printed).removesuffix("\n")
 
 
 def ask(folder: Path, *arguments: str) -> str | None:
@@ -90,19 +146,53 @@ def authorship(folder: Path) -> dict[str, str]:
     return {} if ask(folder, "var", "GIT_COMMITTER_IDENT") else STAND_IN_AUTHOR
 
 
-def read_tree(folder: Path, commit: str, *paths: str) -> dict[str, File]:
+def ensure_sound(entry: Path, bare: bool) -> None:
+    """Make this cache entry a repository, anew and empty if it is damaged. Hold its lock."""
+    if _is_sound(entry):
+        for stale in (entry if bare else entry / ".git").rglob("*.lock"):  # Left by a kill.
+            stale.unlink()
+        return
+    cache.discard(entry)
+    (entry if bare else entry / ".git").mkdir(parents=True)
+    run(entry, "init", "--quiet", "--bare" if bare else "--no-bare")
+
+
+def _is_sound(entry: Path) -> bool:
+    """Unlike fsck, this reads every object without judging the history's style."""
+    if entry.is_symlink():
+        return False
+    return ask(entry, "rev-list", "--all", "--objects", "--verify-objects", "--quiet") is not None
+
+
+class _Blob(NamedTuple):
+    path: str
+    mode: bytes
+    id: bytes
+
+
+def read_tree(folder: Path, commit: str, *paths: str, may_fetch: bool = False) -> dict[str, File]:
     """A commit's files as they are stored, with no filter or line-end conversion."""
-    listing = output(folder, "ls-tree", "-rz", commit, "--", *paths).split(b"\0")[:-1]
-    entries = [(*head.split(), path) for head, _, path in (e.partition(b"\t") for e in listing)]
-    blobs = [
-        (mode, name, os.fsdecode(path)) for mode, kind, name, path in entries if kind == b"blob"
-    ]
-    stream = output(folder, "cat-file", "--batch", stdin=b"".join(b[1] + b"\n" for b in blobs))
-    files, at = {}, 0
-    for mode, _, path in blobs:
-        if mode == _LINK or ".." in path.split("/"):
-            raise GitError(f"{path} is committed as a link, which cannot be followed here.")
-        start = stream.index(b"\n", at) + 1
-        at = start + int(stream[at:start].split()[2]) + 1
-        files[path] = File(stream[start : at - 1], executable=mode == _EXECUTABLE)
+    blobs = _blobs(output(folder, "ls-tree", "-rz", commit, "--", *paths, may_fetch=may_fetch))
+    request = b"".join(blob.id + b"\n" for blob in blobs)
+    stream = io.BytesIO(output(folder, "cat-file", "--batch", stdin=request, may_fetch=may_fetch))
+    files = {}
+    for blob in blobs:
+        size = stream.readline().split()[-1]  # After "ID blob", or "missing" after the ID.
+        if not size.isdigit():
+            raise GitError(f"{blob.path} is missing from the repository at {folder}.")
+        files[blob.path] = File(stream.read(int(size)), executable=blob.mode == _EXECUTABLE_MODE)
+        stream.readline()
     return files
+
+
+def _blobs(listing: bytes) -> list[_Blob]:
+    blobs = []
+    for row in filter(None, listing.split(b"\0")):
+        details, _, name = row.partition(b"\t")
+        mode, kind, blob_id = details.split()
+        path = os.fsdecode(name)
+        if mode == _LINK_MODE or ".." in path.split("/"):
+            raise GitError(f"{path} is committed as a link, which cannot be followed here.")
+        if kind == b"blob":
+            blobs.append(_Blob(path, mode, blob_id))
+    return blobs

@@ -24,10 +24,13 @@ class Installed:
     pristine: Rendering
 
     @staticmethod
-    def at(target: Target, source: Source | None = None) -> "Installed":
+    def at(
+        target: Target, source: Source | None = None, moved_to: Source | None = None
+    ) -> "Installed":
+        """`moved_to` is asked for the installed version if its own source no longer has it."""
         recorded = target.answers()
-        source = source or Source(recorded.url)
-        pristine = render(source.installed(recorded.commit), recorded.choices)
+        source = source or Source(recorded.url, base=target.root)
+        pristine = render(source.installed(recorded.commit, moved_to), recorded.choices)
         return Installed(target, recorded, source, pristine)
 
     @property

@@ -21,26 +21,33 @@ def unpack() -> tuple[Path, str]:
 
 
 def _unpack(folder: Path) -> tuple[Path, str]:
-    stamp = json.loads((folder / "stamp.json").read_bytes())
-    origin = _installed_from() or stamp["origin"]
+    stamp = packing.Stamp(**json.loads((folder / packing.STAMP).read_bytes()))
+    origin = _installed_from() or stamp.origin
     repository = cache.place("bundled", origin)
-    unpacked = repository / "stamp.json"
     with cache.lock(repository):
-        if not unpacked.exists() or unpacked.read_text() != json.dumps(stamp):
-            git.run(cache.root(), "init", "--quiet", "--bare", str(repository))
-            (repository / "shallow").unlink(missing_ok=True)
-            if stamp["shallow"]:
-                (repository / "shallow").write_bytes(stamp["shallow"].encode())
-            packed = (folder / "template.pack").read_bytes()
-            git.run(repository, "index-pack", "--stdin", stdin=packed)
-            updates = "".join(f"update {ref} {name}\n" for ref, name in stamp["refs"].items())
-            git.run(repository, "update-ref", "--stdin", stdin=updates.encode())
-            unpacked.write_text(json.dumps(stamp))
+        git.ensure_sound(repository, bare=True)
+        if not _has_refs(repository, stamp.refs):
+            _fill(repository, stamp, (folder / packing.PACK).read_bytes())
     return repository, origin or repository.as_uri()
+
+
+def _has_refs(repository: Path, refs: dict[str, str]) -> bool:
+    return git.ask(repository, "rev-parse", *refs) == "\n".join(refs.values())
+
+
+def _fill(repository: Path, stamp: packing.Stamp, packed: bytes) -> None:
+    (repository / "shallow").unlink(missing_ok=True)
+    if stamp.shallow:
+        (repository / "shallow").write_bytes(stamp.shallow.encode())
+    git.run(repository, "index-pack", "--stdin", stdin=packed)
+    updates = "".join(f"update {ref} {name}\n" for ref, name in stamp.refs.items())
+    git.run(repository, "update-ref", "--stdin", stdin=updates.encode())
 
 
 def _installed_from() -> str | None:
     """pip and uv build a git URL in a clone of their own, and only they know the real one."""
-    beside = metadata.distributions(name="ccsetup", path=[str(_PACKAGE.parent)])
-    record = json.loads(next((each.read_text("direct_url.json") for each in beside), None) or "{}")
-    return packing.without_credentials(record["url"]) if "vcs_info" in record else None
+    for distribution in metadata.distributions(name="ccsetup", path=[str(_PACKAGE.parent)]):
+        record = json.loads(distribution.read_text("direct_url.json") or "{}")
+        if "vcs_info" in record:
+            return packing.without_credentials(record["url"])
+    return None

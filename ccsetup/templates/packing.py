@@ -6,8 +6,11 @@ import re
 import subprocess
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 TEMPLATE_PATHS = ("copier.yml", "jinja", "template")
+PACK = "template.pack"
+STAMP = "stamp.json"
 # Fixed, so that the same files always make the same commit.
 _AUTHORSHIP = {
     f"GIT_{role}_{field}": value
@@ -16,13 +19,20 @@ _AUTHORSHIP = {
 }
 
 
+class Stamp(NamedTuple):
+    origin: str | None  # Where updates come from.
+    refs: dict[str, str]
+    shallow: str  # Git's list of the commits whose parents are missing.
+
+
 def pack(root: Path, folder: Path) -> None:
-    """Write `template.pack`, and `stamp.json` with its refs and where it came from."""
+    """Write the pack and its stamp into `folder`."""
     if (root / ".git").exists() and _git(root, "rev-list", "-1", "--ignore-missing", "HEAD"):
         _pack_head(root, folder, _origin(root))
         return
     with tempfile.TemporaryDirectory() as scratch:
-        repository, paths = Path(scratch), (*TEMPLATE_PATHS, ":!*.pyc", ":!*/__pycache__/*")
+        repository = Path(scratch)
+        paths = (*TEMPLATE_PATHS, ":!*.pyc", ":!*/__pycache__/*")
         _git(repository, "init", "--quiet")
         _git(root, f"--git-dir={scratch}/.git", f"--work-tree={root}", "add", "--force", *paths)
         commit = _git(repository, "commit-tree", "-m", "ccsetup", _git(repository, "write-tree"))
@@ -46,13 +56,15 @@ def _origin(root: Path) -> str:
 def _pack_head(repository: Path, folder: Path, origin: str | None) -> None:
     tags = _git(repository, "tag", "--merged", "HEAD", "--format=%(refname) %(objectname)")
     refs = {"HEAD": _git(repository, "rev-parse", "HEAD")}
-    refs.update(line.partition(" ")[::2] for line in tags.splitlines())
+    for line in tags.splitlines():
+        ref, name = line.split()
+        refs[ref] = name
     shallow = repository / _git(repository, "rev-parse", "--git-path", "shallow")
-    stamp = {"origin": origin, "refs": refs, "shallow": shallow.exists() and shallow.read_text()}
+    stamp = Stamp(origin, refs, shallow.read_text() if shallow.exists() else "")
     wanted = "".join(f"{name}\n" for name in refs.values()).encode()
     packed = _run(repository, "pack-objects", "--revs", "--stdout", "--quiet", stdin=wanted)
-    (folder / "template.pack").write_bytes(packed)
-    (folder / "stamp.json").write_text(json.dumps(stamp))
+    (folder / PACK).write_bytes(packed)
+    (folder / STAMP).write_text(json.dumps(stamp._asdict()))
 
 
 def _git(folder: Path, *arguments: str) -> str:

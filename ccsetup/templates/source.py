@@ -24,6 +24,12 @@ _ALIASES = {"gh:": "https://github.com/", "gl:": "https://gitlab.com/"}
 URL = re.compile(r"[^/\\]{2,}:")
 _COMMIT_NAME = re.compile(r"(.+-g)?[0-9a-f]{7,64}")
 _REMOTE_HEAD = "refs/remote-head"
+_REFSPECS = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*", f"+HEAD:{_REMOTE_HEAD}")
+_FETCH_OPTIONS = ("--quiet", "--prune", "--update-shallow")
+
+
+class MissingTemplate(UserError):
+    """The source cannot be reached, or lacks the version that was installed from it."""
 
 
 @dataclass(frozen=True)
@@ -57,11 +63,14 @@ class Version:
 class Source:
     """A template's URL, with a mirror in the cache. It is fetched at most once."""
 
-    def __init__(self, url: str) -> None:
-        self.url = url
-        self.mirror = cache.place("mirrors", url)
+    def __init__(self, url: str, base: Path | None = None) -> None:
+        """A relative path, which plain Copier records as it was typed, starts from `base`."""
+        self.url = url  # As it is recorded.
+        self.location = _location(url, base or Path())  # As git takes it.
+        self.mirror = cache.place("mirrors", url if URL.match(url) else self.location)
         self.fetched = False
-        self._found: dict[str, Version] = {}
+        self._is_checked = False
+        self._found: dict[str | None, Version] = {}
         self._is_ancestor: dict[tuple[str, str], bool] = {}
 
     def fetch(self, seconds: float | None = None) -> None:
@@ -69,36 +78,26 @@ class Source:
             return
         if self.is_only_cached:
             bundle.unpack()
-        refspecs = (
-            "+refs/heads/*:refs/heads/*",
-            "+refs/tags/*:refs/tags/*",
-            f"+HEAD:{_REMOTE_HEAD}",
-        )
-        options = ("--quiet", "--prune", "--update-shallow", "--", self._git_url(), *refspecs)
+        command = ("fetch", *_FETCH_OPTIONS, "--", self.location, *_REFSPECS)
         with cache.lock(self.mirror):
-            git.run(cache.root(), "init", "--quiet", "--bare", str(self.mirror))
-            for stale in self.mirror.rglob("*.lock"):  # Left by a fetch that was killed.
-                stale.unlink()
+            self._check_mirror()
             try:
-                git.output(self.mirror, "fetch", *options, seconds=seconds)
+                git.output(self.mirror, *command, seconds=seconds)
             except git.GitError as error:
-                raise UserError(f"The template at {self.url} cannot be reached: {error}") from None
+                raise MissingTemplate(
+                    f"The template at {self.url} cannot be reached: {error}"
+                ) from None
         self.fetched = True
         self._found.clear()
 
     @property
     def is_local(self) -> bool:
-        return not URL.match(self._git_url()) or self._git_url().startswith("file:")
+        return not URL.match(self.location) or self.location.startswith("file:")
 
     @property
     def is_only_cached(self) -> bool:
         """Whether it was bundled from a copy of the source that had no git history."""
         return (cache.root() / "bundled").as_uri() in self.url
-
-    def _git_url(self) -> str:
-        if self.url[:3] in _ALIASES:
-            return _ALIASES[self.url[:3]] + self.url[3:].lstrip("/")
-        return os.path.expanduser(self.url.removeprefix("git+"))
 
     def wanted(self, ref: str | None) -> Version:
         """The version to move to: `ref`, or the latest."""
@@ -109,28 +108,21 @@ class Source:
 
     def known(self, ref: str | None) -> Version | None:
         """The same, from what was last fetched."""
-        if (ref or "") not in self._found and self.mirror.exists():
+        if ref not in self._found and self.mirror.exists():
+            self._check_mirror()
             name = ref or newest_tag(self.mirror) or "HEAD"
             if commit := git.commit_of(self.mirror, _REMOTE_HEAD if name == "HEAD" else name):
-                self._found[ref or ""] = Version(self.url, self.mirror, commit)
-        return self._found.get(ref or "")
+                self._found[ref] = Version(self.url, self.mirror, commit)
+        return self._found.get(ref)
 
-    def installed(self, ref: str) -> Version:
+    def installed(self, ref: str, moved_to: "Source | None" = None) -> Version:
         """A version that was recorded. The network is the last resort."""
-        if version := self.known(ref):
-            return version
-        repository, origin = bundle.unpack()
-        # A tag of the same name in another template is another version.
-        comparable = recordable(origin) == self.url or _COMMIT_NAME.fullmatch(ref)
-        if comparable and (commit := git.commit_of(repository, ref)):
-            return self._found.setdefault(ref, Version(self.url, repository, commit))
-        self.fetch()
-        if version := self.known(ref):
-            return version
-        raise UserError(
-            f"The installed version, {ref}, is not in {self.url}, so edits cannot be told from "
-            "it. Correct `_commit` or `_src_path` in the answers file."
-        )
+        try:
+            return self.known(ref) or self._bundled(ref) or self._fetched(ref)
+        except MissingTemplate:
+            if moved_to is None:
+                raise
+        return moved_to.installed(ref)
 
     def is_behind(self, version: Version, other: Version) -> bool:
         """Whether `other` already has all of `version`."""
@@ -138,6 +130,39 @@ class Source:
         if key not in self._is_ancestor:
             self._is_ancestor[key] = git.is_ancestor(other.repository, *key)
         return self._is_ancestor[key]
+
+    def _check_mirror(self) -> None:
+        if not self._is_checked:
+            with cache.lock(self.mirror):
+                git.ensure_sound(self.mirror, bare=True)
+            self._is_checked = True
+
+    def _bundled(self, ref: str) -> Version | None:
+        repository, origin = bundle.unpack()
+        # A tag of the same name in another template is another version.
+        is_comparable = recordable(origin) == self.url or _COMMIT_NAME.fullmatch(ref)
+        if is_comparable and (commit := git.commit_of(repository, ref)):
+            self._found[ref] = Version(self.url, repository, commit)
+        return self._found.get(ref)
+
+    def _fetched(self, ref: str) -> Version:
+        self.fetch()
+        if version := self.known(ref):
+            return version
+        raise MissingTemplate(
+            f"The installed version, {ref}, is not in {self.url}, so edits cannot be told from "
+            "it. Correct `_commit` or `_src_path` in the answers file."
+        )
+
+
+def _location(url: str, base: Path) -> str:
+    for alias, host in _ALIASES.items():
+        if url.startswith(alias):
+            return host + url.removeprefix(alias).lstrip("/")
+    location = url.removeprefix("git+")
+    if URL.match(location):
+        return location
+    return str((base / os.path.expanduser(location)).resolve())
 
 
 def first_version(template: str | None, ref: str | None) -> Version:
