@@ -1,61 +1,83 @@
 """`ccsetup list`, `add`, `remove` and `uninstall`."""
 
 from argparse import Namespace
-from typing import Any
+from dataclasses import asdict, dataclass
 
 from ccsetup.base.errors import UserError
-from ccsetup.changes import staging
+from ccsetup.changes import salvage, staging
 from ccsetup.changes.plan import Plan
+from ccsetup.changes.reconcile import THEIRS
 from ccsetup.changes.staging import Installed
 from ccsetup.commands.writing import carry_out, exclusive
 from ccsetup.repo.target import CUSTOM, SYNC_RECORD, TUNING, Target
-from ccsetup.templates.source import first_version
-from ccsetup.ui.outcome import Outcome, Styled, Table
-from runtime.install import custom_hooks
+from ccsetup.templates.render import Rendering
+from ccsetup.templates.source import MissingTemplate, first_version
+from ccsetup.ui.outcome import Block, Outcome, Styled, Table
+from runtime.install import Install, custom_hooks
 from runtime.options import suggestion
-from runtime.standard import NO_STANDARD
+
+
+@dataclass(frozen=True)
+class _Listed:
+    name: str
+    summary: str
+    installed: bool = False
+    enabled: bool = False
+    required: bool = False
 
 
 def list_hooks(arguments: Namespace) -> Outcome:
     target = Target.around(arguments)
-    install = target.install() if target.is_set_up else None
-    catalog = install.catalog if install else first_version(None, None).catalog
-    standard = install.standard if install else NO_STANDARD
-    summaries = {name: hook.summary for name, hook in catalog.hooks.items()}
-    for name in install.custom if install else ():
-        is_theirs = name in standard.hooks
-        summaries[name] = f"One of {standard.name}'s hooks" if is_theirs else "A hook of your own"
-    hooks: list[dict[str, Any]] = [
-        {
-            "name": name,
-            "summary": summary,
-            "installed": bool(install and name in (*install.chosen, *install.custom)),
-            "enabled": bool(install and install.is_on(name)),
-            "required": name in standard.required,
-        }
-        for name, summary in summaries.items()
-    ]
-    rows = [(hook["name"], _state(hook), hook["summary"]) for hook in hooks]
-    hint = [] if install else [f"Nothing is set up here yet. Run {target.command('new')}."]
-    return Outcome([Table(("Hook", "State", "Job"), rows), *hint], {"hooks": hooks})
+    hints: list[Block] = []
+    if target.is_set_up:
+        install = target.install()
+        hooks = [_listed(name, install) for name in (*install.catalog.hooks, *install.custom)]
+    else:
+        on_offer = first_version(None, None).catalog.hooks.values()
+        hooks = [_Listed(hook.name, hook.summary) for hook in on_offer]
+        hints.append(f"Nothing is set up here yet. Run {target.command('new')}.")
+    rows = [(hook.name, _state(hook), hook.summary) for hook in hooks]
+    data = {"hooks": [asdict(hook) for hook in hooks]}
+    return Outcome([Table(("Hook", "State", "Job"), rows), *hints], data)
 
 
-def _state(hook: dict[str, Any]) -> Styled:
-    if hook["enabled"]:
-        return Styled("required" if hook["required"] else "on", "good")
-    return Styled("off", "warning") if hook["installed"] else Styled("available", "faint")
+def _listed(name: str, install: Install) -> _Listed:
+    standard = install.standard
+    if name in install.catalog.hooks:
+        summary = install.catalog.hooks[name].summary
+    elif name in standard.hooks:
+        summary = f"One of {standard.name}'s hooks"
+    else:
+        summary = "A hook of your own"
+    return _Listed(
+        name,
+        summary,
+        installed=name in install.hooks,
+        enabled=install.is_on(name),
+        required=name in standard.required,
+    )
+
+
+def _state(hook: _Listed) -> Styled:
+    if hook.enabled:
+        return Styled("required" if hook.required else "on", "good")
+    if hook.installed:
+        return Styled("off", "warning")
+    return Styled("available", "faint")
 
 
 def _names(arguments: Namespace) -> list[str]:
-    return list(dict.fromkeys(" ".join(arguments.hooks).replace(",", " ").split()))
+    typed = " ".join(arguments.hooks).replace(",", " ").split()
+    return list(dict.fromkeys(typed))
 
 
 @exclusive
 def add(target: Target, arguments: Namespace) -> Outcome:
     installed = Installed.at(target)
-    new = [name for name in _names(arguments) if name not in installed.answers.hooks]
+    names = _names(arguments)
+    new = [name for name in names if name not in installed.answers.hooks]
     if not new:
-        return Outcome([f"Already installed: {', '.join(_names(arguments))}."])
+        return Outcome([f"Already installed: {', '.join(names)}."])
     rendering = installed.wanted(hooks=installed.answers.hooks + new)
     plan = staging.stage(target, installed, rendering)
     return carry_out(plan, arguments, f"Added {', '.join(new)}.")
@@ -63,47 +85,70 @@ def add(target: Target, arguments: Namespace) -> Outcome:
 
 @exclusive
 def remove(target: Target, arguments: Namespace) -> Outcome:
-    installed, names = Installed.at(target), _names(arguments)
-    catalog, standard = installed.version.catalog, installed.version.standard
-    custom = custom_hooks(str(target.path(CUSTOM)))
+    installed = Installed.at(target)
+    names = _names(arguments)
     for name in names:
-        if name in standard.required:
-            raise UserError(f"{standard.name}'s standard requires {name}, so it stays.")
-        if name in custom and name not in catalog.hooks:
-            restore = target.command("restore")
-            raise UserError(f"{name} is your own hook. Delete {custom[name]}, then run {restore}.")
-        if name in standard.hooks:
-            turn_off = target.command(f"config set {name}.enabled false")
-            raise UserError(f"{name} comes with {standard.name}'s template. Use {turn_off}.")
-        if name not in catalog.hooks:
-            raise UserError(f"There is no hook called {name}{suggestion(name, catalog.hooks)}.")
+        _check_removable(name, installed)
     gone = [name for name in names if name in installed.answers.hooks]
     if not gone:
         return Outcome([f"Not installed: {', '.join(names)}."])
-    rendering = installed.wanted(hooks=[h for h in installed.answers.hooks if h not in gone])
-    plan = staging.stage(target, installed, rendering, "theirs" if arguments.force else None)
-    return carry_out(_keeping_edits(plan, target), arguments, f"Removed {', '.join(gone)}.")
+    left = [name for name in installed.answers.hooks if name not in gone]
+    plan = _plan_removal(installed, installed.wanted(hooks=left), arguments.force)
+    return carry_out(plan, arguments, f"Removed {', '.join(gone)}.")
+
+
+def _check_removable(name: str, installed: Installed) -> None:
+    target = installed.target
+    built_in = installed.version.catalog.hooks
+    standard = installed.version.standard
+    if name in standard.required:
+        raise UserError(f"{standard.name}'s standard requires {name}, so it stays.")
+    if name in built_in:
+        return
+    if script := custom_hooks(str(target.path(CUSTOM))).get(name):
+        restore = target.command("restore")
+        raise UserError(f"{name} is your own hook. Delete {script}, then run {restore}.")
+    if name in standard.hooks:
+        turn_off = target.command(f"config set {name}.enabled false")
+        raise UserError(f"{name} comes with {standard.name}'s template. Use {turn_off}.")
+    raise UserError(f"There is no hook called {name}{suggestion(name, built_in)}.")
 
 
 @exclusive
 def uninstall(target: Target, arguments: Namespace) -> Outcome:
     if not target.is_set_up:
         return Outcome([f"ccsetup is not set up in {target.root}."])
-    installed = Installed.at(target)
-    standard = installed.version.standard
-    if standard.required and not arguments.force:
-        required = ", ".join(standard.required)
-        raise UserError(f"{standard.name}'s standard requires {required}. --force overrules it.")
-    plan = staging.stage(target, installed, None, "theirs" if arguments.force else None)
+    left = [path for path in map(target.path, (TUNING, CUSTOM)) if path.exists()]
+    try:
+        installed = Installed.at(target)
+    except MissingTemplate as error:
+        if not arguments.force:
+            raise UserError(f"{error} --force uninstalls without it, edits and all.") from None
+        plan = salvage.plan_removal(target)
+        leaves_rules = False
+    else:
+        _check_nothing_is_required(installed, arguments.force)
+        plan = _plan_removal(installed, None, arguments.force)
+        leaves_rules = bool(installed.pristine.wiring.deny)
     if target.is_user:
         plan.put(target.path(SYNC_RECORD), None)
-    left = [plan.name(path) for path in map(target.path, (TUNING, CUSTOM)) if path.exists()]
-    left += ["the deny rules in settings.json"] * bool(installed.pristine.wiring.deny)
-    notes = [f"Left in place: {', '.join(left)}."] if left else []
-    return carry_out(_keeping_edits(plan, target), arguments, "Uninstalled.", *notes)
+    names = [plan.name(path) for path in left]
+    if leaves_rules:
+        names.append("the deny rules in settings.json")
+    notes = [f"Left in place: {', '.join(names)}."] if names else []
+    return carry_out(plan, arguments, "Uninstalled.", *notes)
 
 
-def _keeping_edits(plan: Plan, target: Target) -> Plan:
+def _check_nothing_is_required(installed: Installed, force: bool) -> None:
+    standard = installed.version.standard
+    if standard.required and not force:
+        required = ", ".join(standard.required)
+        raise UserError(f"{standard.name}'s standard requires {required}. --force overrules it.")
+
+
+def _plan_removal(installed: Installed, left: Rendering | None, force: bool) -> Plan:
+    target = installed.target
+    plan = staging.stage(target, installed, left, THEIRS if force else None)
     if plan.conflicts:
         raise UserError(
             f"Your edits to {', '.join(map(plan.name, plan.conflicts))} would be lost. "

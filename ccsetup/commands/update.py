@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from ccsetup.base import git
 from ccsetup.changes import updating
+from ccsetup.changes.plan import Plan
 from ccsetup.changes.staging import Installed
 from ccsetup.commands.writing import carry_out, clashes, exclusive
 from ccsetup.repo.target import Target
@@ -13,8 +14,9 @@ from ccsetup.ui import wizard
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled
 
 _MOST_COMMITS = 10
+_STOP = "stop"
 _WAYS_ON = {
-    "stop": "Stop, and change nothing",
+    _STOP: "Stop, and change nothing",
     "mine": "Keep mine where they clash",
     "theirs": "Take theirs where they clash",
     "markers": "Write conflict markers",
@@ -23,39 +25,54 @@ _WAYS_ON = {
 
 @exclusive
 def run(target: Target, arguments: Namespace) -> Outcome:
-    installed = Installed.at(target)
-    source = Source(given_url(arguments.template)) if arguments.template else installed.source
-    old, new = installed.version, updating.destination(installed.version, source, arguments.ref)
+    moved_to = Source(given_url(arguments.template)) if arguments.template else None
+    installed = Installed.at(target, moved_to=moved_to)
+    new = updating.destination(installed.version, moved_to or installed.source, arguments.ref)
     plan = updating.plan_update(installed, new, arguments.conflict)
-    decided = arguments.conflict or arguments.dry_run or arguments.yes
-    if plan.conflicts and wizard.has_terminal() and not decided:
+    if plan.conflicts and _may_ask(arguments):
         wizard.say(*clashes(plan))
         arguments.conflict = wizard.choose("How should the update go on?", _WAYS_ON)
-        if arguments.conflict == "stop":
+        if arguments.conflict == _STOP:
             return Outcome(["Nothing was changed."], status=1)
         plan = updating.plan_update(installed, new, arguments.conflict)
     if not plan.changes and not plan.conflicts:
-        return Outcome([f"Already up to date ({old.name})."])
-    kept = [f"Kept your edits to {plan.name(p)}." for p in plan.kept if p not in plan.conflicts]
-    done = f"Updated from {installed.answers.commit} to {new.name}."
-    if old.commit == new.commit:
-        done = f"Still at {new.name}, with these files brought in line."
-    return carry_out(plan, arguments, done, *kept, *_history(old, new), *_offers(installed, new))
+        return Outcome([f"Already up to date ({installed.version.name})."])
+    news = [*_kept_edits(plan), *_history(installed.version, new), *_offers(installed, new)]
+    return carry_out(plan, arguments, _headline(installed, new), *news)
+
+
+def _may_ask(arguments: Namespace) -> bool:
+    is_decided = arguments.conflict or arguments.dry_run or arguments.yes
+    return wizard.has_terminal() and not is_decided
+
+
+def _headline(installed: Installed, new: Version) -> str:
+    if installed.version.commit == new.commit:
+        return f"Still at {new.name}, with these files brought in line."
+    return f"Updated from {installed.answers.commit} to {new.name}."
+
+
+def _kept_edits(plan: Plan) -> list[Block]:
+    kept = [path for path in plan.kept if path not in plan.conflicts]
+    return [f"Kept your edits to {plan.name(path)}." for path in kept]
 
 
 def _history(old: Version, new: Version) -> list[Block]:
-    span, paths = f"{old.commit}..{new.commit}", (*TEMPLATE_PATHS, "standard.json")
+    span = f"{old.commit}..{new.commit}"
+    paths = (*TEMPLATE_PATHS, "standard.json")
     log = git.ask(new.repository, "log", "--no-merges", "--format=%s", span, "--", *paths)
-    subjects = (log or "").splitlines()
+    if not log:
+        return []
+    subjects = log.splitlines()
     if len(subjects) > _MOST_COMMITS:
         subjects[_MOST_COMMITS:] = [f"and {len(subjects) - _MOST_COMMITS} more"]
-    return ["What changed:", *map(Indented, subjects)] if subjects else []
+    return ["What changed:", *map(Indented, subjects)]
 
 
 def _offers(installed: Installed, new: Version) -> list[Block]:
-    had, blocks = installed.answers.hooks, list[Block]()
+    blocks: list[Block] = []
     for name, hook in new.catalog.hooks.items():
-        if name in new.standard.required and name not in had:
+        if name in new.standard.required and name not in installed.answers.hooks:
             blocks.append(Styled(f"{new.standard.name} now requires {name}.", "warning"))
         elif name not in installed.version.catalog.hooks:
             add = installed.target.command(f"add {name}")
