@@ -6,10 +6,18 @@ import json
 import os
 import signal
 import sys
+import tempfile
+import traceback
+from argparse import Namespace
 from collections.abc import Sequence
 
 from ccsetup.base.errors import UserError
 from ccsetup.parser import build_parser
+from ccsetup.ui.outcome import Outcome, one_line
+
+BAD_INPUT = 2
+OUR_FAULT = 3
+INTERRUPTED = 130
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -17,28 +25,53 @@ def main(words: Sequence[str] | None = None) -> int:
     arguments = parser.parse_args(words)
     if not hasattr(arguments, "run"):
         parser.print_help(sys.stderr)
-        return 2
+        return BAD_INPUT
     # A polite kill undoes a half-made change, as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        module, function = arguments.run.split(":")
-        run = getattr(importlib.import_module(f"ccsetup.commands.{module}"), function)
-        outcome = run(arguments)
-        if getattr(arguments, "json", False) and outcome.data:
-            print(json.dumps(outcome.data, indent=2), flush=True)
-        else:
-            importlib.import_module("ccsetup.ui.show").blocks(outcome.blocks)
-        return int(outcome.status)
+        return _run(arguments)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except KeyboardInterrupt:
-        print("ccsetup: interrupted.", file=sys.stderr)
-        return 130
+        return _fail("interrupted.", INTERRUPTED)
     except UserError as error:
-        print(f"ccsetup: {error}", file=sys.stderr)
+        return _fail(str(error), BAD_INPUT)
     except OSError as error:
-        print(f"ccsetup: {error.filename or 'a file'}: {error.strerror or error}.", file=sys.stderr)
-    return 2
+        return _fail(f"{error.filename or 'a file'}: {error.strerror or error}.", BAD_INPUT)
+    except Exception as error:
+        return _fail(f"a fault in ccsetup ({type(error).__name__}). {_log_fault()}", OUR_FAULT)
+
+
+def _run(arguments: Namespace) -> int:
+    module, function = arguments.run.split(":")
+    command = getattr(importlib.import_module(f"ccsetup.commands.{module}"), function)
+    outcome: Outcome = command(arguments)
+    if getattr(arguments, "json", False) and outcome.data:
+        print(json.dumps(outcome.data, indent=2), flush=True)
+    else:
+        from ccsetup.ui import show  # Rich is slow to import.
+
+        show.blocks(outcome.blocks)
+    return outcome.status
+
+
+def _fail(message: str, status: int) -> int:
+    print(f"ccsetup: {one_line(message)}", file=sys.stderr)
+    return status
+
+
+def _log_fault() -> str:
+    """Write down the exception that is being handled, and say where."""
+    from runtime.masking import mask
+
+    details = f"Python {sys.version} on {sys.platform}\n\n{mask(traceback.format_exc())}"
+    try:
+        descriptor, path = tempfile.mkstemp(prefix="ccsetup-", suffix=".log")
+        with open(descriptor, "w", encoding="utf-8", errors="replace") as log:
+            log.write(details)
+    except OSError as error:
+        return f"Its log could not be written: {error.strerror}."
+    return f"Please report it, with the log {path}"

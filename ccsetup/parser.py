@@ -1,7 +1,9 @@
 """Every command and flag. It imports nothing of the commands, so that --help is quick."""
 
 from argparse import SUPPRESS, Action, ArgumentParser, ArgumentTypeError
-from typing import Any
+from typing import Any, NoReturn
+
+from ccsetup.ui.outcome import one_line
 
 _FLAGS: dict[str, dict[str, Any]] = {
     "--dry-run": {"action": "store_true", "help": "print the diff and change nothing"},
@@ -18,6 +20,12 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "--manifest": {"metavar": "FILE", "help": "a TOML list of paths and git URLs"},
     "--yes": {"action": "store_true", "help": "ask nothing, and take the defaults"},
 }
+_SHORT_FLAGS = {"--yes": ("-y",)}
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(one_line(message))
 
 
 class _Commands:
@@ -27,10 +35,11 @@ class _Commands:
     def add(self, name: str, summary: str, run: str = "", flags: str = "") -> ArgumentParser:
         """`run` is module:function under `commands`."""
         parser = self._group.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        parser.set_defaults(**{"run": run} if run else {})
+        if run:
+            parser.set_defaults(run=run)
         _add_place(parser)
         for flag in flags.split():
-            parser.add_argument(flag, *["-y"] * (flag == "--yes"), **_FLAGS[flag])
+            parser.add_argument(flag, *_SHORT_FLAGS.get(flag, ()), **_FLAGS[flag])
         return parser
 
 
@@ -38,9 +47,8 @@ class _ShowVersion(Action):
     def __call__(self, parser: ArgumentParser, *_: Any, **__: Any) -> None:
         from importlib import metadata
 
-        print(
-            "ccsetup", next((d.version for d in metadata.distributions(name="ccsetup")), "source")
-        )
+        versions = (each.version for each in metadata.distributions(name="ccsetup"))
+        print("ccsetup", next(versions, "source"))
         parser.exit()
 
 
@@ -58,10 +66,11 @@ def _positive(text: str) -> int:
 
 
 def build_parser() -> ArgumentParser:
-    parser = ArgumentParser(
+    parser = _Parser(
         "ccsetup",
         description="Set up, update and prove Claude Code hooks.",
-        epilog="Exit 0: done, or nothing wrong. 1: findings, drift or conflicts. 2: bad input.",
+        epilog="Exit 0: done, or nothing wrong. 1: findings, drift or conflicts. 2: bad input. "
+        "3: a fault in ccsetup.",
         allow_abbrev=False,
     )
     parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show ccsetup's version")

@@ -1,8 +1,12 @@
 """What a command returns: data for --json, and the same as blocks for a person."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
+
+# All but the tab and the line end.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 class Styled(NamedTuple):
@@ -36,5 +40,16 @@ class Outcome:
     status: int = 0
 
 
+def printable(text: str) -> str:
+    """Text from a repository or a transcript must not be able to drive the terminal."""
+    return _CONTROL.sub("?", text)
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", " ")
+
+
 def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {plural or noun + 's'}"

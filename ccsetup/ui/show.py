@@ -1,7 +1,6 @@
 """The one module that prints."""
 
 import os
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -12,32 +11,42 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from ccsetup.ui.outcome import Block, Indented, Styled, Table, Verbatim
+from ccsetup.ui.outcome import Block, Indented, Styled, Table, Verbatim, printable
 
-_STYLES = {"good": "green", "bad": "red", "warning": "yellow", "faint": "dim", "heading": "bold",
-           "bar": "cyan"}  # fmt: skip
+_STYLES = {
+    "good": "green",
+    "bad": "red",
+    "warning": "yellow",
+    "faint": "dim",
+    "heading": "bold",
+    "bar": "cyan",
+}
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
-# Text from a repository or a transcript must not be able to drive the terminal.
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _PIPE_WIDTH = 400
+_INDENT = 2
+_WIDEST_UNWRAPPED = 28
 
 
 def blocks(items: Iterable[Block]) -> None:
     on_terminal = sys.stdout.isatty()
     console = _console(width=None if on_terminal else _PIPE_WIDTH)
     for item in items:
-        if isinstance(item, Verbatim) and not on_terminal:
+        if isinstance(item, Verbatim) and on_terminal:
+            _print_unwrapped(console, item)
+        elif isinstance(item, Verbatim):  # A program reads it, and needs every byte.
             print(item.text.removesuffix("\n"), flush=True)
-        elif isinstance(item, Verbatim):
-            for line in item.text.splitlines():
-                style = _DIFF_STYLES.get(line[:1], "") if item.is_diff else ""
-                console.print(_text(line), style=style, soft_wrap=True)
         elif isinstance(item, Table):
             _print_trimmed(console, _table(item))
         elif isinstance(item, Indented):
-            _print_trimmed(console, Padding(_text(item.text), (0, 0, 0, 2), expand=False))
+            _print_trimmed(console, Padding.indent(_text(item.text), _INDENT))
         else:
             console.print(_text(item), soft_wrap=not on_terminal)
+
+
+def _print_unwrapped(console: Console, item: Verbatim) -> None:
+    for line in item.text.splitlines():
+        style = _DIFF_STYLES.get(line[:1], "") if item.is_diff else ""
+        console.print(_text(line), style=style, soft_wrap=True)
 
 
 def _console(width: int | None = None, stderr: bool = False) -> Console:
@@ -54,8 +63,9 @@ def _print_trimmed(console: Console, laid_out: table.Table | Padding) -> None:
 
 
 def _text(item: str | Styled) -> Text:
-    text, style = (item, "") if isinstance(item, str) else (item.text, _STYLES[item.style])
-    return Text(_CONTROL.sub("?", text), style)
+    if isinstance(item, Styled):
+        return Text(printable(item.text), _STYLES[item.style])
+    return Text(printable(item))
 
 
 def _table(item: Table) -> table.Table:
@@ -64,7 +74,8 @@ def _table(item: Table) -> table.Table:
     for at, heading in enumerate(item.headings):
         justify: Literal["left", "right"] = "right" if heading.startswith(">") else "left"
         widest = max((_text(row[at]).cell_len for row in item.rows), default=0)
-        grid.add_column(titles[at], justify=justify, overflow="fold", no_wrap=widest <= 28)
+        is_narrow = widest <= _WIDEST_UNWRAPPED
+        grid.add_column(titles[at], justify=justify, overflow="fold", no_wrap=is_narrow)
     for row in item.rows:
         grid.add_row(*map(_text, row))
     return grid

@@ -1,0 +1,47 @@
+"""What reaches the terminal when something goes wrong."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from ccsetup.repo.target import ANSWERS, TUNING
+from support import secret
+
+ESCAPE = "\x1b]0;title\x07\x9b2J\r"
+CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ("add", f"x{ESCAPE}"),
+        ("status", f"--{ESCAPE}"),
+        ("logs", "-n", ESCAPE),
+        ("report", ESCAPE),
+        ("-C", f"a\nb{ESCAPE}", "status"),
+    ],
+    ids=lambda words: words[0],
+)
+def test_a_name_cannot_drive_the_terminal(installed, words):
+    assert not CONTROL.search(installed.refuses(*words))
+
+
+def test_a_file_cannot_drive_the_terminal(installed):
+    installed.write(TUNING, {"squeeze": {ESCAPE: 1}})
+    assert not CONTROL.search(installed.run("config", "list", status=1).said)
+    installed.replace(ANSWERS, "- guard", r'- "gu\e[2Jard"')
+    assert "gu?[2Jard" in installed.refuses("status")
+
+
+def test_a_fault_of_ours_is_one_line_a_log_and_exit_3(installed, monkeypatch, tmp_path):
+    def broken(_):
+        raise KeyError(secret())
+
+    monkeypatch.setattr("ccsetup.commands.hooks.list_hooks", broken)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    (line,) = installed.run("list", status=3).said.splitlines()
+    log = Path(line.rpartition(" ")[2]).read_text()
+    assert "Traceback" in log
+    assert "in broken" in log
+    assert secret() not in line + log
