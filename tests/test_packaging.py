@@ -1,13 +1,18 @@
 """ccsetup as people install it: outside the checkout, with no network."""
 
+import ast
+import re
 import shutil
 import sys
+from importlib.metadata import packages_distributions
 
 import pytest
+import tomlkit
+from packaging.utils import canonicalize_name
 
 from ccsetup.repo.target import SETTINGS
 from ccsetup.templates.packing import TEMPLATE_PATHS
-from support import EDIT, GUARD, USERS_SETTINGS, Template, bash, without_ours
+from support import CHECKOUT, EDIT, GUARD, USERS_SETTINGS, Template, bash, without_ours
 
 SOURCE = (*TEMPLATE_PATHS, "ccsetup", "pyproject.toml", "hatch_build.py", "README.md", "LICENSE")
 
@@ -47,6 +52,23 @@ def test_from_a_wheel_to_claude_code_and_on_to_a_fix(source, repo):
     repo.copier("update")
     assert repo.read(GUARD) == source.read(f"template/{GUARD}") + EDIT
     assert without_ours(repo.settings) == without_ours(USERS_SETTINGS)
+
+
+def imported_by(path):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield node.module.partition(".")[0]
+
+
+def test_every_imported_package_is_declared():
+    project = tomlkit.parse((CHECKOUT / "pyproject.toml").read_text())["project"]
+    declared = {re.match(r"[\w-]+", each)[0] for each in project["dependencies"]}
+    imported = {name for path in CHECKOUT.glob("ccsetup/**/*.py") for name in imported_by(path)}
+    providers = packages_distributions()
+    needed = {canonicalize_name(providers[name][0]) for name in imported & set(providers)}
+    assert needed - {"ccsetup"} == declared
 
 
 def test_from_a_git_url_it_records_that_url(source, repo):
