@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import stat
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -43,18 +44,21 @@ def plain(data: bytes) -> bytes:
 
 def runnable(name: str, file: File) -> File:
     """sh cannot run a script with CRLF line ends, as a checkout may give it."""
-    is_shell = name.endswith((".sh", "/ccsetup/run"))
-    return file._replace(data=plain(file.data)) if is_shell else file
+    if name.endswith((".sh", "/ccsetup/run")):
+        return file._replace(data=plain(file.data))
+    return file
 
 
 def read_folder(folder: Path, prefix: str = "") -> dict[str, File]:
     found = {}
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if name != "__pycache__"]
-        for path in (Path(parent, name) for name in names if not name.endswith(DRAFT_SUFFIX)):
-            if (data := read(path)) is not None:
-                name = prefix + path.relative_to(folder).as_posix()
-                found[name] = File(data, executable=bool(path.stat().st_mode & 0o100))
+        for name in names:
+            path = Path(parent, name)
+            if name.endswith(DRAFT_SUFFIX) or (data := read(path)) is None:
+                continue
+            executable = bool(path.stat().st_mode & stat.S_IXUSR)
+            found[prefix + path.relative_to(folder).as_posix()] = File(data, executable)
     return dict(sorted(found.items()))
 
 

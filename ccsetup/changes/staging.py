@@ -55,37 +55,44 @@ def wanted(
 
 
 def stage(
-    target: Target,
-    old: Installed | None,
-    new: Rendering | None,
-    conflict: str | None = None,
-    rewire: bool = False,
+    target: Target, old: Installed | None, new: Rendering | None, conflict: str | None = None
 ) -> Plan:
     """The plan that turns `old` into `new`. None stands for no install."""
     plan = Plan(target.root)
-    old_files, new_files = old.pristine.files if old else {}, new.files if new else {}
+    old_files = old.pristine.files if old else {}
+    new_files = new.files if new else {}
     reconcile(plan, target.path, old_files, new_files, conflict)
-    record(plan, target, old.answers if old else None, new, rewire)
+    record(plan, target, old.answers if old else None, new, rewire=False)
     return plan
 
 
 def record(
     plan: Plan, target: Target, before: Answers | None, new: Rendering | None, rewire: bool
 ) -> None:
-    """Add the wiring and the answers, and order the plan so that hooks work at every step."""
+    """Add the wiring and the answers. Unless `rewire`, wiring that is as it was is left alone."""
     settings = Settings(target.path(SETTINGS), before.settings_had if before else {})
-    same_wiring = before and new and before.wiring_id == answers.parse(new.answers)["wiring_id"]
-    if rewire or not same_wiring or not settings.exists:
+    if rewire or not settings.exists or not _is_same_wiring(before, new):
         plan.put(target.path(SETTINGS), settings.wired(new.wiring if new else Wiring()))
-    removed = [path for path, change in plan.changes.items() if change.after is None]
-    plan.move_to_end(target.path(f"{SCRIPTS}installed.json"), target.path(SETTINGS), *removed)
+    _order_so_that_hooks_keep_working(plan, target)
     # The answers come last: until they are written, running the command again does the same.
     if new is None:
         plan.put(target.answers_path, None)
         return
     recorded = answers.completed(new.answers, new.version.url, new.version.name, settings.had)
-    if not (before and _says_the_same(target, recorded)):
+    if before is None or not _says_the_same(target, recorded):
         plan.put(target.answers_path, recorded)
+
+
+def _is_same_wiring(before: Answers | None, new: Rendering | None) -> bool:
+    if before is None or new is None:
+        return False
+    return bool(before.wiring_id == answers.parse(new.answers)["wiring_id"])
+
+
+def _order_so_that_hooks_keep_working(plan: Plan, target: Target) -> None:
+    """A script is there before it is named, and goes only once it no longer is."""
+    removed = [path for path, change in plan.changes.items() if change.after is None]
+    plan.move_to_end(target.path(f"{SCRIPTS}installed.json"), target.path(SETTINGS), *removed)
 
 
 def _says_the_same(target: Target, recorded: bytes) -> bool:

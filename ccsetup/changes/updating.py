@@ -1,5 +1,7 @@
 """Plans the move of one install to another version, for `update` and `fleet update`."""
 
+from contextlib import suppress
+
 from packaging.version import InvalidVersion
 from packaging.version import Version as Number
 
@@ -25,11 +27,10 @@ def destination(old: Version, source: Source, ref: str | None) -> Version:
 def is_older(source: Source, version: Version, other: Version) -> bool:
     if version.commit == other.commit:
         return False
-    try:
-        if version.url == other.url and "." in version.name and "." in other.name:
+    # Without a dot, a commit's id that is all digits would pass for a version number.
+    if version.url == other.url and "." in version.name and "." in other.name:
+        with suppress(InvalidVersion):
             return Number(version.name) < Number(other.name)
-    except InvalidVersion:
-        pass
     return source.is_behind(version, other)
 
 
@@ -42,4 +43,6 @@ def waiting(installed: Installed) -> Version | None:
     latest, current = installed.source.known(None), installed.version
     if latest is None or latest.commit == current.commit:
         return None
-    return None if is_older(installed.source, latest, current) else latest
+    if is_older(installed.source, latest, current):
+        return None
+    return latest

@@ -29,15 +29,19 @@ class Rendering:
 
 
 def render(version: Version, choices: dict[str, Any]) -> Rendering:
+    # Equal states get equal keys, whatever their spelling.
+    canonical = {key: value for key, value in choices.items() if value}
+    canonical["hooks"] = _in_catalog_order(choices["hooks"], version)
+    return _render(version, json.dumps(canonical, sort_keys=True, default=str))
+
+
+def _in_catalog_order(hooks: list[Any], version: Version) -> list[str]:
     known = version.catalog.hooks
-    for hook in map(str, choices["hooks"]):
+    for hook in map(str, hooks):
         if hook not in known:
             offered = suggestion(hook, known) or f"; there are {', '.join(known)}"
             raise UserError(f"There is no hook called {hook}{offered}.")
-    # Equal states get equal keys, whatever their spelling.
-    choices = {**choices, "hooks": [hook for hook in known if hook in choices["hooks"]]}
-    choices = {key: value for key, value in choices.items() if value or key == "hooks"}
-    return _render(version, json.dumps(choices, sort_keys=True, default=str))
+    return [hook for hook in known if hook in hooks]
 
 
 @lru_cache(maxsize=64)
