@@ -119,19 +119,3 @@ class Store:
         for folder in (os.path.dirname(stores), stores, self.folder):
             os.makedirs(folder, mode=owned.PRIVATE_FOLDER, exist_ok=True)
         owned.prune_stores(stores, _MOST_ENTRIES, _KEEP_SECONDS)
-
-
-def prune(folder: str, most: int = _MOST_ENTRIES, seconds: float = _KEEP_SECONDS) -> None:
-    """Delete the entries of `folder` that are older than `seconds`, or beyond the newest `most`.
-
-    It does not ask whose they are, so it is not for the state folder.
-    """
-    try:
-        entries = sorted(os.scandir(folder), key=lambda entry: -entry.stat().st_mtime)
-        for rank, entry in enumerate(entries):
-            if rank >= most or entry.stat().st_mtime < time.time() - seconds:
-                import shutil
-
-                (shutil.rmtree if entry.is_dir(follow_symlinks=False) else os.remove)(entry.path)
-    except FileNotFoundError:
-        pass  # Another call is pruning too.
