@@ -11,7 +11,8 @@ from ccsetup.repo.target import CUSTOM
 from runtime import __all__ as public_names
 from support import CHECKOUT, HOOK_CATALOG, Folder, needs
 
-PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
+PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/**/*.md"))]
+HOOK_PAGES = sorted(CHECKOUT.glob("docs/hooks/*.md"))
 
 
 def page(name):
@@ -29,7 +30,7 @@ def test_ci_runs_the_readmes_test_command():
 
 def test_every_hook_option_and_finding_is_documented():
     hooks = HOOK_CATALOG["hooks"]
-    listed = re.findall(r"(?m)^\| `([\w-]+\.[\w-]+)` \| `(.*?)` \|", page("hooks.md"))
+    listed = re.findall(r"(?m)^\| `([\w-]+\.[\w-]+)` \| `(.*?)` \|", "".join(map(page, HOOK_PAGES)))
     assert {key: json.loads(default) for key, default in listed} == {
         f"{name}.{option}": spec["default"]
         for name, hook in hooks.items()
@@ -64,7 +65,7 @@ def test_the_commands_on_a_page_work(repo, template, name, monkeypatch):
 
 
 def test_tuning_examples_are_valid(installed):
-    for name in ("hooks.md", "configuration.md", "proving.md"):
+    for name in (*HOOK_PAGES, "configuration.md", "proving.md"):
         for text in blocks(page(name), "json"):
             assert installed.tune(text).run("config", "list", "--json").json["problems"] == []
 
