@@ -37,8 +37,15 @@ def _cause(error: json.JSONDecodeError) -> str:
         return "JSON takes straight double quotes"
     if rest[:1].isspace() and not rest[0].isascii():
         return "this is a non-breaking space"
-    first, space, rest = error.msg.removesuffix(" at").partition(" ")
-    return (first if first.isupper() else first.lower()) + space + rest
+    message = error.msg.removesuffix(" at")
+    first_word = message.partition(" ")[0]
+    if first_word.isupper():
+        return message
+    return first_word.lower() + message.removeprefix(first_word)
+
+
+def _container_of(key: str | int, value: Any) -> Any:
+    return [value] if isinstance(key, int) else {key: value}
 
 
 class _Item(NamedTuple):
@@ -102,10 +109,12 @@ class Document:
         """Replace or add a value, and make the containers that lead to it."""
         if item := self._find(place):
             self._splice(item.value, item.end, self._dumps(value, self._indent(item.start)))
-        elif self.get(*place[:-1]) is None:
-            self.put(place[:-1], [value] if isinstance(place[-1], int) else {place[-1]: value})
+            return
+        parent, key = place[:-1], place[-1]
+        if self.get(*parent) is None:
+            self.put(parent, _container_of(key, value))
         else:
-            self._add(self._at(place[:-1]), place[-1], value)
+            self._add(self._at(parent), key, value)
 
     def append(self, place: Place, value: Any) -> None:
         self.put((*place, len(self.get(*place) or [])), value)
@@ -127,16 +136,23 @@ class Document:
             self._splice(parent.value + 1, parent.end - 1, "")
 
     def _add(self, parent: _Item, key: str | int, value: Any) -> None:
-        label = f"{json.dumps(key, ensure_ascii=False)}: " if isinstance(key, str) else ""
         items = self._items(parent.value)
         if not items:
-            filled = {key: value} if label else [value]
-            self._splice(parent.value, parent.end, self._dumps(filled, self._indent(parent.start)))
+            filled = self._dumps(_container_of(key, value), self._indent(parent.start))
+            self._splice(parent.value, parent.end, filled)
             return
-        multiline = "\n" in self.text[parent.value : items[0].start]
-        indent = self._indent(items[-1].start) if multiline else None
-        gap = " " if indent is None else self._newline + indent
-        self._splice(items[-1].end, items[-1].end, f",{gap}{label}{self._dumps(value, indent)}")
+        last = items[-1]
+        is_multiline = "\n" in self.text[parent.value : items[0].start]
+        if is_multiline:
+            indent = self._indent(last.start)
+            gap = self._newline + indent
+        else:
+            indent = None
+            gap = " "
+        entry = self._dumps(value, indent)
+        if isinstance(key, str):
+            entry = f"{json.dumps(key, ensure_ascii=False)}: {entry}"
+        self._splice(last.end, last.end, f",{gap}{entry}")
 
     def _dumps(self, value: Any, indent: str | None) -> str:
         on_one_line = "\n" not in self.text.strip() and ":" in self.text
@@ -165,10 +181,13 @@ class Document:
 
     def _find(self, place: Place) -> _Item | None:
         start = self._skip(0)
-        item: _Item | None = _Item("", start, start, len(self.text.rstrip()))
+        item = _Item("", start, start, len(self.text.rstrip()))
         for key in place:
             # Of a repeated key, the last one counts.
-            item = item and {each.key: each for each in self._items(item.value)}.get(key)
+            children = {each.key: each for each in self._items(item.value)}
+            if key not in children:
+                return None
+            item = children[key]
         return item
 
     def _items(self, start: int) -> list[_Item]:
@@ -183,7 +202,8 @@ class Document:
             end = _DECODER.raw_decode(text, value)[1]
             items.append(_Item(key, at, value, end))
             at = self._skip(end)
-            at = self._skip(at + 1) if text[at] == "," else at
+            if text[at] == ",":
+                at = self._skip(at + 1)
         return items
 
     def _skip(self, at: int) -> int:
