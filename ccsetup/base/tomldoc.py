@@ -23,10 +23,8 @@ def read(path: Path) -> tomlkit.TOMLDocument:
     try:
         return tomlkit.parse(files.text_of(data, path))
     except ParseError as error:
-        cause = str(error).rpartition(" at line ")[0]
-        raise UserError(
-            f"{path}, line {error.line}: not valid TOML. {cause.rstrip('.')}."
-        ) from None
+        cause = str(error).rpartition(" at line ")[0].rstrip(".")
+        raise UserError(f"{path}, line {error.line}: not valid TOML. {cause}.") from None
     except (TOMLKitError, RecursionError) as error:
         raise UserError(f"{path} is not valid TOML: {str(error).rstrip('.')}.") from None
 
@@ -34,16 +32,21 @@ def read(path: Path) -> tomlkit.TOMLDocument:
 def fault(path: Path, place: Sequence[str | int], message: str) -> UserError:
     """An error about the value at `place`. tomlkit keeps no positions, so they are searched for."""
     lines = path.read_text(encoding="utf-8-sig").split("\n")
+    ends = range(len(lines) + 1)
+    line = bisect_left(ends, True, key=lambda end: _is_there_by(end, lines, place))
+    if not 0 < line <= len(lines):
+        line = 1
+    return UserError(f"{path}, line {line}: {message}.")
 
-    def is_there_by(end: int) -> bool:
-        for stop in range(end, len(lines) + 1):
-            for closer in _CLOSERS:
-                with suppress(TOMLKitError):
-                    return _has(tomlkit.parse("\n".join(lines[:stop]) + closer).unwrap(), place)
-        return True
 
-    line = bisect_left(range(len(lines) + 1), True, key=is_there_by)
-    return UserError(f"{path}, line {line if 0 < line <= len(lines) else 1}: {message}.")
+def _is_there_by(end: int, lines: list[str], place: Sequence[str | int]) -> bool:
+    """Whether the first `end` lines hold the value, with as many more as they need to parse."""
+    for stop in range(end, len(lines) + 1):
+        beginning = "\n".join(lines[:stop])
+        for closer in _CLOSERS:
+            with suppress(TOMLKitError):
+                return _has(tomlkit.parse(beginning + closer).unwrap(), place)
+    return True
 
 
 def _has(value: Any, place: Sequence[str | int]) -> bool:
