@@ -9,8 +9,11 @@ _UNHARMED_BY_SPLITTING = ("echo", "printf", "[[", "case")
 
 
 def _words(command: str, project: str = PROJECT) -> list[str]:
-    started = [p for p in expanded(command, project) if p.name not in _UNHARMED_BY_SPLITTING]
-    return [word for each in started for word in (each.path, *each.arguments)]
+    words = []
+    for program in expanded(command, project):
+        if program.name not in _UNHARMED_BY_SPLITTING:
+            words += [program.path, *program.arguments]
+    return words
 
 
 def splits(command: str) -> int:
@@ -28,16 +31,17 @@ def quoted(command: str) -> str:
 
 def anchored(command: str, path: str) -> str:
     """`command` with the relative `path` starting from the project's folder."""
+    rest = path.removeprefix("./")
 
     def from_project(match: re.Match[str]) -> str:
-        rest = path.removeprefix("./")
-        if match[1]:
+        was_quoted = bool(match[1])
+        if was_quoted:
             return f'"$CLAUDE_PROJECT_DIR/{rest}"'
         return f'"$CLAUDE_PROJECT_DIR"/{rest}'
 
-    token = rf"""(?<![^\s;&|(])(["']?){re.escape(path)}\1(?![^\s;&|)])"""
-    candidate, target = re.sub(token, from_project, command), f"{PROJECT}/{path.removeprefix('./')}"
-    meant = [target if word == path else word for word in _words(command)]
+    as_a_whole_word = rf"""(?<![^\s;&|(])(["']?){re.escape(path)}\1(?![^\s;&|)])"""
+    candidate = re.sub(as_a_whole_word, from_project, command)
+    meant = [f"{PROJECT}/{rest}" if word == path else word for word in _words(command)]
     stays_put = all(program.scope.cwd == CURRENT for program in expanded(command))
     is_safe = stays_put and _words(candidate) == meant and splits(candidate) == splits(command)
     return candidate if is_safe else command
