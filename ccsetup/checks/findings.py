@@ -3,22 +3,45 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from ccsetup.base.jsondoc import Document, Place
 
 Scope = Literal["project", "local", "user"]
 Severity = Literal["error", "warning"]  # It fails now, or it will somewhere else.
 
-# fmt: off
 IDS = (
-    "invalid-json", "duplicate-key", "bad-shape", "unknown-event", "unknown-key", "bad-matcher",
-    "timeout-units", "relative-path", "unquoted-path", "machine-path", "missing-script",
-    "not-executable", "untracked-script", "crlf-script", "interpreter", "unset-variable",
-    "wrong-field", "invisible-output", "stop-unguarded", "auto-fix", "competing-rewriters",
-    "duplicate-handler", "hooks-disabled",
+    "invalid-json",
+    "duplicate-key",
+    "bad-shape",
+    "unknown-event",
+    "unknown-key",
+    "bad-matcher",
+    "timeout-units",
+    "relative-path",
+    "unquoted-path",
+    "machine-path",
+    "missing-script",
+    "not-executable",
+    "untracked-script",
+    "crlf-script",
+    "interpreter",
+    "unset-variable",
+    "wrong-field",
+    "invisible-output",
+    "stop-unguarded",
+    "auto-fix",
+    "competing-rewriters",
+    "duplicate-handler",
+    "hooks-disabled",
 )
-# fmt: on
+
+
+class Edit(NamedTuple):
+    """A safe repair of one value in a settings file."""
+
+    place: Place
+    change: Callable[[Any], Any]
 
 
 @dataclass(frozen=True)
@@ -32,7 +55,7 @@ class Finding:
     fix: str
     voids_file: bool = False  # Claude Code ignores the whole settings file because of it.
     # The safe repair, if there is one: a value of the file to change, or a script to chmod.
-    edit: tuple[Place, Callable[[Any], Any]] | None = None
+    edit: Edit | None = None
     chmod: Path | None = None
 
 
@@ -44,7 +67,18 @@ class SettingsFile:
     value: dict[str, Any]
 
     def finding(
-        self, id: str, severity: Severity, place: Place, message: str, fix: str, **repair: Any
+        self,
+        id: str,
+        severity: Severity,
+        place: Place,
+        message: str,
+        fix: str,
+        *,
+        voids_file: bool = False,
+        edit: Edit | None = None,
+        chmod: Path | None = None,
     ) -> Finding:
         line = self.document.line(*place)
-        return Finding(id, severity, self.path, self.scope, line, message, fix, **repair)
+        return Finding(
+            id, severity, self.path, self.scope, line, message, fix, voids_file, edit, chmod
+        )
