@@ -2,19 +2,23 @@
 
 import re
 import shlex
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
-from typing import Any
 
-from ccsetup.checks.findings import Finding, SettingsFile, Severity
+from ccsetup.base.jsondoc import Place
+from ccsetup.checks.findings import Edit, Finding, SettingsFile, Severity
 from ccsetup.repo.settings import Handler
 from ccsetup.repo.target import Target
 from runtime.expansion import UNKNOWN
 from runtime.programs import SHELLS, Program, programs
 
 # Stand-ins for folders, to see afterwards what a path was built from.
-PROJECT, CURRENT, HOME, CONFIG = (f"/\3{name}" for name in ("project", "current", "home", "config"))
+PROJECT = "/\3project"
+CURRENT = "/\3current"
+HOME = "/\3home"
+CONFIG = "/\3config"
 
 _RUNNERS = re.compile(
     r"(?:ba|z|da|k)?sh|fish|source|\.|py|python[\d.]*|node|deno|bunx?|npx|pnpm|tsx|ts-node|ruby|perl"
@@ -26,7 +30,14 @@ _REPOSITORY_ROOT = re.compile(r"\$\(git rev-parse --show-toplevel(?: 2>/dev/null
 _POWERSHELL_SCRIPT = re.compile(
     r"""["']([^"']+\.(?:ps1|py|[cm]?js))["']|(\S+\.(?:ps1|py|[cm]?js))\b"""
 )
+_UNEXPANDED_OR_ON_A_DRIVE = re.compile(r"[$*~%]|^\w:")
+_ESCAPED_QUOTE = re.compile(r"'\\''|''")
+_COMMENT = re.compile(r"(?m)^[ \t]*(?:#|//).*")
 _MOST_SCRIPT_BYTES = 500_000
+
+
+def without_comments(code: str) -> str:
+    return _COMMENT.sub("", code)
 
 
 def expanded(command: str, project: str = PROJECT) -> list[Program]:
@@ -62,12 +73,16 @@ class Script:
         words = [word for word in line[2:].split() if word[0] != "-" and "=" not in word]
         if not line.startswith("#!") or not words:
             return None
-        return words[1] if words[0].endswith("/env") and words[1:] else words[0]
+        if words[0].endswith("/env") and len(words) > 1:
+            return words[1]
+        return words[0]
 
     @property
     def is_shell(self) -> bool:
         runner = self.runner or PurePosixPath(self.interpreter or "").name
-        return runner in (*SHELLS, "source", ".") or (not runner and self.word.endswith(".sh"))
+        if not runner:
+            return self.word.endswith(".sh")
+        return runner in (*SHELLS, "source", ".")
 
     @property
     def name(self) -> str:
@@ -93,8 +108,14 @@ class Invocation:
 
     @property
     def words(self) -> list[str]:
-        fields = self.handler.fields
-        return [fields["command"], *map(str, fields["args"] if self.is_exec_form else ())]
+        words = [self.handler.fields["command"]]
+        if self.is_exec_form:
+            words += map(str, self.handler.fields["args"])
+        return words
+
+    @property
+    def place(self) -> Place:
+        return (*self.handler.place, "command")
 
     @property
     def text(self) -> str:
@@ -105,9 +126,8 @@ class Invocation:
         if self.is_sh:
             return expanded(self.text)
         if self.is_exec_form:
-            return expanded(
-                shlex.join(w.replace("${CLAUDE_PROJECT_DIR}", PROJECT) for w in self.words)
-            )
+            words = [word.replace("${CLAUDE_PROJECT_DIR}", PROJECT) for word in self.words]
+            return expanded(shlex.join(words))
         paths = (quoted or bare for quoted, bare in _POWERSHELL_SCRIPT.findall(self.text))
         spelled = (path.replace("$env:", "$").replace("\\", "/") for path in paths)
         return expanded("\n".join(f'pwsh "{path}"' for path in spelled))
@@ -116,35 +136,57 @@ class Invocation:
     def scripts(self) -> list[Script]:
         found = []
         for program in self.programs:
-            words: list[tuple[str, str | None]] = [(program.path, None)] * ("/" in program.path)
-            if _RUNNERS.fullmatch(program.name) and (word := _script_among(program)):
-                words.append((word, program.name))
-            for word, runner in words:
+            for word, runner in _script_words(program):
                 resolved = program.scope.resolve(word).replace("\\", "/")
-                if UNKNOWN not in resolved and not re.search(r"[$*~%]|^\w:", word):
+                if UNKNOWN not in resolved and not _UNEXPANDED_OR_ON_A_DRIVE.search(word):
                     found.append(Script(word, resolved, self._locate(resolved), runner))
         return found
 
+    @cached_property
+    def source(self) -> str:
+        """The command and its scripts as one text, without comments."""
+        texts = [self.text, *(script.text for script in self.scripts)]
+        return without_comments("\n".join(texts))
+
     def _locate(self, resolved: str) -> Path | None:
-        is_users = self.file.scope == "user"
-        folders = {PROJECT: self.project, CURRENT: None if is_users else self.project}
-        for stand_in, folder in {**folders, HOME: Path.home(), CONFIG: Target.user().root}.items():
+        folders = {
+            PROJECT: self.project,
+            CURRENT: None if self.file.scope == "user" else self.project,
+            HOME: Path.home(),
+            CONFIG: Target.user().root,
+        }
+        for stand_in, folder in folders.items():
             if resolved.startswith(f"{stand_in}/"):
-                return folder and folder / resolved[len(stand_in) + 1 :]
+                return folder and folder / resolved.removeprefix(f"{stand_in}/")
         # A path that is not spelled out came from a variable of this shell, or from `..`.
-        return Path(resolved) if resolved in re.sub(r"""'\\''|''""", "'", self.text) else None
+        is_spelled_out = resolved in _ESCAPED_QUOTE.sub("'", self.text)
+        return Path(resolved) if is_spelled_out else None
 
     def finding(
-        self, id: str, severity: Severity, message: str, fix: str, **repair: Any
+        self,
+        id: str,
+        severity: Severity,
+        message: str,
+        fix: str,
+        *,
+        edit: Edit | None = None,
+        chmod: Path | None = None,
     ) -> Finding:
-        return self.file.finding(
-            id, severity, (*self.handler.place, "command"), message, fix, **repair
-        )
+        return self.file.finding(id, severity, self.place, message, fix, edit=edit, chmod=chmod)
+
+
+def _script_words(program: Program) -> Iterator[tuple[str, str | None]]:
+    """Each word that names a script, with the program that runs it, if any."""
+    if "/" in program.path:
+        yield program.path, None
+    if _RUNNERS.fullmatch(program.name) and (word := _script_among(program)):
+        yield word, program.name
 
 
 def _script_among(program: Program) -> str | None:
     for at, word in enumerate(program.arguments):
-        if _NO_SCRIPT_FOLLOWS.fullmatch(word) and not (word == "-e" and program.name in SHELLS):
+        is_exit_on_error = word == "-e" and program.name in SHELLS
+        if _NO_SCRIPT_FOLLOWS.fullmatch(word) and not is_exit_on_error:
             return None
         is_first_path = at == 0 and "/" in word and word[0] not in "-@" and ":" not in word
         if _SCRIPT_NAME.fullmatch(word.replace(" ", "")) or is_first_path:
