@@ -1,16 +1,14 @@
 """Checks of what a hook reads and says, from its command and the text of its scripts."""
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from ccsetup.checks.findings import Finding
-from ccsetup.checks.invocation import Invocation, expanded
+from ccsetup.checks.invocation import Invocation, expanded, without_comments
 from ccsetup.claude import host
 from runtime import shell
 
-_COMMENT = re.compile(r"(?m)^[ \t]*(?:#|//).*")
 _VARIABLE_READ = re.compile(
     r"""(?:(?<!\\)\$\{?(?:env:)?|(?:environ(?:\.get)?|getenv|ENV|process\.env)[\[(.]\s*["']?)"""
     r"""(\w+)\b(?!:?-[^}])"""
@@ -36,41 +34,146 @@ _REWRITES = re.compile(
     r"|(?:cargo|go|deno|terraform) fmt)(?: |$)(?!.*-(?:-?check|-diff|-version|-verify|-dry-run)))"
 )
 _STDOUT_UNSEEN = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop", "SubagentStop")
-
-
-def source_of(call: Invocation) -> str:
-    return _COMMENT.sub("", "\n".join([call.text, *(script.text for script in call.scripts)]))
+_STOP_EVENTS = ("Stop", "SubagentStop")
+_NEEDS_A_SHELL = re.compile(r"~(?=/)|\$\{HOME\}|\$(?:HOME|CLAUDE_PROJECT_DIR)(?=/)")
+_SEVERAL_WORDS = re.compile(r"\w\W* \W*\w")
+_LIST_AND_STRING_SYNTAX = re.compile(r"""\bf?["'`]|["'`,\[\]]""")
+_STDERR = {"2", "/dev/stderr"}
+_MOST_LINE_CHARACTERS = 500  # Keeps the patterns quick on minified code.
 
 
 def check(call: Invocation, settings_env: set[str]) -> Iterator[Finding]:
-    event, source = call.handler.event, source_of(call)
-    yield from _unset_variables(call, source, settings_env)
+    yield from _unset_variables(call, settings_env)
+    for each in (_unexpanded_words, _wrong_fields, _invisible_output, _stop_unguarded, _auto_fix):
+        yield from each(call)
+
+
+def _unset_variables(call: Invocation, settings_env: set[str]) -> Iterator[Finding]:
+    for name in dict.fromkeys(_VARIABLE_READ.findall(call.source)):
+        if name in settings_env or not _is_made_up(call, name) or _assigns(call.source, name):
+            continue
+        if re.search("PROJECT|ROOT", name.upper()):
+            fix = "Use $CLAUDE_PROJECT_DIR."
+        else:
+            fix = "Read the JSON on standard input, as in `jq -r .tool_input.file_path`."
+        message = f"Claude Code never sets ${name}, so it is empty."
+        yield call.finding("unset-variable", "error", message, fix)
+
+
+def _is_made_up(call: Invocation, variable: str) -> bool:
+    if host.NEVER_SET.fullmatch(variable):
+        return True
+    is_inline = variable in _VARIABLE_READ.findall(call.text)
+    return is_inline and bool(host.NEVER_SET_INLINE.fullmatch(variable))
+
+
+def _assigns(source: str, variable: str) -> bool:
+    by_equals_sign = rf"(?<![$\w{{]){variable} ?="
+    by_keyword = rf"\b(?:read|for|as)\b[^\n;|]*[ $]{variable}\b"
+    return bool(re.search(f"{by_equals_sign}|{by_keyword}", source))
+
+
+def _unexpanded_words(call: Invocation) -> Iterator[Finding]:
+    if not call.is_exec_form:
+        return
+    for word in call.words:
+        if found := _NEEDS_A_SHELL.match(word):
+            message = f"With `args` there is no shell, so {found[0]} stays as it is written."
+            yield call.finding("unset-variable", "error", message, "Use ${CLAUDE_PROJECT_DIR}.")
+
+
+def _wrong_fields(call: Invocation) -> Iterator[Finding]:
     for wrong, right in host.WRONG_FIELDS.items():
-        is_read = re.search(rf"""(?:\.|\[["']|\.get\(["']){wrong}\b(?!\()""", source)
-        has_the_field = (
-            event.startswith("UserPrompt") if right == "prompt" else event in host.TOOL_EVENTS
-        )
-        if has_the_field and is_read and not re.search(rf"""[."']{right}\b""", source):
+        reads_wrong = re.search(rf"""(?:\.|\[["']|\.get\(["']){wrong}\b(?!\()""", call.source)
+        reads_right = re.search(rf"""[."']{right}\b""", call.source)
+        if reads_wrong and not reads_right and _payload_has(call.handler.event, right):
             message = f"The hook reads `{wrong}`, which no payload has, so it gets nothing."
             yield call.finding("wrong-field", "error", message, f"Read `{right}`.")
 
-    if "additionalContext" in source and "hookSpecificOutput" not in source:
+
+def _payload_has(event: str, field: str) -> bool:
+    if field == "prompt":
+        return event.startswith("UserPrompt")
+    return event in host.TOOL_EVENTS
+
+
+def _invisible_output(call: Invocation) -> Iterator[Finding]:
+    event = call.handler.event
+    if "additionalContext" in call.source and "hookSpecificOutput" not in call.source:
         message = "`additionalContext` is at the top level, where the model never sees it."
         yield call.finding("invisible-output", "error", message, "Put it in `hookSpecificOutput`.")
-    elif event in _STDOUT_UNSEEN and _prints_to_nobody(call, source):
+    elif event in _STDOUT_UNSEEN and not _may_be_heard(call) and _prints_a_message(call):
         message = f"The hook prints a message, but on {event} the model never sees plain output."
         fix = "Print JSON with hookSpecificOutput.additionalContext, or use stderr and exit 2."
         yield call.finding("invisible-output", "warning", message, fix)
 
-    speaks = _BLOCKS.search(source) or (
-        "hookSpecificOutput" in source and "additionalContext" in source
-    )
-    if event in ("Stop", "SubagentStop") and speaks and "stop_hook_active" not in source:
+
+def _may_be_heard(call: Invocation) -> bool:
+    """False only where the output certainly reaches neither the model nor a file."""
+    if any(pattern.search(call.source) for pattern in (_BLOCKS, _OTHER_CHANNEL, _UNKNOWN_STATUS)):
+        return True
+    has_unread_script = any(not script.data for script in call.scripts)
+    if call.handler.fields.get("async") or has_unread_script:
+        return True
+    writes_a_file = any(program.writes for program in call.programs)
+    return bool(call.scripts) and writes_a_file
+
+
+def _prints_a_message(call: Invocation) -> bool:
+    lines = [line[:_MOST_LINE_CHARACTERS] for line in call.source.splitlines()]
+    for before, line in pairwise(["", *lines]):
+        if _PRINTS_WORDS.search(line) and not _ONLY_A_LOG.search(before + line):
+            return True
+    return any(_echoes_a_message(source) for source in _shell_sources(call))
+
+
+def _shell_sources(call: Invocation) -> list[str]:
+    scripts = [script.text for script in call.scripts if script.is_shell]
+    if call.is_sh:
+        return [call.text, *scripts]
+    return scripts
+
+
+def _echoes_a_message(script: str) -> bool:
+    try:
+        commands = shell.parse(script)
+    except shell.Unparsable:
+        return False
+    if any(each.redirects and not each.words for each in commands):
+        return False  # A whole group of commands is redirected.
+    for command in commands:
+        text = _text_shown_by(command)
+        if _SEVERAL_WORDS.search(text):
+            return not _ONLY_A_LOG.search(text)
+    return False
+
+
+def _text_shown_by(command: shell.Command) -> str:
+    words = [_as_written(word) for word in command.words]
+    targets = {_as_written(target) for _, target in command.redirects}
+    is_echo = bool(words) and words[0] in ("echo", "printf")
+    if is_echo and not command.detached and targets <= _STDERR:
+        return " ".join(words[1:])
+    return ""
+
+
+def _as_written(word: Iterable[shell.Part]) -> str:
+    return "".join(part.text for part in word)
+
+
+def _stop_unguarded(call: Invocation) -> Iterator[Finding]:
+    if call.handler.event not in _STOP_EVENTS or "stop_hook_active" in call.source:
+        return
+    adds_context = "hookSpecificOutput" in call.source and "additionalContext" in call.source
+    if adds_context or _BLOCKS.search(call.source):
         message = "The hook restarts the turn and never checks `stop_hook_active`, so it can loop."
         yield call.finding("stop-unguarded", "warning", message, "Print nothing when that is true.")
 
-    after_edit = any(host.matches(event, call.handler.matcher, tool) for tool in ("Edit", "Write"))
-    if event == "PostToolUse" and after_edit and (formatter := _rewriting_formatter(call)):
+
+def _auto_fix(call: Invocation) -> Iterator[Finding]:
+    event, matcher = call.handler.event, call.handler.matcher
+    is_on_edits = any(host.matches(event, matcher, tool) for tool in ("Edit", "Write"))
+    if event == "PostToolUse" and is_on_edits and (formatter := _rewriting_formatter(call)):
         message = (
             f"{formatter} rewrites the file after an edit, so Claude's next Edit may not match."
         )
@@ -78,64 +181,22 @@ def check(call: Invocation, settings_env: set[str]) -> Iterator[Finding]:
         yield call.finding("auto-fix", "warning", message, fix)
 
 
-def _unset_variables(call: Invocation, source: str, settings_env: set[str]) -> Iterator[Finding]:
-    inline = _VARIABLE_READ.findall(call.text)
-    for name in dict.fromkeys(_VARIABLE_READ.findall(source)):
-        is_made_up = host.NEVER_SET.fullmatch(name) or (
-            name in inline and host.NEVER_SET_INLINE.fullmatch(name)
-        )
-        assigned = rf"(?<![$\w{{]){name} ?=|\b(?:read|for|as)\b[^\n;|]*[ $]{name}\b"
-        if is_made_up and name not in settings_env and not re.search(assigned, source):
-            fix = "Read the JSON on standard input, as in `jq -r .tool_input.file_path`."
-            fix = "Use $CLAUDE_PROJECT_DIR." if re.search("PROJECT|ROOT", name.upper()) else fix
-            message = f"Claude Code never sets ${name}, so it is empty."
-            yield call.finding("unset-variable", "error", message, fix)
-    for word in call.words if call.is_exec_form else ():
-        if found := re.match(r"~(?=/)|\$\{HOME\}|\$(?:HOME|CLAUDE_PROJECT_DIR)(?=/)", word):
-            message = f"With `args` there is no shell, so {found[0]} stays as it is written."
-            yield call.finding("unset-variable", "error", message, "Use ${CLAUDE_PROJECT_DIR}.")
-
-
-def _shell_sources(call: Invocation) -> list[str]:
-    return [call.text] * call.is_sh + [script.text for script in call.scripts if script.is_shell]
-
-
-def _prints_to_nobody(call: Invocation, source: str) -> bool:
-    """Only where the hook certainly has no channel to the model."""
-    if any(pattern.search(source) for pattern in (_BLOCKS, _OTHER_CHANNEL, _UNKNOWN_STATUS)):
-        return False
-    if call.handler.fields.get("async") or any(not script.data for script in call.scripts):
-        return False
-    if call.scripts and any(program.writes for program in call.programs):
-        return False  # A script's output goes to a file.
-    lines = pairwise(["", *(line[:500] for line in source.splitlines())])
-    printing = (before + line for before, line in lines if _PRINTS_WORDS.search(line))
-    in_other_code = any(not _ONLY_A_LOG.search(text) for text in printing)
-    return in_other_code or any(map(_echoes_a_message, _shell_sources(call)))
-
-
-def _echoes_a_message(script: str) -> bool:
-    with suppress(shell.Unparsable):
-        commands = shell.parse(script)
-        if any(each.redirects and not each.words for each in commands):
-            return False  # A whole group of commands is redirected.
-        for command in commands:
-            words = ["".join(part.text for part in word) for word in command.words]
-            targets = ["".join(part.text for part in target) for _, target in command.redirects]
-            is_shown = not command.detached and set(targets) <= {"2", "/dev/stderr"}
-            text = " ".join(words[1:])
-            if words[:1] in (["echo"], ["printf"]) and is_shown and re.search(r"\w\W* \W*\w", text):
-                return not _ONLY_A_LOG.search(text)
-    return False
-
-
 def _rewriting_formatter(call: Invocation) -> str | None:
-    started = [program.text for script in _shell_sources(call) for program in expanded(script)]
-    started += [program.text for program in call.programs]
+    for command in _commands_started(call):
+        if found := _REWRITES.match(command[:_MOST_LINE_CHARACTERS]):
+            return found["flagged"] or found["plain"]
+    return None
+
+
+def _commands_started(call: Invocation) -> Iterator[str]:
+    for source in _shell_sources(call):
+        for program in expanded(source):
+            yield program.text
+    for program in call.programs:
+        yield program.text
     for script in call.scripts:
-        calls = [] if script.is_shell else _STARTS_A_PROCESS.findall(_COMMENT.sub("", script.text))
-        started += [
-            " ".join(re.sub(r"""\bf?["'`]|["'`,\[\]]""", " ", text).split()) for text in calls
-        ]
-    found = next(filter(None, (_REWRITES.match(text[:500]) for text in started)), None)
-    return found and (found["flagged"] or found["plain"])
+        if script.is_shell:
+            continue
+        for arguments in _STARTS_A_PROCESS.findall(without_comments(script.text)):
+            words = _LIST_AND_STRING_SYNTAX.sub(" ", arguments).split()
+            yield " ".join(words)
