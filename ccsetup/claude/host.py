@@ -1,33 +1,108 @@
 """What Claude Code does with settings. Tests hold these to the pinned binary."""
 
 import re
+from dataclasses import dataclass
 from typing import Any
 
-# fmt: off
 EVENTS = (
-    "PreToolUse", "PostToolUse", "PostToolUseFailure", "PostToolBatch", "Notification",
-    "UserPromptSubmit", "UserPromptExpansion", "SessionStart", "SessionEnd", "Stop", "StopFailure",
-    "Interrupt", "SubagentStart", "SubagentStop", "PreCompact", "PostCompact", "PreModelSwitch",
-    "PostModelSwitch", "PermissionRequest", "PermissionDenied", "Setup", "TeammateIdle",
-    "TaskCreated", "TaskCompleted", "Elicitation", "ElicitationResult", "ConfigChange",
-    "WorktreeCreate", "WorktreeRemove", "InstructionsLoaded", "CwdChanged", "FileChanged",
-    "DirectoryAdded", "MessageDisplay", "PreSkillShellCommand",
+    "PreToolUse",
+    "PostToolUse",
+    "PostToolUseFailure",
+    "PostToolBatch",
+    "Notification",
+    "UserPromptSubmit",
+    "UserPromptExpansion",
+    "SessionStart",
+    "SessionEnd",
+    "Stop",
+    "StopFailure",
+    "Interrupt",
+    "SubagentStart",
+    "SubagentStop",
+    "PreCompact",
+    "PostCompact",
+    "PreModelSwitch",
+    "PostModelSwitch",
+    "PermissionRequest",
+    "PermissionDenied",
+    "Setup",
+    "TeammateIdle",
+    "TaskCreated",
+    "TaskCompleted",
+    "Elicitation",
+    "ElicitationResult",
+    "ConfigChange",
+    "WorktreeCreate",
+    "WorktreeRemove",
+    "InstructionsLoaded",
+    "CwdChanged",
+    "FileChanged",
+    "DirectoryAdded",
+    "MessageDisplay",
+    "PreSkillShellCommand",
 )
 # With the names that earlier versions had, which shared settings still list.
 TOOLS = (
-    "Agent", "Artifact", "AskUserQuestion", "Bash", "BashOutput", "CronCreate", "CronDelete",
-    "CronList", "Edit", "EnterPlanMode", "EnterWorktree", "ExitPlanMode", "ExitWorktree", "Glob",
-    "Grep", "KillBash", "KillShell", "LS", "LSP", "ListAgents", "ListMcpResourcesTool", "Monitor",
-    "MultiEdit", "NotebookEdit", "NotebookRead", "PowerShell", "PushNotification", "Read",
-    "ReadMcpResourceTool", "RemoteTrigger", "ReportFindings", "ScheduleWakeup", "SendMessage",
-    "Skill", "SlashCommand", "StructuredOutput", "Task", "TaskCreate", "TaskGet", "TaskList",
-    "TaskOutput", "TaskStop", "TaskUpdate", "TeamCreate", "TeamDelete", "TodoRead", "TodoWrite",
-    "ToolSearch", "WebFetch", "WebSearch", "Workflow", "Write",
+    "Agent",
+    "Artifact",
+    "AskUserQuestion",
+    "Bash",
+    "BashOutput",
+    "CronCreate",
+    "CronDelete",
+    "CronList",
+    "Edit",
+    "EnterPlanMode",
+    "EnterWorktree",
+    "ExitPlanMode",
+    "ExitWorktree",
+    "Glob",
+    "Grep",
+    "KillBash",
+    "KillShell",
+    "LS",
+    "LSP",
+    "ListAgents",
+    "ListMcpResourcesTool",
+    "Monitor",
+    "MultiEdit",
+    "NotebookEdit",
+    "NotebookRead",
+    "PowerShell",
+    "PushNotification",
+    "Read",
+    "ReadMcpResourceTool",
+    "RemoteTrigger",
+    "ReportFindings",
+    "ScheduleWakeup",
+    "SendMessage",
+    "Skill",
+    "SlashCommand",
+    "StructuredOutput",
+    "Task",
+    "TaskCreate",
+    "TaskGet",
+    "TaskList",
+    "TaskOutput",
+    "TaskStop",
+    "TaskUpdate",
+    "TeamCreate",
+    "TeamDelete",
+    "TodoRead",
+    "TodoWrite",
+    "ToolSearch",
+    "WebFetch",
+    "WebSearch",
+    "Workflow",
+    "Write",
 )
 TOOL_EVENTS = (
-    "PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied",
+    "PreToolUse",
+    "PostToolUse",
+    "PostToolUseFailure",
+    "PermissionRequest",
+    "PermissionDenied",
 )
-# fmt: on
 
 # A fault in one of these would let a tool through unchecked, so it voids the whole file.
 GATING_EVENTS = ("PreToolUse", "PermissionRequest")
@@ -40,30 +115,48 @@ MATCHED_VALUES: dict[str, tuple[str, ...]] = {
     "Setup": ("init", "maintenance"),
 }
 
-_COMMON: dict[str, Any] = {
+
+@dataclass(frozen=True)
+class HandlerKeys:
+    required: tuple[str, ...]
+    types: dict[str, type]  # Of every key that the handler takes.
+
+
+_COMMON: dict[str, type] = {
     "type": str,
     "if": str,
     "timeout": float,
     "statusMessage": str,
     "once": bool,
 }
-# For each type of handler: the keys that it needs, and the type of every key that it takes.
-HANDLER_KEYS: dict[str, tuple[tuple[str, ...], dict[str, Any]]] = {
-    "command": (
-        ("command",),
-        _COMMON
-        | {"command": str, "args": list, "shell": str, "onFailure": str}
-        | {"async": bool, "asyncRewake": bool},
+HANDLER_KEYS = {
+    "command": HandlerKeys(
+        required=("command",),
+        types={
+            **_COMMON,
+            "command": str,
+            "args": list,
+            "shell": str,
+            "onFailure": str,
+            "async": bool,
+            "asyncRewake": bool,
+        },
     ),
-    "prompt": (("prompt",), _COMMON | {"prompt": str, "model": str, "continueOnBlock": bool}),
-    "agent": (("prompt",), _COMMON | {"prompt": str, "model": str}),
-    "http": (
-        ("url",),
-        _COMMON | {"url": str, "onFailure": str, "headers": dict, "allowedEnvVars": list},
+    "prompt": HandlerKeys(
+        required=("prompt",),
+        types={**_COMMON, "prompt": str, "model": str, "continueOnBlock": bool},
     ),
-    "mcp_tool": (
-        ("server", "tool"),
-        _COMMON | {"server": str, "tool": str, "input": dict, "onFailure": str},
+    "agent": HandlerKeys(
+        required=("prompt",),
+        types={**_COMMON, "prompt": str, "model": str},
+    ),
+    "http": HandlerKeys(
+        required=("url",),
+        types={**_COMMON, "url": str, "onFailure": str, "headers": dict, "allowedEnvVars": list},
+    ),
+    "mcp_tool": HandlerKeys(
+        required=("server", "tool"),
+        types={**_COMMON, "server": str, "tool": str, "input": dict, "onFailure": str},
     ),
 }
 SHELLS = ("bash", "powershell")
