@@ -1,11 +1,13 @@
 """Runs every check on the settings that apply to a target."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
 from ccsetup.base.jsondoc import Document, InvalidJson
 from ccsetup.checks import behaviour, overlap, shape, starting
+from ccsetup.checks.checkout import Checkout
 from ccsetup.checks.findings import Finding, Scope, SettingsFile
 from ccsetup.checks.invocation import Invocation
 from ccsetup.claude import host
@@ -13,7 +15,14 @@ from ccsetup.repo.settings import handlers
 from ccsetup.repo.target import Target
 from ccsetup.repo.tuning_file import silenced_findings
 
-_ONCE = ("missing-script", "not-executable", "untracked-script", "crlf-script", "interpreter")
+# One missing script or program is one fault, however many handlers name it.
+_ONCE_PER_FILE = (
+    "missing-script",
+    "not-executable",
+    "untracked-script",
+    "crlf-script",
+    "interpreter",
+)
 
 
 def settings_paths(target: Target) -> dict[Scope, Path]:
@@ -26,7 +35,8 @@ def settings_paths(target: Target) -> dict[Scope, Path]:
 
 
 def examine(target: Target, paths: dict[Scope, Path]) -> list[Finding]:
-    findings, loaded = [], []
+    findings: list[Finding] = []
+    loaded: list[SettingsFile] = []
     for scope, path in paths.items():
         try:
             document = Document(files.read(path), path)
@@ -34,37 +44,68 @@ def examine(target: Target, paths: dict[Scope, Path]) -> list[Finding]:
         except UserError as error:
             findings.append(_unreadable(path, scope, error))
     project = None if target.is_user else target.root
-    calls = [
-        Invocation(file, handler, project)
-        for file in loaded
-        for handler in handlers(file.value)
-        if handler.event in host.EVENTS and isinstance(handler.fields.get("command"), str)
-    ]
-    environments = (file.value.get("env") for file in loaded)
-    settings_env = {name for env in environments if isinstance(env, dict) for name in env}
-    checkout = starting.Checkout(project)
-    for file in loaded:
-        findings += shape.check(file)
-    for call in calls:
-        findings += starting.check(call, checkout)
-        findings += () if call.handler.is_ours else behaviour.check(call, settings_env)
-    findings += overlap.check(calls)
+    findings += _run_checks(loaded, project)
 
-    switches = [file.value["disableAllHooks"] for file in loaded if "disableAllHooks" in file.value]
-    overruled = ["hooks-disabled"] if switches[-1:] == [False] else []
-    silenced = silenced_findings(target.claude_dir) + overruled
-    # One missing script or program is one fault, however many handlers name it.
-    distinct = {
-        (each.path, each.message, each.id in _ONCE or each.line): each
-        for each in reversed(findings)
-    }
-    kept = [each for each in reversed(distinct.values()) if each.id not in silenced]
-    return sorted(kept, key=lambda each: (list(paths).index(each.scope), each.line))
+    silenced = set(silenced_findings(target.claude_dir))
+    if _hooks_are_switched_back_on(loaded):
+        silenced.add("hooks-disabled")
+    kept = [each for each in _without_repeats(findings) if each.id not in silenced]
+    scopes = list(paths)
+    return sorted(kept, key=lambda each: (scopes.index(each.scope), each.line))
+
+
+def _run_checks(loaded: list[SettingsFile], project: Path | None) -> Iterator[Finding]:
+    calls = list(_invocations(loaded, project))
+    settings_env = _variables_set_by(loaded)
+    checkout = Checkout(project)
+    for file in loaded:
+        yield from shape.check(file)
+    for call in calls:
+        yield from starting.check(call, checkout)
+        if not call.handler.is_ours:
+            yield from behaviour.check(call, settings_env)
+    yield from overlap.check(calls)
+
+
+def _invocations(loaded: list[SettingsFile], project: Path | None) -> Iterator[Invocation]:
+    for file in loaded:
+        for handler in handlers(file.value):
+            if handler.event in host.EVENTS and isinstance(handler.fields.get("command"), str):
+                yield Invocation(file, handler, project)
+
+
+def _variables_set_by(loaded: list[SettingsFile]) -> set[str]:
+    names: set[str] = set()
+    for file in loaded:
+        env = file.value.get("env")
+        if isinstance(env, dict):
+            names.update(env)
+    return names
+
+
+def _hooks_are_switched_back_on(loaded: list[SettingsFile]) -> bool:
+    """The strongest scope that has the switch decides."""
+    for file in reversed(loaded):
+        if "disableAllHooks" in file.value:
+            return file.value["disableAllHooks"] is False
+    return False
+
+
+def _without_repeats(findings: list[Finding]) -> list[Finding]:
+    """Each fault as it was first found, in the order of its last mention."""
+    distinct: dict[tuple[Path, str, int | None], Finding] = {}
+    for finding in findings:
+        line = None if finding.id in _ONCE_PER_FILE else finding.line
+        fault = (finding.path, finding.message, line)
+        distinct[fault] = distinct.pop(fault, finding)
+    return list(distinct.values())
 
 
 def _unreadable(path: Path, scope: Scope, error: UserError) -> Finding:
-    cause = error.cause if isinstance(error, InvalidJson) else str(error).removeprefix(str(path))
-    line = error.line if isinstance(error, InvalidJson) else 1
+    if isinstance(error, InvalidJson):
+        cause, line = error.cause, error.line
+    else:
+        cause, line = str(error).removeprefix(str(path)), 1
     message = f"This is not valid JSON ({cause.strip(',. ')}). {shape.VOIDS_FILE}"
     fix = "Correct it at that place."
     return Finding("invalid-json", "error", path, scope, line, message, fix, voids_file=True)
