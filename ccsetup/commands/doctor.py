@@ -18,28 +18,47 @@ def run(arguments: Namespace) -> Outcome:
     if arguments.dry_run and not arguments.fix:
         raise UserError("--dry-run goes with --fix; without it, doctor changes nothing.")
     target = Target.around(arguments)
-    plan, said = Plan(target.root), list[Block]()
+    plan = Plan(target.root)
+    said: list[Block] = []
     findings = examine(target, settings_paths(target))
     if arguments.fix:
         with cache.lock(target.root):
-            _plan_repairs(plan, [each for each in findings if _can_repair(each, target)])
-            said = [Verbatim(plan.diff(), is_diff=True)] if plan.changes else ["Nothing to repair."]
+            _plan_repairs(plan, _repairable(findings, target))
+            said.append(_preview(plan))
             if arguments.dry_run:
                 said.append("Dry run: nothing was changed.")
             elif plan.changes:
                 plan.apply()
                 findings = examine(target, settings_paths(target))
-    for each in findings:
-        heading = f"{plan.name(each.path)}:{each.line}  {each.severity}  {each.id}"
-        said += [Styled(heading, "bad" if each.severity == "error" else "warning")]
-        said += [Indented(each.message), Indented(f"Fix: {each.fix}")]
-    summary: Block = Styled("No findings.", "good")
-    if findings:
-        repairable = sum(_can_repair(each, target) for each in findings)
-        offer = f" {target.command('doctor --fix')} repairs {repairable}." if repairable else ""
-        summary = f"\n{count(len(findings), 'finding')}.{offer}"
+    for finding in findings:
+        said += _described(finding, plan.name(finding.path))
+    said.append(_summary(findings, target))
     data = {"findings": [as_json(each, plan.name(each.path)) for each in findings]}
-    return Outcome([*said, summary], data, int(bool(findings)))
+    return Outcome(said, data, int(bool(findings)))
+
+
+def _preview(plan: Plan) -> Block:
+    if not plan.changes:
+        return "Nothing to repair."
+    return Verbatim(plan.diff(), is_diff=True)
+
+
+def _described(finding: Finding, file: str) -> list[Block]:
+    heading = f"{file}:{finding.line}  {finding.severity}  {finding.id}"
+    return [
+        Styled(heading, "bad" if finding.severity == "error" else "warning"),
+        Indented(finding.message),
+        Indented(f"Fix: {finding.fix}"),
+    ]
+
+
+def _summary(findings: list[Finding], target: Target) -> Block:
+    if not findings:
+        return Styled("No findings.", "good")
+    summary = f"\n{count(len(findings), 'finding')}."
+    if repairable := _repairable(findings, target):
+        summary += f" {target.command('doctor --fix')} repairs {len(repairable)}."
+    return summary
 
 
 def as_json(finding: Finding, file: str) -> dict[str, str]:
@@ -53,14 +72,17 @@ def as_json(finding: Finding, file: str) -> dict[str, str]:
     }
 
 
-def _can_repair(finding: Finding, target: Target) -> bool:
-    """Only what belongs to the target: a repository's doctor leaves the user's files alone."""
-    in_reach = target.is_user or (finding.chmod or finding.path).is_relative_to(target.root)
-    return (
-        bool(finding.edit or finding.chmod)
-        and in_reach
-        and (finding.scope == "user") == target.is_user
-    )
+def _repairable(findings: list[Finding], target: Target) -> list[Finding]:
+    with_a_repair = [each for each in findings if each.edit or each.chmod]
+    return [each for each in with_a_repair if _belongs_to(target, each)]
+
+
+def _belongs_to(target: Target, finding: Finding) -> bool:
+    """A repository's doctor leaves the user's files alone."""
+    if target.is_user:
+        return finding.scope == "user"
+    changed = finding.chmod or finding.path
+    return finding.scope != "user" and changed.is_relative_to(target.root)
 
 
 def _plan_repairs(plan: Plan, findings: list[Finding]) -> None:
@@ -69,7 +91,7 @@ def _plan_repairs(plan: Plan, findings: list[Finding]) -> None:
         if finding.chmod:
             plan.put(finding.chmod, File(files.read(finding.chmod) or b"", executable=True))
         if finding.edit:
-            path, (place, change) = finding.path, finding.edit
+            path, edit = finding.path, finding.edit
             document = documents.setdefault(path, Document(files.read(path), path))
-            document.put(place, change(document.get(*place)))
+            document.put(edit.place, edit.change(document.get(*edit.place)))
             plan.put(path, document.data)
