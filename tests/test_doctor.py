@@ -190,3 +190,20 @@ def test_any_json_gets_findings_and_no_crash(project):
             place[chance.choice(keys)] = value(chance, 2)
         project.write(SETTINGS, content)
         assert {each["id"] for each in findings(project)} <= set(IDS), seed
+
+
+def test_what_a_partial_clone_lacks_is_not_fetched_and_gives_no_finding(project, tmp_path):
+    rules = ".claude/.gitignore"
+    project.write(".gitignore", "a.sh\n")
+    project.write(rules, "settings.json\n")
+    project.commit().git("config", "uploadpack.allowFilter", "true")
+    clone = Folder(tmp_path / "clone")
+    source = (project / ".git").as_uri()
+    project.git("clone", "--filter=blob:none", "--no-checkout", source, str(tmp_path / "clone"))
+    clone.git("sparse-checkout", "set", "--no-cone", "/.gitignore")
+    clone.git("checkout")
+    clone.write(SETTINGS, settings(f"sh {ROOT}/a.sh"))
+    clone.write("a.sh", QUIET)
+    packs = set((clone / ".git/objects/pack").iterdir())
+    assert findings(clone) == []
+    assert set((clone / ".git/objects/pack").iterdir()) == packs

@@ -6,6 +6,7 @@ from pathlib import Path
 from ccsetup.base import git
 
 NOT_EXECUTABLE = "100644"
+_YES_OR_NO = range(2)
 
 
 class Checkout:
@@ -35,5 +36,14 @@ class Checkout:
                 return mode
         return None
 
-    def ignores(self, path: Path) -> bool:
-        return bool(self.root and git.ask(self.root, "check-ignore", "--", str(path)))
+    def ignores_only(self, path: Path, but_not: Path) -> bool:
+        """False also where git cannot tell, as in a partial clone that lacks a .gitignore."""
+        try:
+            return self._ignores(path) and not self._ignores(but_not)
+        except git.GitError:
+            return False
+
+    def _ignores(self, path: Path) -> bool:
+        if not self.root:
+            return False
+        return bool(git.output(self.root, "check-ignore", "--", str(path), statuses=_YES_OR_NO))

@@ -235,7 +235,7 @@ def _untracked(
 ) -> Iterator[Finding]:
     if checkout.mode(path):
         return
-    if checkout.ignores(path) and not checkout.ignores(call.file.path):
+    if checkout.ignores_only(path, but_not=call.file.path):
         fix = "Stop ignoring it, and commit it."
     elif checkout.mode(call.file.path):
         fix = "Commit it."
