@@ -3,6 +3,7 @@
 import difflib
 import os
 import shutil
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +11,9 @@ from pathlib import Path
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
+from ccsetup.changes.swap import Swap
+
+_NO_FILE = "/dev/null"
 
 
 @dataclass(frozen=True)
@@ -19,7 +23,11 @@ class Change:
 
     @property
     def verb(self) -> str:
-        return "removed" if self.after is None else "added" if self.before is None else "changed"
+        if self.after is None:
+            return "removed"
+        if self.before is None:
+            return "added"
+        return "changed"
 
 
 @dataclass
@@ -28,10 +36,12 @@ class Plan:
     changes: dict[Path, Change] = field(default_factory=dict)  # In the order of writing.
     conflicts: dict[Path, str] = field(default_factory=dict)
     kept: list[Path] = field(default_factory=list)  # Files whose local edits live on.
+    _swaps: list[Swap] = field(default_factory=list, init=False, repr=False)
 
     def put(self, path: Path, after: File | bytes | None) -> None:
         """Plan to write a file, or with None to remove it."""
-        after = File(after) if isinstance(after, bytes) else after
+        if isinstance(after, bytes):
+            after = File(after)
         before = files.read(path)
         self.changes.pop(path, None)
         gains_mode = after and after.executable and not os.access(path, os.X_OK)
@@ -44,101 +54,65 @@ class Plan:
                 self.changes[path] = self.changes.pop(path)
 
     def name(self, path: Path) -> str:
-        return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
+        if path.is_relative_to(self.root):
+            path = path.relative_to(self.root)
+        return path.as_posix()
 
     def diff(self) -> str:
-        return "".join(
-            diff(self.name(path), change.before, change.after and change.after.data)
-            or f"{self.name(path)}: made executable\n"
-            for path, change in sorted(self.changes.items())
-        )
+        parts = []
+        for path, change in sorted(self.changes.items()):
+            name = self.name(path)
+            lines = diff(name, change.before, change.after and change.after.data)
+            parts.append(lines or f"{name}: made executable\n")
+        return "".join(parts)
 
     def apply(self) -> None:
         """All or nothing. Each file is swapped in whole, so a kill leaves none half written."""
-        # A link is written through, and stays a link.
-        real = {path: Path(os.path.realpath(path)) for path in self.changes}
-        new_folders = {up for path in real.values() for up in path.parents if not up.exists()}
-        modes: dict[Path, int] = {}
-        begun: list[Path] = []
-        path = self.root
+        self._swaps = [Swap(path, each.before, each.after) for path, each in self.changes.items()]
         try:
-            for path, change in self.changes.items():
-                if files.read(path) != change.before:
-                    raise UserError(
-                        f"{path} changed meanwhile. Nothing was written; run this again."
-                    )
-                if change.before is not None:
-                    modes[path] = path.stat().st_mode
-                    os.close(os.open(path, os.O_WRONLY))  # A rename would ignore "read-only".
-                if change.after:
-                    _write_draft(real[path], change.after, modes.get(path))
-            for path, change in self.changes.items():
-                begun.append(path)
-                if change.after:
-                    os.replace(_draft(real[path]), real[path])
-                else:
-                    path.unlink()
-        except BaseException as error:
-            self._undo(begun, real, modes, new_folders)
-            if isinstance(error, OSError):
-                raise UserError(
-                    f"Cannot write {path}: {error.strerror}. Nothing was changed."
-                ) from None
+            self._for_each_file(Swap.prepare)
+            self._for_each_file(Swap.make)
+        except BaseException:
+            self.undo()
             raise
         for path, change in self.changes.items():
             if change.after is None:
                 self._remove_empty_folders(path)
 
-    def _undo(
-        self, begun: list[Path], real: dict[Path, Path], modes: dict[Path, int], folders: set[Path]
-    ) -> None:
-        for path, change in reversed(self.changes.items()):
-            with suppress(OSError):
-                _draft(real[path]).unlink(missing_ok=True)
-                if path not in begun:
-                    continue
-                if change.before is None:
-                    real[path].unlink(missing_ok=True)
-                elif real[path] != path and not os.path.lexists(path) and real[path].exists():
-                    path.symlink_to(real[path])
-                elif files.read(path) != change.before:
-                    _write_draft(real[path], File(change.before), modes[path])
-                    os.replace(_draft(real[path]), real[path])
-        for folder in sorted(folders, reverse=True):
-            with suppress(OSError):
-                folder.rmdir()
+    def undo(self) -> None:
+        """Take back whatever `apply` has done."""
+        while self._swaps:
+            self._swaps.pop().undo()
+
+    def _for_each_file(self, step: Callable[[Swap], None]) -> None:
+        for swap in self._swaps:
+            try:
+                step(swap)
+            except OSError as error:
+                message = f"Cannot write {swap.path}: {error.strerror}. Nothing was changed."
+                raise UserError(message) from None
 
     def _remove_empty_folders(self, path: Path) -> None:
+        inside_root = [folder for folder in path.parents if self.root in folder.parents]
         with suppress(OSError):
-            for folder in (up for up in path.parents if self.root in up.parents):
+            for folder in inside_root:
                 if os.listdir(folder) == ["__pycache__"]:
                     shutil.rmtree(folder / "__pycache__")
                 folder.rmdir()
 
 
-def _draft(path: Path) -> Path:
-    # Always the same name, so that the next run takes over what a killed one left.
-    return path.with_name(f".{path.name}{files.DRAFT_SUFFIX}")
-
-
-def _write_draft(path: Path, file: File, mode: int | None) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = _draft(path)
-    draft.unlink(missing_ok=True)
-    draft.touch(0o666 if mode is None else 0o600, exist_ok=False)
-    draft.write_bytes(file.data)
-    mode = draft.stat().st_mode if mode is None else mode
-    draft.chmod(mode | (mode & 0o444) >> 2 if file.executable else mode)
-
-
 def diff(name: str, before: bytes | None, after: bytes | None) -> str:
-    old, new = (
-        [line.decode(errors="replace") for line in (side or b"").splitlines(keepends=True)]
-        for side in (before, after)
-    )
-    labels = [
-        f"{p}/{name}" if side is not None else "/dev/null"
-        for p, side in (("a", before), ("b", after))
-    ]
-    lines = difflib.unified_diff(old, new, labels[0], labels[1])
-    return "".join(e if e.endswith("\n") else f"{e}\n\\ No newline at end of file\n" for e in lines)
+    old_label = _NO_FILE if before is None else f"a/{name}"
+    new_label = _NO_FILE if after is None else f"b/{name}"
+    lines = difflib.unified_diff(_lines(before), _lines(after), old_label, new_label)
+    return "".join(map(_ended, lines))
+
+
+def _lines(data: bytes | None) -> list[str]:
+    return [line.decode(errors="replace") for line in (data or b"").splitlines(keepends=True)]
+
+
+def _ended(line: str) -> str:
+    if line.endswith("\n"):
+        return line
+    return f"{line}\n\\ No newline at end of file\n"
