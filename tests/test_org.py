@@ -1,9 +1,12 @@
 import json
+import os
+import signal
+import subprocess
 
 import pytest
 
-from ccsetup.repo.target import SETTINGS, TUNING
-from support import GUARD, Folder, Repository
+from ccsetup.repo.target import SCRIPTS, SETTINGS, TUNING
+from support import CCSETUP, GUARD, Folder, Repository
 
 STANDARD = """\
 name = "Platform {{ 1 / 0 }} é"  # A comment.
@@ -168,3 +171,89 @@ def test_init_overwrites_nothing(tmp_path, stock):
     folder = Repository(tmp_path / "org", stock)
     folder.write("README.md", "Mine")
     assert "in the way" in folder.refuses("org", "init", ".", "--template", stock.root)
+
+
+def everything(folder):
+    """Files, index, HEAD and refs, and any lock on them that was left."""
+    index = folder / ".git/index"
+    return (
+        folder.snapshot(),
+        index.exists() and index.read_bytes(),
+        folder.read(".git/HEAD"),
+        folder.git("for-each-ref"),
+        [*folder.root.glob(".git/[iH]*.lock"), *folder.root.glob(".git/refs/**/*.lock")],
+    )
+
+
+def sign_with(home, program, what):
+    script = Folder(home).write("signer", f"#!/bin/sh\n{program}\n")
+    script.chmod(0o755)
+    Folder(home).write(".gitconfig", f"[gpg]\nprogram = {script}\n[{what}]\ngpgSign = true\n")
+
+
+@pytest.fixture
+def busy_org(org, template):
+    """With an upgrade waiting, and work that is staged, changed and untracked."""
+    template.git("rm", "--quiet", f"template/{SCRIPTS}handoff.py")
+    (template / f"template/{GUARD}").chmod(0o755)
+    template.fix()
+    org.write("standard.toml", STANDARD)
+    org.write("notes.txt", "Staged.")
+    org.git("add", "--all")
+    org.append("standard.toml", "# Not staged.\n")
+    org.write("hooks/deploy_note.py", OWN_HOOK)
+    return org
+
+
+def test_what_git_cannot_commit_or_tag_changes_nothing(busy_org, home, monkeypatch):
+    monkeypatch.setattr("ccsetup.commands.org.try_template", lambda _: [])
+    before = everything(busy_org)
+    release, upgrade = ("org", "release", "1.0"), ("org", "upgrade")
+    for what, words in [("commit", release), ("tag", release), ("commit", upgrade)]:
+        sign_with(home, "exit 1", what)
+        assert f"git {what} failed" in busy_org.refuses(*words)
+        assert everything(busy_org) == before
+    (home / ".gitconfig").unlink()
+    with monkeypatch.context() as patch:
+        patch.setenv("GIT_AUTHOR_NAME", "")
+        assert "empty ident" in busy_org.refuses(*release)
+    assert everything(busy_org) == before
+
+    busy_org.run(*upgrade)
+    busy_org.run(*release)
+    assert busy_org.git("status", "--porcelain") == "A  notes.txt"
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_an_interruption_while_git_signs_changes_nothing(busy_org, home, stop):
+    before = everything(busy_org)
+    asked = home / "asked"
+    os.mkfifo(asked)
+    sign_with(home, f"cat {asked}", "commit")
+    command = subprocess.Popen([*CCSETUP, "org", "upgrade"], cwd=busy_org.root)
+    with asked.open("w"):
+        command.send_signal(stop)
+        assert command.wait() == 130
+    assert everything(busy_org) == before
+
+
+def test_an_init_that_cannot_commit_leaves_nothing(tmp_path, stock, home):
+    sign_with(home, "exit 1", "commit")
+    init = ("org", "init", "--template", stock.root)
+    Folder(tmp_path).run(*init, "new/org", status=2)
+    assert not (tmp_path / "new").exists()
+
+    started = Folder(tmp_path / "started").init()
+    started.write("notes.txt", "Staged.")
+    started.git("add", "--all")
+    before = everything(started)
+    started.run(*init, ".", status=2)
+    assert everything(started) == before
+    assert sorted(os.listdir(started.root)) == [".git", "notes.txt"]
+
+
+def test_a_damaged_template_is_not_committed_to_the_repository_around_it(org, tmp_path):
+    outer = Folder(tmp_path).init()
+    (org / ".git/HEAD").unlink()
+    assert "Git cannot use" in org.refuses("org", "release", "1.0")
+    assert outer.git("for-each-ref") == ""

@@ -2,7 +2,6 @@
 
 import tempfile
 from argparse import Namespace
-from collections.abc import Iterable
 from importlib import resources
 from pathlib import Path
 
@@ -20,6 +19,7 @@ from ccsetup.changes.reconcile import reconcile
 from ccsetup.commands.test import problems
 from ccsetup.commands.writing import carry_out
 from ccsetup.org import upstream
+from ccsetup.org.history import all_or_nothing, check_repository, has_changes
 from ccsetup.org.standard import COMPILED, COMPILED_HOOKS, HOOKS, STANDARD, compile_standard
 from ccsetup.org.trial import try_template
 from ccsetup.templates.packing import TEMPLATE_PATHS
@@ -27,75 +27,91 @@ from ccsetup.templates.source import CATALOG, Source, first_version, given_url, 
 from ccsetup.ui.outcome import Outcome, Styled, count
 from runtime.catalog import Catalog
 
-_IGNORED = b"__pycache__/\n"
+_UPSTREAM_PATHS = (*TEMPLATE_PATHS, upstream.RECORD)
+_RELEASED_PATHS = (*_UPSTREAM_PATHS, STANDARD, COMPILED, HOOKS)
+_AFTER_INIT = (
+    f"Edit {STANDARD}, put hooks of your own in {HOOKS}/, and run `ccsetup org release 1.0`."
+)
+_AFTER_RELEASE = "Publish it with `git push --follow-tags`."
+_AFTER_UPGRADE = "Teams get it with `ccsetup org release VERSION`."
 
 
 def init(arguments: Namespace) -> Outcome:
     root = Path(arguments.directory, arguments.folder).resolve()
     with cache.lock(root):
-        if (root / STANDARD).exists() and git.commit_of(root, "HEAD") and (root / ".git").exists():
+        if (root / ".git").exists():
+            check_repository(root)
+        if _is_template(root) and git.commit_of(root, "HEAD"):
             return Outcome([f"{root} is already an organisation's template."])
         version = first_version(arguments.template, arguments.ref)
-        ours = resources.files("ccsetup.org")
-        standard = tomlkit.parse((ours / STANDARD).read_text(encoding="utf-8"))
-        standard["name"] = arguments.name or root.name
-        own = {STANDARD: File(tomlkit.dumps(standard).encode())}
-        with tempfile.TemporaryDirectory() as scratch:
-            files.write_folder(Path(scratch), own)
-            own |= compile_standard(Path(scratch), version.catalog)
-        own |= {"README.md": File((ours / "README.md").read_bytes()), ".gitignore": File(_IGNORED)}
-        own |= {f"{HOOKS}/.gitkeep": File(b""), ".gitattributes": File(b"* text=auto eol=lf\n")}
+        own = _own_files(arguments.name or root.name, version.catalog)
         plan = Plan(root)
         for name, file in (upstream.files_of(version) | own).items():
             plan.put(root / name, file)
         upstream.record(plan, version)
-        for path, change in plan.changes.items():
-            if change.before is not None:
-                raise UserError(f"{path} is in the way. Choose an empty folder.")
-        outcome = carry_out(plan, arguments, "")
-        if arguments.dry_run:
-            return outcome
-        if not (root / ".git").exists():
-            git.run(root, "init", "--quiet", "--initial-branch=main")
-        paths = [*TEMPLATE_PATHS, *own, upstream.RECORD]
-        _commit(root, f"Start from ccsetup {version.name}", paths)
-    advice = (
-        f"Edit {STANDARD}, put hooks of your own in {HOOKS}/, and run `ccsetup org release 1.0`."
-    )
-    return Outcome([Styled(f"Made {root}.", "good"), advice])
+        _check_overwrites_nothing(plan)
+        with all_or_nothing(plan) as history:
+            outcome = carry_out(plan, arguments, "")
+            if arguments.dry_run:
+                return outcome
+            history.start()
+            history.commit(f"Start from ccsetup {version.name}", [*_UPSTREAM_PATHS, *own])
+    return Outcome([Styled(f"Made {root}.", "good"), _AFTER_INIT])
+
+
+def _own_files(organisation: str, catalog: Catalog) -> dict[str, File]:
+    """What a new template holds besides ccsetup's files."""
+    starters = resources.files("ccsetup.org")
+    document = tomlkit.parse((starters / STANDARD).read_text(encoding="utf-8"))
+    document["name"] = organisation
+    standard = {STANDARD: File(tomlkit.dumps(document).encode())}
+    with tempfile.TemporaryDirectory() as scratch:
+        files.write_folder(Path(scratch), standard)
+        compiled = compile_standard(Path(scratch), catalog)
+    return {
+        **standard,
+        **compiled,
+        "README.md": File((starters / "README.md").read_bytes()),
+        ".gitignore": File(b"__pycache__/\n"),
+        f"{HOOKS}/.gitkeep": File(b""),
+        ".gitattributes": File(b"* text=auto eol=lf\n"),
+    }
+
+
+def _check_overwrites_nothing(plan: Plan) -> None:
+    for path, change in plan.changes.items():
+        if change.before is not None:
+            raise UserError(f"{path} is in the way. Choose an empty folder.")
 
 
 def release(arguments: Namespace) -> Outcome:
-    root, tag = _root(arguments), arguments.number
+    root = _root(arguments)
+    tag = arguments.number
     with cache.lock(root):
         plan = _release_plan(root, tag)
-        paths = [*TEMPLATE_PATHS, STANDARD, COMPILED, HOOKS, upstream.RECORD]
-        is_changed = plan.changes or git.run(root, "status", "--porcelain", "--", *paths)
-        tagged = git.commit_of(root, f"refs/tags/{tag}")
-        if not is_changed and tagged == git.commit_of(root, "HEAD"):
+        if _is_released(plan, tag):
             return Outcome([f"{tag} is already released."])
         _check_number(root, tag)
         verdicts = try_template(_template_after(plan))
         if failed := [each for each in verdicts if each.problem]:
-            return Outcome(
-                [*problems(failed), "The sample repository failed; nothing was released."], status=1
-            )
-        outcome = carry_out(plan, arguments, "")
-        if arguments.dry_run:
-            return outcome
-        _commit(root, f"Release {tag}", paths)
-        git.run(
-            root, "tag", "--annotate", "--message", f"Release {tag}", tag, env=git.authorship(root)
-        )
+            refusal = "The sample repository failed; nothing was released."
+            return Outcome([*problems(failed), refusal], status=1)
+        with all_or_nothing(plan) as history:
+            outcome = carry_out(plan, arguments, "")
+            if arguments.dry_run:
+                return outcome
+            history.commit(f"Release {tag}", _RELEASED_PATHS)
+            history.tag(tag, f"Release {tag}")
     done = f"Released {tag}; a sample repository passed {count(len(verdicts), 'case')}."
-    return Outcome([Styled(done, "good"), "Publish it with `git push --follow-tags`."])
+    return Outcome([Styled(done, "good"), _AFTER_RELEASE])
 
 
 def _release_plan(root: Path, tag: str) -> Plan:
     plan = Plan(root)
     catalog = Catalog(Document(files.read(root / CATALOG), root / CATALOG).get())
     compiled = compile_standard(root, catalog)
-    for name in {**files.read_folder(root / COMPILED_HOOKS, COMPILED_HOOKS), **compiled}:
+    compiled_before = files.read_folder(root / COMPILED_HOOKS, COMPILED_HOOKS)
+    for name in compiled_before | compiled:
         plan.put(root / name, compiled.get(name))
     standard = tomldoc.read(root / STANDARD)
     if standard.get("version") != tag:
@@ -104,12 +120,18 @@ def _release_plan(root: Path, tag: str) -> Plan:
     return plan
 
 
+def _is_released(plan: Plan, tag: str) -> bool:
+    if plan.changes or has_changes(plan.root, _RELEASED_PATHS):
+        return False
+    return git.commit_of(plan.root, f"refs/tags/{tag}") == git.commit_of(plan.root, "HEAD")
+
+
 def _template_after(plan: Plan) -> dict[str, File]:
     found = {name: File(files.read(plan.root / name) or b"") for name in ("copier.yml", COMPILED)}
     for folder in ("jinja", "template"):
         found |= files.read_folder(plan.root / folder, f"{folder}/")
-    after = found | {plan.name(path): change.after for path, change in plan.changes.items()}
-    return {name: file for name, file in after.items() if file}
+    planned = {plan.name(path): change.after for path, change in plan.changes.items()}
+    return {name: file for name, file in (found | planned).items() if file}
 
 
 def _check_number(root: Path, tag: str) -> None:
@@ -134,30 +156,28 @@ def upgrade(arguments: Namespace) -> Outcome:
         new = updating.destination(old, source, arguments.ref)
         if (new.url, new.commit) == (old.url, old.commit):
             return Outcome([f"Already on ccsetup {old.name}."])
-        plan, sides = Plan(root), (upstream.files_of(old), upstream.files_of(new))
         compile_standard(root, new.catalog)  # The standard must still hold.
-        reconcile(plan, root.joinpath, *sides, arguments.conflict)
+        plan = Plan(root)
+        old_files = upstream.files_of(old)
+        new_files = upstream.files_of(new)
+        reconcile(plan, root.joinpath, old_files, new_files, arguments.conflict)
         upstream.record(plan, new)
         done = f"Upgraded ccsetup from {old.name} to {new.name}."
-        outcome = carry_out(
-            plan, arguments, done, "Teams get it with `ccsetup org release VERSION`."
-        )
-        if not (arguments.dry_run or outcome.status):
-            _commit(root, f"Upgrade ccsetup to {new.name}", [*TEMPLATE_PATHS, upstream.RECORD])
+        with all_or_nothing(plan) as history:
+            outcome = carry_out(plan, arguments, done, _AFTER_UPGRADE)
+            if not (arguments.dry_run or plan.conflicts):
+                history.commit(f"Upgrade ccsetup to {new.name}", _UPSTREAM_PATHS)
         return outcome
 
 
 def _root(arguments: Namespace) -> Path:
     start = Path(arguments.directory).resolve()
     for folder in (start, *start.parents):
-        if (folder / STANDARD).exists() and (folder / ".git").exists():
+        if _is_template(folder):
+            check_repository(folder)
             return folder
     raise UserError(f"{start} is not in an organisation's template. Run `ccsetup org init DIR`.")
 
 
-def _commit(root: Path, message: str, paths: Iterable[str]) -> None:
-    """These paths and no others, whatever a global ignore file says of `.claude`."""
-    named = [*(path for path in paths if (root / path).exists()), ":!*.pyc"]
-    git.run(root, "add", "--all", "--force", "--", *named)
-    command = ("commit", "--quiet", "--allow-empty", "--message", message, "--", *named)
-    git.run(root, *command, env=git.authorship(root))
+def _is_template(folder: Path) -> bool:
+    return (folder / STANDARD).exists() and (folder / ".git").exists()
