@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from ccsetup.repo.target import SCRIPTS, SETTINGS, TUNING
-from support import CCSETUP, GUARD, Folder, Repository
+from support import CCSETUP, GUARD, Folder, Repository, Template
 
 STANDARD = """\
 name = "Platform {{ 1 / 0 }} é"  # A comment.
@@ -165,6 +165,18 @@ def test_upgrade_leaves_the_organisations_files_and_reports_a_clash_in_ours(org,
     org.replace(f"template/{GUARD}", "# A fix.", "# Ours.")
     template.fix(note="# Another fix.\n")
     assert "# Ours." in org.refuses("org", "upgrade", status=1)
+
+
+def test_upgrade_follows_a_template_that_has_moved(org, template, tmp_path, monkeypatch):
+    template.fix()
+    org.run("org", "upgrade")
+    moved = Template(template.root.rename(tmp_path / "moved"))
+    monkeypatch.setenv("CCSETUP_CACHE_DIR", str(tmp_path / "cold"))
+    org.run("org", "upgrade", "--template", moved.root)
+    assert str(moved.root) in org.git("show", "HEAD:upstream.toml")
+    moved.fix(note="# Another fix.\n")
+    org.run("org", "upgrade")
+    assert org.read(f"template/{GUARD}").startswith("# Another fix.")
 
 
 def test_init_overwrites_nothing(tmp_path, stock):

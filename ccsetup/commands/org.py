@@ -150,11 +150,11 @@ def upgrade(arguments: Namespace) -> Outcome:
     root = _root(arguments)
     with cache.lock(root):
         url, commit = upstream.recorded(root)
-        source = Source(url)
-        old = source.installed(commit)
-        source = Source(given_url(arguments.template)) if arguments.template else source
-        new = updating.destination(old, source, arguments.ref)
-        if (new.url, new.commit) == (old.url, old.commit):
+        source = Source(url, base=root)
+        moved_to = Source(given_url(arguments.template)) if arguments.template else None
+        old = source.installed(commit, moved_to)
+        new = updating.destination(old, moved_to or source, arguments.ref)
+        if (new.url, new.commit) == (url, old.commit):
             return Outcome([f"Already on ccsetup {old.name}."])
         compile_standard(root, new.catalog)  # The standard must still hold.
         plan = Plan(root)
