@@ -20,7 +20,7 @@ _exclude:
   - "{% if not rewire %}/.claude/settings.json{% endif %}"
   # An update also renders twice into empty folders, and replays the difference as a line diff.
   # Left out of those renders, settings.json is only ever merged by structure. In those renders
-  # alone, a .gitignore of "!*" keeps a global ignore file from hiding our files.
+  # alone, our .gitignore decides which files the diff covers.
   - >-
     {{ "/.claude/settings.json" if _copier_operation == "update" and not present.answers
        else "/.gitignore" }}
