@@ -6,14 +6,14 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from ccsetup.base import cache, git
+from ccsetup.base import cache
 from ccsetup.base.errors import UserError
 from ccsetup.changes import staging
 from ccsetup.commands.writing import carry_out, listing
-from ccsetup.repo import tuning_file
+from ccsetup.repo import ignoring, tuning_file
 from ccsetup.repo.detection import Detected, detect
 from ccsetup.repo.settings import Settings
-from ccsetup.repo.target import CUSTOM, SCRIPTS, SECOND_ANSWERS, SETTINGS, TUNING, Target
+from ccsetup.repo.target import CUSTOM, SECOND_ANSWERS, SETTINGS, TUNING, Target
 from ccsetup.templates.source import Source, Version, first_version, given_url
 from ccsetup.ui import wizard
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled
@@ -176,8 +176,7 @@ def _notes(target: Target, version: Version, unreadable: list[str]) -> list[Bloc
         )
     if target.is_user:
         notes.append("Cloud sessions ignore user-level hooks; for those, set up the repository.")
-    elif git.ask(target.root, "check-ignore", f"{SCRIPTS}run", SETTINGS):
-        notes.append("Git ignores .claude here, so teammates and cloud sessions will not get it.")
+    notes += ignoring.sharing_warnings(target) + ignoring.update_warnings(target)
     return [Styled(note, "warning") for note in notes]
 
 

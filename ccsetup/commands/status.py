@@ -9,6 +9,7 @@ from ccsetup.base.errors import UserError
 from ccsetup.changes import plan, updating
 from ccsetup.changes.drift import Drift, find_drift
 from ccsetup.changes.staging import Installed
+from ccsetup.repo import ignoring
 from ccsetup.repo.target import Target
 from ccsetup.ui.outcome import Block, Outcome, Styled, Table, Verbatim
 
@@ -56,6 +57,7 @@ def _advice(target: Target, drift: Drift) -> list[Block]:
         advice.append(f"{target.command('diff')} shows the edits, and updates keep them.")
     if drift.missing or drift.broken or drift.wiring or any("deny" in b for b in drift.breaches):
         advice.append(f"{target.command('restore')} puts back files and wiring.")
+    advice += [Styled(text, "warning") for text in ignoring.update_warnings(target)]
     if target.is_user:
         advice.append(Styled("Cloud sessions ignore user-level hooks.", "faint"))
     return advice
