@@ -12,6 +12,7 @@ from ccsetup.base.errors import UserError
 _KINDS = {"_src_path": str, "_commit": str, "hooks": list, "shell": str}
 _OPTIONAL_KINDS = {"custom_events": list, "user_dir": str, "settings_had": dict}
 _NOT_CHOICES = ("_src_path", "_commit", "wiring_id", "settings_had")
+_ADVICE = "Correct it, or bring it back with git."
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -27,26 +28,42 @@ class Answers:
     def hooks(self) -> list[str]:
         return list(self.choices["hooks"])
 
+    @property
+    def shell(self) -> str:
+        return str(self.choices["shell"])
+
 
 def read(path: Path) -> Answers:
-    advice = "Correct it, or bring it back with git."
+    values = _load(path)
+    _check_kinds(values, path)
+    had = values.get("settings_had", {})
+    return Answers(
+        url=values["_src_path"],
+        commit=values["_commit"],
+        choices={key: value for key, value in values.items() if key not in _NOT_CHOICES},
+        wiring_id=values.get("wiring_id", ""),
+        settings_had={str(place): str(text) for place, text in had.items()},
+    )
+
+
+def _load(path: Path) -> dict[str, Any]:
     try:
-        values = parse(files.text_of(files.read(path) or b"", path))
+        return parse(files.text_of(files.read(path) or b"", path))
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise UserError(f"{path}, line {line}: {error.problem}. {advice}") from None
+        raise UserError(f"{path}, line {line}: {error.problem}. {_ADVICE}") from None
     except (yaml.YAMLError, ValueError, TypeError):
-        raise UserError(f"{path} is not a YAML mapping. {advice}") from None
+        raise UserError(f"{path} is not a YAML mapping. {_ADVICE}") from None
+
+
+def _check_kinds(values: dict[str, Any], path: Path) -> None:
     if isinstance(values.get("_commit"), int | float):
         raise UserError(f"{path}: `_commit` reads as a number. Put it in quotes.")
-    for key, kind in (_KINDS | {k: v for k, v in _OPTIONAL_KINDS.items() if k in values}).items():
-        if not isinstance(values.get(key), kind) or values[key] == "":
-            raise UserError(f"{path}: `{key}` is missing or of the wrong type. {advice}")
-    had = {str(place): str(text) for place, text in values.get("settings_had", {}).items()}
-    choices = {key: value for key, value in values.items() if key not in _NOT_CHOICES}
-    return Answers(
-        values["_src_path"], values["_commit"], choices, values.get("wiring_id", ""), had
-    )
+    optional = {key: kind for key, kind in _OPTIONAL_KINDS.items() if key in values}
+    for key, kind in (_KINDS | optional).items():
+        value = values.get(key)
+        if not isinstance(value, kind) or value == "":
+            raise UserError(f"{path}: `{key}` is missing or of the wrong type. {_ADVICE}")
 
 
 def parse(text: str) -> dict[str, Any]:
@@ -57,5 +74,6 @@ def completed(rendered: str, url: str, commit: str, settings_had: dict[str, str]
     """A rendered answers file with its source filled in, byte for byte as Copier writes it."""
     heading = "".join(line for line in rendered.splitlines(keepends=True) if line.startswith("#"))
     values = {**parse(rendered), "_src_path": url, "_commit": commit}
-    values.update({"settings_had": settings_had} if settings_had else {})
+    if settings_had:
+        values["settings_had"] = settings_had
     return (heading + yaml.safe_dump(values, indent=4, allow_unicode=True)).encode()
