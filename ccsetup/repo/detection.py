@@ -1,6 +1,7 @@
 """Looks at a repository, to give the wizard fitting defaults. It runs nothing."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,10 @@ from format_check_tools import FORMATTERS, read
 
 _PACKAGE_MANAGERS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun run"}
 _PYTHON_RUNNERS = {"uv.lock": "uv run ", "poetry.lock": "poetry run ", ".venv/bin": ".venv/bin/"}
+_TASK_RUNNERS = {"Makefile": "make test", "justfile": "just test", "Justfile": "just test"}
+_TEST_TASK = re.compile(r"^test *:", re.MULTILINE)
+_PYTEST_FILES = ("pytest.ini", "conftest.py")
+_PYPROJECT_TABLES = ("project", "tool", "dependency-groups")
 _WORKSPACES = ("*", "packages/*", "apps/*", "services/*")
 _NOT_THE_PROJECTS = {"node_modules", "vendor", "third_party", "venv", "target", "build", "dist"}
 
@@ -24,17 +29,29 @@ class Detected:
 
 
 def detect(root: Path) -> Detected:
-    inner = [path for pattern in _WORKSPACES for path in root.glob(pattern) if path.is_dir()]
-    own = (path for path in inner if path.name[0] != "." and path.name not in _NOT_THE_PROJECTS)
-    folders = [str(path) for path in (root, *own)]
-    formatters = [each.name for each in FORMATTERS if any(map(each.is_configured_in, folders))]
-    checks, unreadable = [], []
+    check = None
+    unreadable = []
     for suggest in (_node, _python, _rust, _go, _task_runner):
         try:
-            checks.append(suggest(root))
+            suggested = suggest(root)  # Even after a find, so that each broken file is reported.
         except UserError as error:
             unreadable.append(str(error))
-    return Detected(formatters, next(filter(None, checks), None), unreadable)
+        else:
+            check = check or suggested
+    return Detected(_formatters(root), check, unreadable)
+
+
+def _formatters(root: Path) -> list[str]:
+    folders = [str(folder) for folder in (root, *_workspaces(root))]
+    return [each.name for each in FORMATTERS if any(map(each.is_configured_in, folders))]
+
+
+def _workspaces(root: Path) -> Iterator[Path]:
+    for pattern in _WORKSPACES:
+        for path in root.glob(pattern):
+            is_hidden = path.name.startswith(".")
+            if path.is_dir() and not is_hidden and path.name not in _NOT_THE_PROJECTS:
+                yield path
 
 
 def _node(root: Path) -> str | None:
@@ -47,14 +64,18 @@ def _node(root: Path) -> str | None:
 
 def _python(root: Path) -> str | None:
     project = _toml(root / "pyproject.toml")
-    configured = any((root / name).exists() for name in ("pytest.ini", "conftest.py"))
-    named = "pytest" in str([project.get(key) for key in ("project", "tool", "dependency-groups")])
-    return f"{_by_file(root, _PYTHON_RUNNERS)}pytest -q" if configured or named else None
+    is_configured = any((root / name).exists() for name in _PYTEST_FILES)
+    is_named = any("pytest" in str(project.get(table)) for table in _PYPROJECT_TABLES)
+    if is_configured or is_named:
+        return f"{_by_file(root, _PYTHON_RUNNERS)}pytest -q"
+    return None
 
 
 def _rust(root: Path) -> str | None:
     manifest = _toml(root / "Cargo.toml")
-    return f"cargo test{' --workspace' * ('workspace' in manifest)}" if manifest else None
+    if not manifest:
+        return None
+    return "cargo test --workspace" if "workspace" in manifest else "cargo test"
 
 
 def _go(root: Path) -> str | None:
@@ -62,13 +83,18 @@ def _go(root: Path) -> str | None:
 
 
 def _task_runner(root: Path) -> str | None:
-    runners = {"Makefile": "make test", "justfile": "just test", "Justfile": "just test"}
-    found = (run for name, run in runners.items() if re.search(r"(?m)^test *:", read(root / name)))
-    return next(found, None)
+    for name, command in _TASK_RUNNERS.items():
+        if _TEST_TASK.search(read(root / name)):
+            return command
+    return None
 
 
 def _by_file(root: Path, choices: dict[str, str]) -> str:
-    return next((choice for name, choice in choices.items() if (root / name).exists()), "")
+    """The choice for the first of these files that is there."""
+    for name, choice in choices.items():
+        if (root / name).exists():
+            return choice
+    return ""
 
 
 def _toml(path: Path) -> dict[str, Any]:
