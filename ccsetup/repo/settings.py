@@ -14,6 +14,7 @@ from ccsetup.base.jsondoc import Document, Place
 from runtime.install import OURS
 
 _WHOLE_FILE = "file"
+_DENY = ("permissions", "deny")
 _EMPTY = re.compile(r"\ufeff?\s*(null|\[\s*]|\{\s*})?\s*")
 
 
@@ -33,17 +34,29 @@ class Handler(NamedTuple):
     def is_ours(self) -> bool:
         return OURS in str(self.fields.get("command", ""))
 
+    @property
+    def group_place(self) -> Place:
+        """The place without its last two steps, "hooks" and the handler's position."""
+        return self.place[:-2]
+
 
 def handlers(settings: dict[str, Any]) -> Iterator[Handler]:
     """Every handler that is in a well-shaped place."""
     events = settings.get("hooks")
-    for event, groups in events.items() if isinstance(events, dict) else ():
-        for at, group in enumerate(groups if isinstance(groups, list) else ()):
-            listed = group.get("hooks") if isinstance(group, dict) else None
-            for position, fields in enumerate(listed if isinstance(listed, list) else ()):
-                if isinstance(fields, dict):
-                    place = ("hooks", event, at, "hooks", position)
-                    yield Handler(event, group.get("matcher", ""), fields, place)
+    if not isinstance(events, dict):
+        return
+    for event, groups in events.items():
+        for group_at, group in _objects_in(groups):
+            for handler_at, fields in _objects_in(group.get("hooks")):
+                place = ("hooks", event, group_at, "hooks", handler_at)
+                yield Handler(event, group.get("matcher", ""), fields, place)
+
+
+def _objects_in(listed: object) -> list[tuple[int, dict[str, Any]]]:
+    """The objects of a JSON array, with their positions."""
+    if not isinstance(listed, list):
+        return []
+    return [(at, item) for at, item in enumerate(listed) if isinstance(item, dict)]
 
 
 class Settings:
@@ -65,46 +78,53 @@ class Settings:
         stale = {handler.event for handler in surplus}
         faults = [f"{event} has a changed or surplus handler" for event in sorted(stale)]
         faults += [f"{event} is not wired" for event in wiring.groups if event not in kept | stale]
-        return faults + ["disableAllHooks is set"] * bool(self._document.get("disableAllHooks"))
+        if self._document.get("disableAllHooks"):
+            faults.append("disableAllHooks is set")
+        return faults
 
     def lacking(self, wiring: Wiring) -> list[str]:
         """The deny rules that are not there."""
-        present = self._document.get("permissions", "deny")
-        return [
-            rule for rule in wiring.deny if not isinstance(present, list) or rule not in present
-        ]
+        present = self._document.get(*_DENY)
+        if not isinstance(present, list):
+            return list(wiring.deny)
+        return [rule for rule in wiring.deny if rule not in present]
 
     def wired(self, wiring: Wiring) -> bytes | None:
         """The file with exactly this wiring of ours, or None if nothing is left of it."""
-        document, start = self._document, self._document.text
-        if self._before is not None and not document.get():
+        start = self._document.text
+        if self._before is not None and not self._document.get():
             self.had[_WHOLE_FILE] = self._before.decode()
+        self._rewire(wiring)
+        if self._document.text == start:
+            return self._before
+        if self._document.get():
+            return self._document.data
+        if _WHOLE_FILE in self.had:
+            return self.had.pop(_WHOLE_FILE).encode()
+        return self._document.data if self._is_link else None
+
+    def _rewire(self, wiring: Wiring) -> None:
         kept, surplus = self._sorted(wiring)
         for handler in reversed(surplus):
             self._remove(handler, wiring)
+        # A timeout that the user gave our handler moves with it.
+        moved = {each.event: each.fields for each in surplus if _is_current(each, wiring)}
         for event, group in wiring.groups.items():
             if event not in kept:
-                # A timeout that the user gave our handler moves with it.
-                moved = [h.fields for h in surplus if h.event == event and _is_current(h, wiring)]
-                self._fill(("hooks", event), {**group, "hooks": moved[-1:] or group["hooks"]})
+                listed = [moved[event]] if event in moved else group["hooks"]
+                self._fill(("hooks", event), {**group, "hooks": listed})
         for rule in self.lacking(wiring):
-            self._fill(("permissions", "deny"), rule)
-        if document.text == start:
-            return self._before
-        if document.get():
-            return document.data
-        if _WHOLE_FILE in self.had:
-            return self.had.pop(_WHOLE_FILE).encode()
-        return document.data if self._is_link else None
+            self._fill(_DENY, rule)
 
     def _sorted(self, wiring: Wiring) -> tuple[set[str], list[Handler]]:
         """The events whose handler is right, and our other handlers."""
-        kept, surplus = set(), []
-        for handler in (each for each in handlers(self._document.get()) if each.is_ours):
-            event = handler.event
-            right = _is_current(handler, wiring) and event not in kept
-            if right and handler.matcher == wiring.groups[event].get("matcher", ""):
-                kept.add(event)
+        kept: set[str] = set()
+        surplus = []
+        for handler in handlers(self._document.get()):
+            if not handler.is_ours:
+                continue
+            if _is_right(handler, wiring) and handler.event not in kept:
+                kept.add(handler.event)
             else:
                 surplus.append(handler)
         return kept, surplus
@@ -119,24 +139,38 @@ class Settings:
         document.append(place, value)
 
     def _remove(self, handler: Handler, wiring: Wiring) -> None:
-        document, (_, event, at, _, _) = self._document, handler.place
+        document = self._document
         document.remove(*handler.place)
-        if not document.get("hooks", event, at, "hooks"):
-            document.remove("hooks", event, at)
-        for place, needed in (
-            (("hooks", event), event in wiring.groups),
-            (("hooks",), wiring.groups),
-        ):
-            if document.get(*place):
-                return
-            if needed:
-                self._emptied.add(place)
-                return
-            source = self.had.pop(".".join(map(str, place)), None)
-            if source:
-                document.put_source(place, source)
-            else:
-                document.remove(*place)
+        group = handler.group_place
+        if not document.get(*group, "hooks"):
+            document.remove(*group)
+        event = ("hooks", handler.event)
+        if document.get(*event):
+            return
+        if handler.event in wiring.groups:
+            self._emptied.add(event)
+            return
+        self._put_back(event)
+        if document.get("hooks"):
+            return
+        if wiring.groups:
+            self._emptied.add(("hooks",))
+        else:
+            self._put_back(("hooks",))
+
+    def _put_back(self, container: tuple[str, ...]) -> None:
+        """Leave an emptied container as it was before we filled it, which may be absent."""
+        source = self.had.pop(".".join(container), None)
+        if source:
+            self._document.put_source(container, source)
+        else:
+            self._document.remove(*container)
+
+
+def _is_right(handler: Handler, wiring: Wiring) -> bool:
+    if not _is_current(handler, wiring):
+        return False
+    return bool(handler.matcher == wiring.groups[handler.event].get("matcher", ""))
 
 
 def _is_current(handler: Handler, wiring: Wiring) -> bool:
