@@ -111,10 +111,16 @@ def script(module: str, event: str, function: str) -> str:
 
 def samples(event: str) -> dict[str, Any]:
     starter = _STARTERS[event]
-    cases: tuple[tuple[str, Any, Any], ...] = (
-        ("speaks when it should", starter.speaks, {starter.result: starter.text}),
-        ("is silent otherwise", starter.silent, {}),
-    )
-    return {
-        "samples": [{"name": n, "event": event, "payload": p, "expect": e} for n, p, e in cases]
+    speaks = {
+        "name": "speaks when it should",
+        "event": event,
+        "payload": starter.speaks,
+        "expect": {starter.result: starter.text},
     }
+    silent = {
+        "name": "is silent otherwise",
+        "event": event,
+        "payload": starter.silent,
+        "expect": {},
+    }
+    return {"samples": [speaks, silent]}
