@@ -14,7 +14,9 @@ from ccsetup.ui.outcome import Outcome
 @exclusive
 def run(target: Target, arguments: Namespace) -> Outcome:
     installed = Installed.at(target)
-    rendering, plan, kept = installed.wanted(), Plan(target.root), []
+    rendering = installed.wanted()
+    plan = Plan(target.root)
+    kept = []
     for name, file in rendering.files.items():
         path = target.path(name)
         found = files.read(path)

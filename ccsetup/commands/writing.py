@@ -9,6 +9,7 @@ from ccsetup.repo.target import Target
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Verbatim, count
 
 _MOST_LISTED = 12
+_SCRIPTS_FOLDER = "hooks/ccsetup/"  # As it is named at both levels.
 
 
 def exclusive(command: Callable[[Target, Namespace], Outcome]) -> Callable[[Namespace], Outcome]:
@@ -29,11 +30,17 @@ def carry_out(plan: Plan, arguments: Namespace, done: str, *after: Block) -> Out
         return Outcome([*clashes(plan), *_ways_on(arguments)], status=1)
     status = int(bool(plan.conflicts))
     if arguments.dry_run:
-        shown = [Verbatim(plan.diff(), is_diff=True)] if plan.changes else []
-        return Outcome([*shown, "Dry run: nothing was changed."], status=status)
+        return Outcome(_preview(plan), status=status)
     plan.apply()
     marked = [Styled(f"Resolve the conflict in {plan.name(p)}.", "bad") for p in plan.conflicts]
     return Outcome([Styled(done, "good"), *listing(plan), *marked, *after], status=status)
+
+
+def _preview(plan: Plan) -> list[Block]:
+    blocks: list[Block] = []
+    if plan.changes:
+        blocks.append(Verbatim(plan.diff(), is_diff=True))
+    return [*blocks, "Dry run: nothing was changed."]
 
 
 def listing(plan: Plan) -> list[Block]:
@@ -41,13 +48,14 @@ def listing(plan: Plan) -> list[Block]:
     groups: dict[tuple[str, str], list[str]] = {}
     for path, change in sorted(plan.changes.items()):
         name = plan.name(path)
-        before, ours, _ = name.partition("hooks/ccsetup/")
+        before, ours, _ = name.partition(_SCRIPTS_FOLDER)
         groups.setdefault((change.verb, before + ours), []).append(name)
     lines: list[Block] = []
     for (verb, folder), names in groups.items():
-        is_many = len(names) > _MOST_LISTED and verb != "changed"
-        shown = [f"{folder} ({count(len(names), 'file')})"] if is_many else names
-        lines += [Indented(f"{verb:8}{name}") for name in shown]
+        if len(names) > _MOST_LISTED and verb != "changed":
+            lines.append(Indented(f"{verb:8}{folder} ({count(len(names), 'file')})"))
+        else:
+            lines += [Indented(f"{verb:8}{name}") for name in names]
     return lines
 
 

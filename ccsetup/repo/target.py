@@ -36,9 +36,10 @@ class Target:
         start = Path(arguments.directory).resolve()
         if not start.is_dir():
             raise UserError(f"{arguments.directory} is not a folder.")
+        user = Target.user()
         for folder in (start, *start.parents):
-            if folder == Target.user().root.resolve() and Target.user().is_set_up:
-                return Target.user()
+            if folder == user.root.resolve() and user.is_set_up:
+                return user
             if Target(folder).is_set_up or (folder / ".git").exists():
                 return Target(folder)
         return Target(start)
@@ -49,11 +50,14 @@ class Target:
 
     def path(self, name: str) -> Path:
         """Where a file of the template belongs."""
-        return self.root / (name.removeprefix(".claude/") if self.is_user else name)
+        if self.is_user:
+            return self.root / name.removeprefix(".claude/")
+        return self.root / name
 
     @property
     def answers_path(self) -> Path:
-        usual, second = self.root / ANSWERS, self.root / SECOND_ANSWERS
+        usual = self.root / ANSWERS
+        second = self.root / SECOND_ANSWERS
         is_taken = usual.exists() and not _is_ours(usual)
         return second if second.exists() or is_taken else usual
 
@@ -63,7 +67,8 @@ class Target:
 
     def command(self, words: str) -> str:
         """How the person runs a command on this target."""
-        return f"`ccsetup {words}{' --user' * self.is_user}`"
+        flag = " --user" if self.is_user else ""
+        return f"`ccsetup {words}{flag}`"
 
     def answers(self) -> answers.Answers:
         if not self.is_set_up:
