@@ -10,11 +10,15 @@ from ccsetup.base import files
 from ccsetup.base.errors import UserError
 from ccsetup.base.jsondoc import Document
 from runtime.catalog import Catalog, Option
+from runtime.install import Install
 from runtime.options import checked, suggestion
 from runtime.standard import Standard
 from runtime.tuning import PERSONAL_FILE, SHARED_FILE, Tuning
 
 _SCHEMA = "./hooks/ccsetup/schema.json"
+# A bracket alone is not enough: a regular expression may start with one too.
+_JSON_STARTS = ('["', "[{", "[]", "{")
+DOCTOR_IGNORE_KEY = "doctor.ignore"
 DOCTOR_IGNORE = Option(
     {
         "type": "array",
@@ -33,15 +37,18 @@ class Options:
     standard: Standard
     custom_hooks: list[str]
 
+    @staticmethod
+    def of(install: Install) -> "Options":
+        return Options(install.catalog, install.standard, list(install.custom))
+
     @property
     def specs(self) -> dict[str, Option]:
-        hooks = (*self.catalog.hooks, *self.custom_hooks)
-        specs = {
-            f"{h}.{name}": spec
-            for h in hooks
-            for name, spec in self.catalog.hook(h).options.items()
-        }
-        return {**specs, "doctor.ignore": DOCTOR_IGNORE}
+        specs = {}
+        for hook in (*self.catalog.hooks, *self.custom_hooks):
+            for name, spec in self.catalog.hook(hook).options.items():
+                specs[f"{hook}.{name}"] = spec
+        specs[DOCTOR_IGNORE_KEY] = DOCTOR_IGNORE
+        return specs
 
     def spec(self, key: str) -> Option | None:
         """None for an option of a custom hook, which may be anything."""
@@ -58,31 +65,43 @@ class Options:
         except ValueError as error:
             raise UserError(f"{key} {error}.") from None
         if self.standard.locks(key):
-            hook, _, option = key.partition(".")
-            fixed = Tuning(self.catalog, self.standard, self.custom_hooks).values[hook].get(option)
-            if value != fixed:
-                owner = self.standard.name
-                raise UserError(f"{owner}'s standard locks {key} at {json.dumps(fixed)}.")
+            self._check_lock(key, value)
         return value
+
+    def _check_lock(self, key: str, value: Any) -> None:
+        hook, _, option = key.partition(".")
+        untuned = Tuning(self.catalog, self.standard, self.custom_hooks)
+        fixed = untuned.values[hook].get(option)
+        if value != fixed:
+            raise UserError(f"{self.standard.name}'s standard locks {key} at {json.dumps(fixed)}.")
 
 
 def _value(typed: str, spec: Option) -> Any:
     if spec.type != "array":
         return typed
-    # A regular expression may start with a bracket too.
-    if "".join(typed.split()).startswith(('["', "[{", "[]", "{")):
-        try:
-            value = json.loads(typed)
-        except ValueError as error:
-            raise ValueError(f"is not valid JSON: {error}") from None
-        return value if isinstance(value, list) else [value]
+    if not typed:
+        return []
+    without_spaces = "".join(typed.split())
+    if without_spaces.startswith(_JSON_STARTS):
+        return _json_list(typed)
     are_names = spec.item.choices or spec.item.format == "name"
-    return typed.replace(",", " ").split() if are_names or not typed else [typed]
+    if are_names:
+        return typed.replace(",", " ").split()
+    return [typed]
+
+
+def _json_list(typed: str) -> list[Any]:
+    try:
+        value = json.loads(typed)
+    except ValueError as error:
+        raise ValueError(f"is not valid JSON: {error}") from None
+    return value if isinstance(value, list) else [value]
 
 
 def _json_or_text(typed: str) -> Any:
     try:
-        json.dumps(value := json.loads(typed), allow_nan=False)
+        value = json.loads(typed)
+        json.dumps(value, allow_nan=False)  # Python reads NaN and Infinity, which are not JSON.
     except ValueError:
         return typed
     return value
@@ -104,7 +123,8 @@ def with_values(path: Path, values: dict[str, Any]) -> bytes:
 def without(path: Path, key: str) -> bytes | None:
     """The file without `key`, or None if nothing is left of it."""
     before = files.read(path)
-    document, (hook, _, option) = Document(before, path), key.partition(".")
+    document = Document(before, path)
+    hook, _, option = key.partition(".")
     if document.source(hook, option) is None:
         return before
     while document.source(hook, option) is not None:
@@ -112,7 +132,9 @@ def without(path: Path, key: str) -> bytes | None:
     if not document.get(hook):
         document.remove(hook)
     is_empty = document.get() in ({}, {"$schema": _SCHEMA})
-    return None if is_empty and not path.is_symlink() else document.data
+    if is_empty and not path.is_symlink():
+        return None
+    return document.data
 
 
 def silenced_findings(claude_dir: Path) -> list[str]:
@@ -120,5 +142,6 @@ def silenced_findings(claude_dir: Path) -> list[str]:
     for path in (claude_dir / SHARED_FILE, claude_dir / PERSONAL_FILE):
         with suppress(UserError):  # `status` and the hooks report a broken file.
             listed = Document(files.read(path), path).get("doctor", "ignore")
-            ids += map(str, listed) if isinstance(listed, list) else []
+            if isinstance(listed, list):
+                ids += map(str, listed)
     return ids
