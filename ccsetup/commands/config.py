@@ -2,6 +2,7 @@
 
 import json
 from argparse import Namespace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,31 +12,40 @@ from ccsetup.changes.plan import Plan
 from ccsetup.commands.writing import carry_out, exclusive
 from ccsetup.repo import tuning_file
 from ccsetup.repo.target import Target
+from ccsetup.repo.tuning_file import DOCTOR_IGNORE_KEY, Options
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Verbatim
 from runtime.install import Install
 from runtime.tuning import PERSONAL_FILE, SHARED_FILE
 
-
-def _options(install: Install) -> tuning_file.Options:
-    return tuning_file.Options(install.catalog, install.standard, list(install.custom))
+_DEFAULT_ORIGIN = "default"
 
 
-def _describe(install: Install, key: str) -> dict[str, Any]:
-    spec, (hook, _, option) = _options(install).spec(key), key.partition(".")
+@dataclass(frozen=True)
+class Setting:
+    """An option as it stands in this install. The fields are the keys of --json."""
+
+    key: str
+    value: Any
+    default: Any
+    description: str
+    origin: str
+    locked: bool
+
+
+def _setting(install: Install, key: str) -> Setting:
+    spec = Options.of(install).spec(key)
+    hook, _, option = key.partition(".")
+    value: Any
     if hook == "doctor":
-        value: Any = tuning_file.silenced_findings(Path(install.claude_dir))
-        origin = SHARED_FILE if value else "default"
+        value = tuning_file.silenced_findings(Path(install.claude_dir))
+        origin = SHARED_FILE if value else _DEFAULT_ORIGIN
     else:
         value = install.tuning.values[hook].get(option)
-        origin = install.tuning.origins.get(key, "default")
-    return {
-        "key": key,
-        "value": value,
-        "default": spec and spec.default,
-        "description": spec.description if spec else "An option of your own hook",
-        "origin": origin,
-        "locked": install.standard.locks(key),
-    }
+        origin = install.tuning.origins.get(key, _DEFAULT_ORIGIN)
+    locked = install.standard.locks(key)
+    if spec is None:
+        return Setting(key, value, None, "An option of your own hook", origin, locked)
+    return Setting(key, value, spec.default, spec.description, origin, locked)
 
 
 def _shown(value: Any) -> str:
@@ -46,41 +56,48 @@ def list_options(arguments: Namespace) -> Outcome:
     install = Target.around(arguments).install()
     hooks = (*install.chosen, *install.custom)
     keys = [f"{hook}.{option}" for hook in hooks for option in install.tuning.values[hook]]
-    options = [_describe(install, key) for key in (*keys, "doctor.ignore")]
-    blocks: list[Block] = []
-    for option in options:
-        line = f"{option['key']} = {_shown(option['value'])}" + " (locked)" * option["locked"]
-        origin = f"from {option['origin']}; default {_shown(option['default'])}"
-        is_default = option["origin"] == "default"
-        blocks.append(
-            f"{line}  (default)" if is_default else Styled(f"{line}  ({origin})", "heading")
-        )
-        blocks.append(Indented(Styled(option["description"], "faint")))
+    settings = [_setting(install, key) for key in (*keys, DOCTOR_IGNORE_KEY)]
     problems = [problem.text for problem in install.tuning.problems] + install.tuning.breaches
+    blocks: list[Block] = []
+    for setting in settings:
+        blocks += [_headline(setting), Indented(Styled(setting.description, "faint"))]
     blocks += [Styled(f"{problem}.", "bad") for problem in problems]
-    return Outcome(blocks, {"options": options, "problems": problems}, int(bool(problems)))
+    data = {"options": [asdict(setting) for setting in settings], "problems": problems}
+    return Outcome(blocks, data, status=int(bool(problems)))
+
+
+def _headline(setting: Setting) -> Block:
+    line = f"{setting.key} = {_shown(setting.value)}"
+    if setting.locked:
+        line += " (locked)"
+    if setting.origin == _DEFAULT_ORIGIN:
+        return f"{line}  (default)"
+    return Styled(f"{line}  (from {setting.origin}; default {_shown(setting.default)})", "heading")
 
 
 def get(arguments: Namespace) -> Outcome:
     install = Target.around(arguments).install()
-    option = _describe(install, arguments.key)
+    setting = _setting(install, arguments.key)
     for problem in install.tuning.problems:
         # A script would take the fallback for the value that the file holds.
         if problem.spoils(arguments.key):
             raise UserError(f"{problem.text}. Correct the file.")
-    value = option["value"]
-    return Outcome([Verbatim(value if isinstance(value, str) else _shown(value))], option)
+    text = setting.value if isinstance(setting.value, str) else _shown(setting.value)
+    return Outcome([Verbatim(text)], asdict(setting))
 
 
 @exclusive
 def put(target: Target, arguments: Namespace) -> Outcome:
-    install, key, path = target.install(), arguments.key, _file(target, arguments)
-    value = _options(install).parse(key, arguments.value)
+    install = target.install()
+    key = arguments.key
+    path = _file(target, arguments)
+    value = Options.of(install).parse(key, arguments.value)
     plan = Plan(target.root)
     if arguments.local:
         _keep_out_of_git(plan, path)
     plan.put(path, tuning_file.with_values(path, {key: value}))
-    hook, notes = key.partition(".")[0], []
+    hook, _, _ = key.partition(".")
+    notes = []
     if hook in install.catalog.hooks and hook not in install.chosen:
         notes.append(f"{hook} is not installed. Run {target.command(f'add {hook}')}.")
     if not arguments.local and install.tuning.origins.get(key) == PERSONAL_FILE:
@@ -90,11 +107,13 @@ def put(target: Target, arguments: Namespace) -> Outcome:
 
 @exclusive
 def unset(target: Target, arguments: Namespace) -> Outcome:
-    install, key, path = target.install(), arguments.key, _file(target, arguments)
+    install = target.install()
+    key = arguments.key
+    path = _file(target, arguments)
     plan = Plan(target.root)
     plan.put(path, tuning_file.without(path, key))
     if not plan.changes:  # A misspelt key that is in the file can still be removed.
-        _options(install).spec(key)
+        Options.of(install).spec(key)
         return Outcome([f"{plan.name(path)} does not set {key}."])
     return carry_out(plan, arguments, f"{key} is unset.")
 
