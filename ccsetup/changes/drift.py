@@ -1,6 +1,6 @@
 """How an install differs from what its version of the template gives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
@@ -20,52 +20,88 @@ class Drift:
     wiring: list[str]
     tuning: list[str]
     breaches: list[str]
+    lacks_deny_rules: bool  # Each such rule is also among the breaches.
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
 
+    @property
+    def is_restorable(self) -> bool:
+        """Whether `ccsetup restore` has something to put back."""
+        return bool(self.missing or self.broken or self.wiring or self.lacks_deny_rules)
+
+
+@dataclass
+class _Scripts:
+    edited: list[str] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    broken: list[str] = field(default_factory=list)
+
 
 def find_drift(installed: Installed) -> Drift:
-    target, version = installed.target, installed.version
-    edited, missing, broken = [], [], []
+    scripts = _compare_scripts(installed)
+    wiring, lacking_rules = _compare_settings(installed)
+    tuning = _load_tuning(installed)
+    breaches = list(tuning.breaches)
+    breaches += [f"settings.json lacks the deny rule {rule}" for rule in lacking_rules]
+    if installed.version.standard.name:
+        breaches += _unmet(installed, scripts, wiring)
+    return Drift(
+        edited=scripts.edited,
+        missing=scripts.missing,
+        broken=scripts.broken,
+        wiring=wiring,
+        tuning=[problem.text for problem in tuning.problems],
+        breaches=breaches,
+        lacks_deny_rules=bool(lacking_rules),
+    )
+
+
+def _compare_scripts(installed: Installed) -> _Scripts:
+    scripts = _Scripts()
     for name, file in installed.pristine.files.items():
-        found = files.read(target.path(name))
+        found = files.read(installed.target.path(name))
+        if found == file.data:
+            continue
         if found is None:
-            missing.append(name)
-        elif found != file.data:
-            if files.plain(found) != files.plain(file.data):
-                edited.append(name)
-            if has_markers(found):
-                broken.append(f"{name} has conflict markers")
-            elif found != files.runnable(name, files.File(found)).data:
-                broken.append(f"{name} has CRLF line ends or a BOM, which sh cannot run")
+            scripts.missing.append(name)
+            continue
+        if files.plain(found) != files.plain(file.data):
+            scripts.edited.append(name)
+        if has_markers(found):
+            scripts.broken.append(f"{name} has conflict markers")
+        elif found != files.runnable(name, files.File(found)).data:
+            scripts.broken.append(f"{name} has CRLF line ends or a BOM, which sh cannot run")
+    return scripts
+
+
+def _compare_settings(installed: Installed) -> tuple[list[str], list[str]]:
+    """The faults in the wiring, and the deny rules that are not there."""
     try:
-        settings, wanted = Settings(target.path(SETTINGS), {}), installed.wanted().wiring
-        wiring, lacking = settings.faults(wanted), settings.lacking(wanted)
+        settings = Settings(installed.target.path(SETTINGS), {})
+        wanted = installed.wanted().wiring
+        return settings.faults(wanted), settings.lacking(wanted)
     except UserError as error:
-        wiring, lacking = [str(error).rstrip(".")], []
-    standard = version.standard
-    own = [*custom_hooks(str(target.path(CUSTOM))), *standard.hooks]
-    tuning = Tuning(version.catalog, standard, own).load(str(target.claude_dir))
-    breaches = tuning.breaches + [f"settings.json lacks the deny rule {rule}" for rule in lacking]
-    if standard.name:
-        breaches += _unmet(installed, edited, missing, wiring)
-    problems = [problem.text for problem in tuning.problems]
-    return Drift(edited, missing, broken, wiring, problems, breaches)
+        return [str(error).rstrip(".")], []
 
 
-def _unmet(
-    installed: Installed, edited: list[str], missing: list[str], wiring: list[str]
-) -> list[str]:
+def _load_tuning(installed: Installed) -> Tuning:
+    target = installed.target
+    version = installed.version
+    own_hooks = [*custom_hooks(str(target.path(CUSTOM))), *version.standard.hooks]
+    return Tuning(version.catalog, version.standard, own_hooks).load(str(target.claude_dir))
+
+
+def _unmet(installed: Installed, scripts: _Scripts, wiring: list[str]) -> list[str]:
     """The ways in which required hooks may not be running."""
     standard = installed.version.standard
     breaches = []
     for hook in standard.required:
         module = installed.version.catalog.hook(hook).module
-        is_gone = any(name.endswith(f"/{module}.py") for name in missing)
+        is_gone = any(name.endswith(f"/{module}.py") for name in scripts.missing)
         if is_gone or hook not in (*installed.answers.hooks, *standard.hooks):
             breaches.append(f"{hook}, which {standard.name} requires, is not installed")
-    if f"{SCRIPTS}installed.json" in edited + missing:
+    if f"{SCRIPTS}installed.json" in scripts.edited + scripts.missing:
         breaches.append(f"installed.json, which holds {standard.name}'s standard, is changed")
     if wiring and standard.required:
         breaches.append(f"the hooks that {standard.name} requires are not fully wired")

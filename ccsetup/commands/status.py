@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 from contextlib import suppress
-from dataclasses import asdict
+from typing import Any
 
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
@@ -11,51 +11,68 @@ from ccsetup.changes.drift import Drift, find_drift
 from ccsetup.changes.staging import Installed
 from ccsetup.repo import ignoring
 from ccsetup.repo.target import Target
+from ccsetup.templates.source import Version
 from ccsetup.ui.outcome import Block, Outcome, Styled, Table, Verbatim
 
 _FETCH_SECONDS = 10
-_LABELS = {"edited": "Edited", "missing": "Missing", "broken": "Broken", "wiring": "Wiring",
-           "tuning": "Tuning", "breaches": "Breach"}  # fmt: skip
 
 
 def run(arguments: Namespace) -> Outcome:
-    target = Target.around(arguments)
-    installed = Installed.at(target)
-    recorded, standard = installed.answers, installed.version.standard.name or None
+    installed = Installed.at(Target.around(arguments))
     if not arguments.offline:
         with suppress(UserError):
             installed.source.fetch(_FETCH_SECONDS)
-    drift, newer = find_drift(installed), updating.waiting(installed)
-    checked = installed.source.fetched
-    waiting: str | Styled = "none" if checked else "none known (the template was not reached)"
+    drift = find_drift(installed)
+    newer = updating.waiting(installed)
+    rows = [
+        *_facts(installed),
+        ("Update", _update_note(installed, newer)),
+        *_drift_rows(drift),
+    ]
+    blocks = [Table(("", ""), rows), *_advice(installed.target, drift)]
+    fails_check = arguments.check and bool(drift)
+    return Outcome(blocks, _data(installed, newer, drift), status=int(fails_check))
+
+
+def _facts(installed: Installed) -> list[tuple[str, str]]:
+    recorded = installed.answers
+    rows = [("Version", recorded.commit), ("Template", recorded.url)]
+    if installed.version.standard.name:
+        rows.append(("Standard", installed.version.standard.name))
+    rows.append(("Hooks", ", ".join(recorded.hooks) or "none"))
+    return rows
+
+
+def _update_note(installed: Installed, newer: Version | None) -> str | Styled:
     if newer:
-        waiting = Styled(f"{newer.name} is waiting. Run {target.command('update')}.", "warning")
-    facts = {"Version": recorded.commit, "Template": recorded.url, "Standard": standard}
-    rows: list[tuple[str, str | Styled]] = [(label, fact) for label, fact in facts.items() if fact]
-    rows += [("Hooks", ", ".join(recorded.hooks) or "none"), ("Update", waiting)]
-    for kind, items in asdict(drift).items():
-        rows += [
-            (_LABELS[kind], Styled(i, "warning" if kind == "edited" else "bad")) for i in items
-        ]
-    data = {
-        "version": recorded.commit,
-        "template": recorded.url,
-        "standard": standard,
-        "hooks": recorded.hooks,
-        "update": newer and newer.name,
-        "update_checked": checked,
-        "drift": bool(drift),
-        **asdict(drift),
+        command = installed.target.command("update")
+        return Styled(f"{newer.name} is waiting. Run {command}.", "warning")
+    if installed.source.fetched:
+        return "none"
+    return "none known (the template was not reached)"
+
+
+def _drift_rows(drift: Drift) -> list[tuple[str, Styled]]:
+    rows = [("Edited", Styled(name, "warning")) for name in drift.edited]
+    faults = {
+        "Missing": drift.missing,
+        "Broken": drift.broken,
+        "Wiring": drift.wiring,
+        "Tuning": drift.tuning,
+        "Breach": drift.breaches,
     }
-    status = int(arguments.check and bool(drift))
-    return Outcome([Table(("", ""), rows), *_advice(target, drift)], data, status)
+    for label, texts in faults.items():
+        rows += [(label, Styled(text, "bad")) for text in texts]
+    return rows
 
 
 def _advice(target: Target, drift: Drift) -> list[Block]:
-    advice: list[Block] = [] if drift else [Styled("No drift.", "good")]
+    advice: list[Block] = []
+    if not drift:
+        advice.append(Styled("No drift.", "good"))
     if drift.edited:
         advice.append(f"{target.command('diff')} shows the edits, and updates keep them.")
-    if drift.missing or drift.broken or drift.wiring or any("deny" in b for b in drift.breaches):
+    if drift.is_restorable:
         advice.append(f"{target.command('restore')} puts back files and wiring.")
     advice += [Styled(text, "warning") for text in ignoring.update_warnings(target)]
     if target.is_user:
@@ -63,14 +80,34 @@ def _advice(target: Target, drift: Drift) -> list[Block]:
     return advice
 
 
+def _data(installed: Installed, newer: Version | None, drift: Drift) -> dict[str, Any]:
+    return {
+        "version": installed.answers.commit,
+        "template": installed.answers.url,
+        "standard": installed.version.standard.name or None,
+        "hooks": installed.answers.hooks,
+        "update": newer and newer.name,
+        "update_checked": installed.source.fetched,
+        "drift": bool(drift),
+        "edited": drift.edited,
+        "missing": drift.missing,
+        "broken": drift.broken,
+        "wiring": drift.wiring,
+        "tuning": drift.tuning,
+        "breaches": drift.breaches,
+    }
+
+
 def diff(arguments: Namespace) -> Outcome:
     installed = Installed.at(Target.around(arguments))
-    drift, changes = find_drift(installed), []
-    for name in sorted(drift.edited + drift.missing):
-        found = files.read(installed.target.path(name))
-        before = files.plain(installed.pristine.files[name].data)
-        changes.append(
-            {"file": name, "diff": plan.diff(name, before, found and files.plain(found))}
-        )
-    shown: list[Block] = [Verbatim(change["diff"], is_diff=True) for change in changes]
-    return Outcome(shown or ["No local edits."], {"edits": changes})
+    drift = find_drift(installed)
+    diffs = {name: _diff_of(installed, name) for name in sorted(drift.edited + drift.missing)}
+    shown: list[Block] = [Verbatim(text, is_diff=True) for text in diffs.values()]
+    edits = [{"file": name, "diff": text} for name, text in diffs.items()]
+    return Outcome(shown or ["No local edits."], {"edits": edits})
+
+
+def _diff_of(installed: Installed, name: str) -> str:
+    pristine = files.plain(installed.pristine.files[name].data)
+    found = files.read(installed.target.path(name))
+    return plan.diff(name, pristine, found and files.plain(found))
