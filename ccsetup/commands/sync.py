@@ -4,6 +4,8 @@ import hashlib
 import json
 from argparse import Namespace
 from collections.abc import Mapping
+from enum import Enum
+from typing import Any
 
 from ccsetup.base import cache, files
 from ccsetup.base.errors import UserError
@@ -19,61 +21,110 @@ from ccsetup.ui.outcome import Outcome, Styled, Table
 _IN_SYNC = "The running copy is in sync."
 
 
+class Side(Enum):
+    """Where a file changed since the last sync. The values are part of --json."""
+
+    REPOSITORY = "repository"
+    RUNNING_COPY = "running copy"
+    BOTH = "both"
+    VERSION = "version or wiring"
+
+
+Differences = dict[str, Side]
+
+
 def run(arguments: Namespace) -> Outcome:
-    project, user = Target.around(arguments), Target.user()
+    project = Target.around(arguments)
+    user = Target.user()
     if project.is_user:
         raise UserError("`ccsetup sync` copies from a repository. Run it in one, without --user.")
     with cache.lock(project.root), cache.lock(user.root):
         plan, changed = _plan(Installed.at(project), user)
-        differences = [{"file": name, "changed": side} for name, side in changed.items()]
-        data = {"in_sync": not changed, "differences": differences}
-        at_risk = {"running copy", "both"} & set(changed.values())
-        if arguments.check and not changed:
-            return Outcome([Styled(_IN_SYNC, "good")], data)
-        if arguments.check and not user.is_set_up:
-            return Outcome(["There is no running copy yet. Run `ccsetup sync`."], data, status=1)
-        if arguments.check or (at_risk and not arguments.force):
-            advice = "Run `ccsetup sync`."
-            if at_risk:
-                advice = (
-                    f"Copy what you want to keep from {user.root}, or run `ccsetup sync --force`."
-                )
-            return Outcome(
-                [Table(("Differs", "Changed in"), list(changed.items())), advice], data, 1
-            )
+        if arguments.check:
+            return _check(changed, user)
+        if _would_lose_edits(changed) and not arguments.force:
+            return _report(changed, user)
         done = f"Synced to {user.root}." if changed else _IN_SYNC
         outcome = carry_out(plan, arguments, done, "Cloud sessions ignore user-level hooks.")
-        return Outcome(outcome.blocks, {**data, "in_sync": not (changed and arguments.dry_run)})
+        still_differs = changed and arguments.dry_run
+        return Outcome(outcome.blocks, _data(changed, in_sync=not still_differs))
 
 
-def _plan(installed: Installed, user: Target) -> tuple[Plan, dict[str, str]]:
-    """The plan, and for each file that differs, the side that changed it."""
+def _would_lose_edits(changed: Differences) -> bool:
+    return any(side in (Side.RUNNING_COPY, Side.BOTH) for side in changed.values())
+
+
+def _check(changed: Differences, user: Target) -> Outcome:
+    if not changed:
+        return Outcome([Styled(_IN_SYNC, "good")], _data(changed, in_sync=True))
+    if not user.is_set_up:
+        advice = "There is no running copy yet. Run `ccsetup sync`."
+        return Outcome([advice], _data(changed, in_sync=False), status=1)
+    return _report(changed, user)
+
+
+def _report(changed: Differences, user: Target) -> Outcome:
+    advice = "Run `ccsetup sync`."
+    if _would_lose_edits(changed):
+        advice = f"Copy what you want to keep from {user.root}, or run `ccsetup sync --force`."
+    rows = [(name, side.value) for name, side in changed.items()]
+    table = Table(("Differs", "Changed in"), rows)
+    return Outcome([table, advice], _data(changed, in_sync=False), status=1)
+
+
+def _data(changed: Differences, in_sync: bool) -> dict[str, Any]:
+    differences = [{"file": name, "changed": side.value} for name, side in changed.items()]
+    return {"in_sync": in_sync, "differences": differences}
+
+
+def _plan(installed: Installed, user: Target) -> tuple[Plan, Differences]:
     wanted = _hook_files(installed.target)
+    _check_complete(installed, wanted)
+    here = _digests(wanted)
+    changed = _differences(here, user)
+    plan = Plan(user.root)
+    for name in changed:
+        if name in wanted:
+            plan.put(user.path(name), files.runnable(name, wanted[name]))
+        else:
+            plan.put(user.path(name), None)
+    _record_version(plan, installed, user)
+    if not changed:
+        changed = {plan.name(path): Side.VERSION for path in plan.changes}
+    plan.put(user.path(SYNC_RECORD), f"{json.dumps(here, indent=2)}\n".encode())
+    return plan, changed
+
+
+def _check_complete(installed: Installed, found: Mapping[str, File]) -> None:
     for name in installed.pristine.files:
-        if name.startswith(SCRIPTS) and name not in wanted:
+        if name.startswith(SCRIPTS) and name not in found:
             raise UserError(f"{name} is missing here. Run `ccsetup restore` first.")
-    here, there, last = _digests(wanted), _digests(_hook_files(user)), _last_synced(user)
-    plan, changed = Plan(user.root), {}
+
+
+def _differences(here: dict[str, str], user: Target) -> Differences:
+    there = _digests(_hook_files(user))
+    last = _last_synced(user)
+    changed = {}
     for name in sorted(here | there):
         if here.get(name) != there.get(name):
             changed[name] = _side(here.get(name), there.get(name), last.get(name))
-            plan.put(
-                user.path(name), files.runnable(name, wanted[name]) if name in wanted else None
-            )
+    return changed
+
+
+def _record_version(plan: Plan, installed: Installed, user: Target) -> None:
     events = installed.target.custom_events(installed.version.catalog.events)
     rendering = staging.wanted(user, installed.version, installed.answers.choices, events)
-    staging.record(plan, user, user.answers() if user.is_set_up else None, rendering, rewire=True)
-    if not changed:
-        changed = {plan.name(path): "version or wiring" for path in plan.changes}
-    plan.put(user.path(SYNC_RECORD), f"{json.dumps(here, indent=2)}\n".encode())
-    return plan, changed
+    recorded = user.answers() if user.is_set_up else None
+    staging.record(plan, user, recorded, rendering, rewire=True)
 
 
 def _hook_files(target: Target) -> dict[str, File]:
     found = files.read_folder(target.path(SCRIPTS), SCRIPTS)
     found |= files.read_folder(target.path(CUSTOM), CUSTOM)
     tuning = files.read(target.path(TUNING))
-    return found if tuning is None else {**found, TUNING: File(tuning)}
+    if tuning is not None:
+        found[TUNING] = File(tuning)
+    return found
 
 
 def _digests(found: Mapping[str, File]) -> dict[str, str]:
@@ -90,5 +141,9 @@ def _last_synced(user: Target) -> dict[str, str]:
     return _digests(Installed.at(user).pristine.files) if user.is_set_up else {}
 
 
-def _side(here: str | None, there: str | None, last: str | None) -> str:
-    return "repository" if there == last else "running copy" if here == last else "both"
+def _side(here: str | None, there: str | None, last: str | None) -> Side:
+    if there == last:
+        return Side.REPOSITORY
+    if here == last:
+        return Side.RUNNING_COPY
+    return Side.BOTH
