@@ -1,0 +1,124 @@
+"""What `ccsetup new` is to install: from its flags, the defaults and the person's answers."""
+
+import os
+import shutil
+from argparse import Namespace
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ccsetup.base.errors import UserError
+from ccsetup.repo import tuning_file
+from ccsetup.repo.detection import Detected, detect
+from ccsetup.repo.target import CUSTOM, SETTINGS, Target
+from ccsetup.templates.source import Version
+from ccsetup.ui import wizard
+from ccsetup.ui.outcome import Block, Indented, Styled
+from runtime.catalog import Catalog
+from runtime.install import custom_hooks
+
+CHECK_OPTION = "stop-check.command"
+_SHELLS = {"powershell": "PowerShell", "sh": "sh, which needs Git Bash on Windows"}
+
+
+@dataclass(frozen=True)
+class Chosen:
+    hooks: list[str]
+    shell: str
+    tuning: dict[str, Any]  # By `hook.option`.
+    untold: list[str]  # Files that detection could not read, if the person has not yet been told.
+    unoffered_check: str | None  # A test command that there was nobody to offer to.
+
+
+def choose(target: Target, version: Version, arguments: Namespace, asks: bool) -> Chosen:
+    tuning = assigned_values(arguments.set, _options(target, version))
+    detected = Detected([], None, []) if target.is_user else detect(target.root)
+    if asks:
+        wizard.say(*_findings(target, version, detected))
+    hooks = _hooks(arguments.hooks, version, detected, asks)
+    check = detected.check if _lacks_check(hooks, tuning, version) else None
+    if not asks:
+        return Chosen(hooks, arguments.shell or _shell(asks), tuning, detected.unreadable, check)
+    if check and wizard.confirm(f"Run `{check}` before Claude ends a turn?", False):
+        tuning[CHECK_OPTION] = check
+    shell = arguments.shell or _shell(asks)
+    return Chosen(hooks, shell, tuning, untold=[], unoffered_check=None)
+
+
+def assigned_values(assignments: list[str], options: tuning_file.Options) -> dict[str, Any]:
+    values = {}
+    for assignment in assignments:
+        key, equals, typed = assignment.partition("=")
+        if not equals:
+            raise UserError(f"--set takes KEY=VALUE, as in squeeze.limit=4000, not {assignment}.")
+        key = key.strip()
+        values[key] = options.parse(key, typed)
+    return values
+
+
+def named_hooks(names: str, catalog: Catalog) -> list[str]:
+    if names == "all":
+        return list(catalog.hooks)
+    return names.replace(",", " ").split()
+
+
+def _options(target: Target, version: Version) -> tuning_file.Options:
+    own_hooks = [*custom_hooks(str(target.path(CUSTOM))), *version.standard.hooks]
+    return tuning_file.Options(version.catalog, version.standard, own_hooks)
+
+
+def _hooks(names: str | None, version: Version, detected: Detected, asks: bool) -> list[str]:
+    required = _required(version)
+    if names is not None:
+        return named_hooks(names, version.catalog) + required
+    hooks = _default_hooks(version, detected)
+    if asks:
+        hooks = wizard.choose_hooks(version.catalog, hooks, required)
+    return hooks + required
+
+
+def _lacks_check(hooks: list[str], tuning: dict[str, Any], version: Version) -> bool:
+    is_settled = CHECK_OPTION in tuning or version.standard.locks(CHECK_OPTION)
+    return "stop-check" in hooks and not is_settled
+
+
+def _required(version: Version) -> list[str]:
+    return [hook for hook in version.catalog.hooks if hook in version.standard.required]
+
+
+def _default_hooks(version: Version, detected: Detected) -> list[str]:
+    if version.standard.name:
+        return list(version.standard.default)
+    hooks = [name for name, hook in version.catalog.hooks.items() if hook.is_default]
+    if detected.formatters:
+        hooks.append("format-check")
+    return hooks
+
+
+def _shell(asks: bool) -> str:
+    if os.name != "nt" or _has_git_bash():
+        return "sh"
+    if asks:
+        return wizard.choose("Which shell starts the hooks?", _SHELLS)
+    return "powershell"
+
+
+def _has_git_bash() -> bool:
+    # Git for Windows puts git on PATH, and keeps its shell two folders up.
+    git_folder = Path(shutil.which("git") or ".").parent.parent
+    return bool(shutil.which("sh")) or (git_folder / "bin/sh.exe").exists()
+
+
+def _findings(target: Target, version: Version, detected: Detected) -> list[Block]:
+    found: list[str | Styled] = []
+    if detected.formatters:
+        found.append(f"Formatters: {', '.join(detected.formatters)}")
+    if detected.check:
+        found.append(f"Tests: {detected.check}")
+    if target.path(SETTINGS).exists():
+        found.append("Settings: settings.json is there, and will be merged")
+    required = _required(version)
+    if required:
+        found.append(f"Required by {version.standard.name}: {', '.join(required)}")
+    found += [Styled(f"Skipped: {problem}", "warning") for problem in detected.unreadable]
+    return [Styled(f"Setting up {target.root}", "heading"), *map(Indented, found)]
