@@ -129,6 +129,22 @@ def test_a_manifest_of_paths_and_urls(fleet, template):
     assert "fleet.toml, line 3" in fleet.refuses("fleet", "status", *listed)
 
 
+@pytest.mark.parametrize("words", [(), ("--branch", "hooks")])
+def test_a_relative_template_is_found_from_each_repository(fleet, template, words):
+    teams = {name: fleet.member(f"{name}/app") for name in ("a", "b")}
+    for name, team in teams.items():
+        template.clone(fleet / f"{name}/.template").fix(note=f"# For {name}.\n")
+        team.replace(ANSWERS, str(template.root), "../.template")
+        team.commit().git("push", "origin", "main")
+    assert set(fleet.states("status", status=1).values()) == {"needs attention"}
+    assert set(fleet.states("update", "--jobs", "1", *words).values()) == {"updated"}
+    for name, team in teams.items():
+        if words:
+            team.git("switch", "hooks")
+        assert team.read(GUARD).startswith(f"# For {name}.")
+        assert team.answers["_src_path"] == "../.template"
+
+
 def test_the_whole_story(fleet, template, tmp_path):
     Folder(tmp_path).run("org", "init", "standard", "--template", template.root)
     org = fleet.template = Folder(tmp_path / "standard")

@@ -2,88 +2,104 @@
 
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
 
 from ccsetup.base import git
 from ccsetup.base.errors import UserError
 from ccsetup.fleet import jobs, members
-from ccsetup.fleet.workers import Job, Row, run_all
+from ccsetup.fleet.rows import Row, StatusRow, UpdateRow, as_json, is_trouble
+from ccsetup.fleet.workers import run_all
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Table, Verbatim, count
-
-# Every row has every key, whatever became of its repository.
-_STATUS_ROW: Row = {"repository": "", "state": "", "version": None, "behind": None, "edited": [],
-                    "broken": [], "breaches": [], "findings": [], "detail": None}  # fmt: skip
-_UPDATE_ROW: Row = {"repository": "", "state": "", "from": None, "to": None, "files": [],
-                    "kept_edits": [], "pushed": False, "diff": None, "detail": None}  # fmt: skip
-_TROUBLE = ("conflict", "failed")
-
-
-def _run(label: str, job: Job, blank: Row, arguments: Namespace) -> list[Row]:
-    found = members.find(Path(arguments.directory), arguments.folders, arguments.manifest)
-    return [blank | row for row in run_all(label, job, found, arguments.jobs)]
 
 
 def status(arguments: Namespace) -> Outcome:
-    rows = _run("Checking", jobs.status, _STATUS_ROW, arguments)
-    table = Table(
-        ("Repository", "Version", "State"),
-        [(r["repository"], r["version"] or "", _state(r)) for r in rows],
-    )
-    return Outcome(
-        [table, *_summary(rows)], {"repositories": rows}, int(any(r["state"] != "ok" for r in rows))
-    )
+    rows = run_all("Checking", jobs.Status(), _members(arguments), arguments.jobs)
+    cells = [(row.repository, row.version or "", _state(row)) for row in rows]
+    table = Table(("Repository", "Version", "State"), cells)
+    needs_attention = any(row.state != "ok" for row in rows)
+    return Outcome([table, *_summary(rows)], _data(rows), int(needs_attention))
 
 
-def _state(row: Row) -> Styled:
-    facts = [
-        row["state"] != "needs attention" and row["state"],
-        row["behind"] and f"behind {row['behind']}",
-        row["edited"] and f"{len(row['edited'])} edited",
-        row["broken"] and "broken",
-        row["breaches"] and count(len(row["breaches"]), "breach", "breaches"),
-        row["findings"] and count(len(row["findings"]), "finding"),
-    ]
-    style: Literal["good", "bad", "warning"] = "good" if row["state"] == "ok" else "warning"
-    is_bad = row["state"] in _TROUBLE or row["breaches"] or row["broken"]
-    return Styled(", ".join(filter(None, facts)), "bad" if is_bad else style)
+def _state(row: StatusRow) -> Styled:
+    text = ", ".join(_facts(row))
+    if is_trouble(row) or row.breaches or row.broken:
+        return Styled(text, "bad")
+    return Styled(text, "good" if row.state == "ok" else "warning")
+
+
+def _facts(row: StatusRow) -> list[str]:
+    facts: list[str] = []
+    if row.state != "needs attention":
+        facts.append(row.state)
+    if row.behind:
+        facts.append(f"behind {row.behind}")
+    if row.edited:
+        facts.append(f"{len(row.edited)} edited")
+    if row.broken:
+        facts.append("broken")
+    if row.breaches:
+        facts.append(count(len(row.breaches), "breach", "breaches"))
+    if row.findings:
+        facts.append(count(len(row.findings), "finding"))
+    return facts
 
 
 def update(arguments: Namespace) -> Outcome:
-    if arguments.push and not arguments.branch:
+    _check_branch(arguments.branch, arguments.push)
+    job = jobs.Update(arguments.ref, arguments.branch, arguments.push, arguments.dry_run)
+    rows = run_all("Updating", job, _members(arguments), arguments.jobs)
+    table = Table(("Repository", "Result"), [(row.repository, _result(row)) for row in rows])
+    blocks = [*_diffs(rows), table, *_summary(rows)]
+    if arguments.dry_run:
+        blocks.append("Dry run: nothing was changed.")
+    return Outcome(blocks, _data(rows), int(any(map(is_trouble, rows))))
+
+
+def _check_branch(branch: str | None, push: bool) -> None:
+    if push and not branch:
         raise UserError("--push needs --branch NAME.")
-    branch = arguments.branch
     if branch is not None and not git.ask(Path(), "check-ref-format", "--branch", branch):
         raise UserError(f"{branch!r} cannot be the name of a branch.")
-    job = jobs.Update(arguments.ref, branch, arguments.push, arguments.dry_run)
-    rows = _run("Updating", job, _UPDATE_ROW, arguments)
-    diffs: dict[str, list[str]] = {}
-    for row in (each for each in rows if each["diff"]):
-        diffs.setdefault(row["diff"], []).append(row["repository"])
+
+
+def _diffs(rows: list[UpdateRow]) -> list[Block]:
+    """Each diff once, under the repositories that share it."""
+    sharing: dict[str, list[str]] = {}
+    for row in rows:
+        if row.diff:
+            sharing.setdefault(row.diff, []).append(row.repository)
     blocks: list[Block] = []
-    for diff, names in diffs.items():
+    for diff, names in sharing.items():
         blocks += [Styled(", ".join(names), "heading"), Verbatim(diff, is_diff=True)]
-    blocks.append(
-        Table(("Repository", "Result"), [(row["repository"], _result(row)) for row in rows])
-    )
-    blocks += _summary(rows) + ["Dry run: nothing was changed."] * arguments.dry_run
-    return Outcome(
-        blocks, {"repositories": rows}, int(any(row["state"] in _TROUBLE for row in rows))
-    )
+    return blocks
 
 
-def _result(row: Row) -> Styled:
-    if row["state"] not in ("updated", "would update"):
-        return Styled(row["state"], "bad" if row["state"] in _TROUBLE else "faint")
-    notes = ", edits kept" * bool(row["kept_edits"]) + ", pushed" * row["pushed"]
-    return Styled(f"{row['state']} to {row['to']}{notes}", "good")
+def _result(row: UpdateRow) -> Styled:
+    if is_trouble(row):
+        return Styled(row.state, "bad")
+    if row.state not in ("updated", "would update"):
+        return Styled(row.state, "faint")
+    facts = [f"{row.state} to {row.new_version}"]
+    if row.kept_edits:
+        facts.append("edits kept")
+    if row.pushed:
+        facts.append("pushed")
+    return Styled(", ".join(facts), "good")
 
 
-def _summary(rows: list[Row]) -> list[Block]:
-    states = ", ".join(
-        f"{n:,} {state}" for state, n in Counter(row["state"] for row in rows).items()
-    )
+def _members(arguments: Namespace) -> list[members.Member]:
+    return members.find(Path(arguments.directory), arguments.folders, arguments.manifest)
+
+
+def _data(rows: Sequence[Row]) -> dict[str, object]:
+    return {"repositories": [as_json(row) for row in rows]}
+
+
+def _summary(rows: Sequence[Row]) -> list[Block]:
+    tally = Counter(row.state for row in rows)
+    states = ", ".join(f"{number:,} {state}" for state, number in tally.items())
     blocks: list[Block] = ["", f"{count(len(rows), 'repository', 'repositories')}: {states}."]
-    for row in (each for each in rows if each["state"] in _TROUBLE):
-        blocks += [Styled(f"{row['repository']}: {row['state']}", "bad"), Indented(row["detail"])]
+    for row in filter(is_trouble, rows):
+        blocks += [Styled(f"{row.repository}: {row.state}", "bad"), Indented(row.detail or "")]
     return blocks

@@ -1,61 +1,29 @@
-"""Runs one job on each repository, in processes: Copier's update changes directory."""
+"""Runs one job on each repository, in processes."""
 
 import os
 import signal
 import tempfile
-from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from functools import cache as memoised
 from pathlib import Path
-from typing import Any
+from typing import Protocol, TypeVar
 
 from ccsetup.base import cache
-from ccsetup.base.errors import UserError
-from ccsetup.changes.staging import Installed
 from ccsetup.fleet.members import Member
-from ccsetup.repo.target import Target
-from ccsetup.templates.source import Source
+from ccsetup.fleet.sources import Sources
 from ccsetup.ui import show
 
-Row = dict[str, Any]
-_FETCH_SECONDS = 120
+_Row = TypeVar("_Row", covariant=True)
+_sources_of_run = memoised(Sources)
 
 
-class SharedSource(Source):
-    """A source that one process fetches for all, leaving word of how it went in `run_folder`."""
+class Job(Protocol[_Row]):
+    def run(self, member: Member, sources: Sources) -> _Row: ...
 
-    def __init__(self, url: str, run_folder: Path) -> None:
-        super().__init__(url)
-        self._word = run_folder / self.mirror.name
-
-    def fetch(self, seconds: float | None = None) -> None:
-        if self.fetched:
-            return
-        with cache.lock(self.mirror.with_suffix(".shared")):
-            if not self._word.exists():
-                try:
-                    super().fetch(_FETCH_SECONDS)
-                    self._word.touch()
-                except UserError as error:
-                    self._word.write_text(str(error), encoding="utf-8")
-        if failure := self._word.read_text(encoding="utf-8"):
-            raise UserError(failure)
-        self.fetched = True
+    def failed(self, member: Member, detail: str) -> _Row: ...
 
 
-_source = memoised(SharedSource)
-
-
-def load(target: Target, run_folder: Path) -> Installed:
-    source = _source(target.answers().url, run_folder)
-    source.fetch()
-    return Installed.at(target, source)
-
-
-Job = Callable[[Member, Path], Row]
-
-
-def run_all(label: str, job: Job, members: list[Member], jobs: int | None) -> list[Row]:
+def run_all(label: str, job: Job[_Row], members: list[Member], jobs: int | None) -> list[_Row]:
     workers = min(jobs or os.cpu_count() or 1, len(members))
     with tempfile.TemporaryDirectory() as run_folder:
         pool = ProcessPoolExecutor(workers, initializer=_finish_when_interrupted)
@@ -74,11 +42,10 @@ def _finish_when_interrupted() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def _attempt(job: Job, member: Member, run_folder: Path) -> Row:
+def _attempt(job: Job[_Row], member: Member, run_folder: Path) -> _Row:
     try:
         with cache.lock(member.path):
             member.refresh()
-            row = job(member, run_folder)
+            return job.run(member, _sources_of_run(run_folder))
     except Exception as error:  # Whatever is wrong with one repository stops no other.
-        row = {"state": "failed", "detail": str(error) or type(error).__name__}
-    return {"repository": member.name, **row}
+        return job.failed(member, str(error) or type(error).__name__)
