@@ -1,4 +1,8 @@
+import os
+import select
 import shutil
+import signal
+import subprocess
 
 import pytest
 
@@ -143,6 +147,39 @@ def test_a_relative_template_is_found_from_each_repository(fleet, template, word
             team.git("switch", "hooks")
         assert team.read(GUARD).startswith(f"# For {name}.")
         assert team.answers["_src_path"] == "../.template"
+
+
+@pytest.mark.parametrize(
+    ("command", "kill", "stop"),
+    [
+        (("status",), os.kill, signal.SIGKILL),
+        (("update", "--dry-run"), os.kill, signal.SIGTERM),
+        (("update", "--branch", "hooks", "--push"), os.killpg, signal.SIGKILL),
+    ],
+)
+def test_a_killed_run_leaves_nothing_running(fleet, tmp_path, command, kill, stop):
+    """The remote never answers. A stand-in for `git fetch` waits on a pipe."""
+    started, silence = tmp_path / "started", tmp_path / "silence"
+    os.mkfifo(started)
+    os.mkfifo(silence)
+    hang = f'case "$*" in *" fetch "*) exec cat {silence} 3>{started};; esac'
+    script = f'#!/bin/sh\n{hang}\nexec {shutil.which("git")} "$@"\n'
+    Folder(tmp_path).write("bin/git", script).chmod(0o755)
+    urls = [(tmp_path / name).as_uri() for name in "abcde"]
+    fleet.write("fleet.toml", f"repositories = {urls}")
+    run = subprocess.Popen(
+        [*CCSETUP, "fleet", *command, "--manifest", "fleet.toml", "--jobs", "2"],
+        cwd=fleet.root,
+        env={**os.environ, "PATH": f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}"},
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+    )
+    with started.open() as held_by_git:
+        kill(run.pid, stop)
+        # Each pipe ends only when every process that holds it has.
+        _, said = run.communicate(timeout=60)
+        assert select.select([held_by_git], [], [], 60)[0]
+    assert b"Traceback" not in said
 
 
 def test_the_whole_story(fleet, template, tmp_path):

@@ -1,10 +1,15 @@
-"""Runs one job on each repository, in processes."""
+"""Runs one job on each repository, in processes that never outlive the command."""
 
 import os
 import signal
+import sys
 import tempfile
+import threading
+import time
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from functools import cache as memoised
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Protocol, TypeVar
 
@@ -14,6 +19,11 @@ from ccsetup.fleet.sources import Sources
 from ccsetup.ui import show
 
 _Row = TypeVar("_Row", covariant=True)
+_LAST_ROW_SECONDS = 0.2  # A row that is cut off on its way would leave the pool waiting.
+
+# Each worker has its own.
+_at_work = threading.Lock()
+_stopping = threading.Event()
 _sources_of_run = memoised(Sources)
 
 
@@ -25,27 +35,55 @@ class Job(Protocol[_Row]):
 
 def run_all(label: str, job: Job[_Row], members: list[Member], jobs: int | None) -> list[_Row]:
     workers = min(jobs or os.cpu_count() or 1, len(members))
-    with tempfile.TemporaryDirectory() as run_folder:
-        pool = ProcessPoolExecutor(workers, initializer=_finish_when_interrupted)
+    # Nothing is sent through this. It closes when the command ends, even by SIGKILL.
+    lifeline, held_end = Pipe(duplex=False)
+    pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(lifeline, held_end))
+    with lifeline, held_end, tempfile.TemporaryDirectory() as run_folder, pool:
         try:
             futures = [pool.submit(_attempt, job, member, Path(run_folder)) for member in members]
             with show.progress(label, len(members)) as advance:
-                for _ in as_completed(futures):
+                for future in as_completed(futures):
+                    future.result()
                     advance(1)
-            return [future.result() for future in futures]
-        finally:
-            pool.shutdown(cancel_futures=True)
+        except BaseException:
+            held_end.close()
+            raise
+    return [future.result() for future in futures]
 
 
-def _finish_when_interrupted() -> None:
-    """On Ctrl-C the parent hands out no more work, and what is under way ends whole."""
+def _start_worker(lifeline: Connection, held_end: Connection) -> None:
+    held_end.close()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, _interrupt_job)
+    if sys.platform != "win32":
+        os.setsid()  # A kill of the command's whole group leaves the worker to clear up.
+    threading.Thread(target=_end_with_command, args=(lifeline,), daemon=True).start()
+
+
+def _end_with_command(lifeline: Connection) -> None:
+    lifeline.poll(timeout=None)
+    os.kill(os.getpid(), signal.SIGTERM)
+    _at_work.acquire()
+    time.sleep(_LAST_ROW_SECONDS)
+    os._exit(1)
+
+
+def _interrupt_job(*_: object) -> None:
+    """This ends the git that is running and undoes a half-written plan, so it happens once."""
+    if _stopping.is_set():
+        return
+    _stopping.set()
+    if _at_work.locked():
+        raise KeyboardInterrupt
 
 
 def _attempt(job: Job[_Row], member: Member, run_folder: Path) -> _Row:
-    try:
-        with cache.lock(member.path):
-            member.refresh()
-            return job.run(member, _sources_of_run(run_folder))
-    except Exception as error:  # Whatever is wrong with one repository stops no other.
-        return job.failed(member, str(error) or type(error).__name__)
+    with _at_work:
+        if _stopping.is_set():
+            raise KeyboardInterrupt
+        try:
+            with cache.lock(member.path):
+                member.refresh()
+                return job.run(member, _sources_of_run(run_folder))
+        except Exception as error:  # Whatever is wrong with one repository stops no other.
+            return job.failed(member, str(error) or type(error).__name__)
