@@ -182,6 +182,25 @@ def test_a_killed_run_leaves_nothing_running(fleet, tmp_path, command, kill, sto
     assert b"Traceback" not in said
 
 
+def test_a_damaged_clone_heals_and_spares_the_repository_around_it(fleet, tmp_path, monkeypatch):
+    fleet.member("a")
+    url = fleet.remote("a").root.as_uri()
+    fleet.write("fleet.toml", f"repositories = [{url!r}]")
+    dotfiles = Folder(tmp_path / "dotfiles").init().commit()
+    before = dotfiles.git("for-each-ref"), dotfiles.read(".git/config")
+    monkeypatch.setenv("CCSETUP_CACHE_DIR", str(dotfiles / "cache"))
+    assert fleet.states("status", "--manifest", "fleet.toml") == {url: "ok"}
+    (clone,) = (dotfiles / "cache/clones").iterdir()
+    for damaged in (".git/HEAD", ".git/index", ".git/objects/*/*", ".git/refs/remote-head", GUARD):
+        for path in list(clone.glob(damaged)):
+            path.unlink()
+            path.write_text("cut off")
+        assert fleet.states("status", "--manifest", "fleet.toml") == {url: "ok"}, damaged
+    shutil.rmtree(clone / ".git")
+    assert fleet.states("status", "--manifest", "fleet.toml") == {url: "ok"}
+    assert (dotfiles.git("for-each-ref"), dotfiles.read(".git/config")) == before
+
+
 def test_the_whole_story(fleet, template, tmp_path):
     Folder(tmp_path).run("org", "init", "standard", "--template", template.root)
     org = fleet.template = Folder(tmp_path / "standard")
