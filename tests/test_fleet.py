@@ -201,6 +201,24 @@ def test_a_damaged_clone_heals_and_spares_the_repository_around_it(fleet, tmp_pa
     assert (dotfiles.git("for-each-ref"), dotfiles.read(".git/config")) == before
 
 
+@pytest.mark.parametrize("left_out", ["blob:none", "tree:0"])
+def test_a_partial_clone_gets_a_branch(fleet, template, left_out):
+    shutil.rmtree(fleet.member("a").root)
+    remote = fleet.remote("a")
+    remote.git("config", "uploadpack.allowFilter", "true")
+    fleet.git("clone", "--no-checkout", f"--filter={left_out}", remote.root.as_uri(), "a")
+    template.fix()
+    assert fleet.states("update", "--branch", "hooks", "--push") == {"a": "updated"}
+    assert remote.git("diff", "--name-only", "main", "hooks").split() == [GUARD, ANSWERS]
+
+
+def test_a_damaged_checkout_makes_no_branch_in_the_repository_around_it(fleet, tmp_path):
+    (fleet.member("a") / ".git/HEAD").unlink()
+    outer = Folder(tmp_path).init()
+    assert "is damaged" in fleet.refuses("fleet", "update", "--branch", "hooks", status=1)
+    assert outer.git("for-each-ref") == ""
+
+
 def test_the_whole_story(fleet, template, tmp_path):
     Folder(tmp_path).run("org", "init", "standard", "--template", template.root)
     org = fleet.template = Folder(tmp_path / "standard")
