@@ -12,7 +12,10 @@ from typing import Any
 from ccsetup.base.errors import UserError
 from ccsetup.claude.model import Request, ScriptedModel, Step
 
+USUAL_PROMPT = "Go on."
 _TURN_SECONDS = 120
+_SHOWN_CHARACTERS = 300
+_INHERITED_VARIABLES = ("PATH", "SYSTEMROOT")
 
 
 def text_of(content: Any) -> str:
@@ -25,10 +28,11 @@ def text_of(content: Any) -> str:
 
 
 def tool_results(request: Request) -> list[dict[str, Any]]:
-    contents = [
-        each["content"] for each in request["messages"] if isinstance(each["content"], list)
-    ]
-    return [block for content in contents for block in content if block["type"] == "tool_result"]
+    results = []
+    for message in request["messages"]:
+        if isinstance(message["content"], list):
+            results += [block for block in message["content"] if block["type"] == "tool_result"]
+    return results
 
 
 @dataclass(frozen=True)
@@ -45,9 +49,9 @@ class Turn:
     @property
     def results(self) -> list[str]:
         """The text of each tool result, as the model got it."""
-        return (
-            [text_of(block) for block in tool_results(self.requests[-1])] if self.requests else []
-        )
+        if not self.requests:
+            return []
+        return [text_of(block) for block in tool_results(self.requests[-1])]
 
 
 @dataclass
@@ -60,35 +64,39 @@ class Claude:
     def run(
         self,
         *steps: Step,
-        prompt: str = "Go on.",
+        prompt: str = USUAL_PROMPT,
         allow: str = "Bash,Read,Edit,Write,Grep",
         flags: Sequence[str] = (),
     ) -> Turn:
         model = ScriptedModel(deque(steps))
-        command = [self.binary, "-p", prompt, "--permission-mode", "default"]
+        arguments = ["-p", prompt, "--permission-mode", "default", *flags, "--allowedTools", allow]
         with model.serving() as url:
-            try:
-                done = subprocess.run(
-                    [*map(str, command), *flags, "--allowedTools", allow],
-                    cwd=self.cwd,
-                    env=self.environment(url),
-                    stdin=subprocess.DEVNULL,
-                    capture_output=True,
-                    encoding="utf-8",
-                    errors="replace",
-                    timeout=_TURN_SECONDS,
-                )
-            except subprocess.TimeoutExpired:
-                raise UserError(f"{self.binary} did not finish in {_TURN_SECONDS} s.") from None
+            done = self._start(arguments, url)
         printed = (done.stdout + done.stderr).strip()
         if done.returncode and not model.requests:
-            raise UserError(f"{self.binary} exited with {done.returncode}: {printed[-300:]}")
+            last_words = printed[-_SHOWN_CHARACTERS:]
+            raise UserError(f"{self.binary} exited with {done.returncode}: {last_words}")
         return Turn(model.requests, printed)
+
+    def _start(self, arguments: list[str], url: str) -> subprocess.CompletedProcess[str]:
+        try:
+            return subprocess.run(
+                [str(self.binary), *arguments],
+                cwd=self.cwd,
+                env=self.environment(url),
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                timeout=_TURN_SECONDS,
+            )
+        except subprocess.TimeoutExpired:
+            raise UserError(f"{self.binary} did not finish in {_TURN_SECONDS} s.") from None
 
     def environment(self, url: str) -> dict[str, str]:
         """Built from nothing, so that no real key, proxy or setting can take part."""
         return {
-            **{name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ},
+            **{name: os.environ[name] for name in _INHERITED_VARIABLES if name in os.environ},
             "HOME": str(self.home),
             "USERPROFILE": str(self.home),
             "CLAUDE_CONFIG_DIR": str(self.home / ".claude"),

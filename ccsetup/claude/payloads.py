@@ -4,23 +4,28 @@ from typing import Any
 
 from ccsetup.claude.host import TOOL_EVENTS
 
-_FILE = "{project}/sample.txt"
-_TOOL_INPUTS: dict[str, dict[str, Any]] = {
+Payload = dict[str, Any]  # Claude Code's JSON, whose fields differ by event and by tool.
+
+PROJECT = "{project}"  # Stands for the project's path.
+SAMPLE_FILE = "sample.txt"
+SAMPLE_TEXT = "hello\n"
+_FILE = f"{PROJECT}/{SAMPLE_FILE}"
+_TOOL_INPUTS: dict[str, Payload] = {
     "Bash": {"command": "echo hello", "description": "Print a greeting"},
     "Read": {"file_path": _FILE},
-    "Write": {"file_path": _FILE, "content": "hello\n"},
+    "Write": {"file_path": _FILE, "content": SAMPLE_TEXT},
     "Edit": {"file_path": _FILE, "old_string": "hi", "new_string": "hello"},
     "Grep": {"pattern": "hello"},
 }
-_TOOL_RESPONSES: dict[str, dict[str, Any]] = {
+_TOOL_RESPONSES: dict[str, Payload] = {
     "Bash": {"stdout": "hello", "stderr": "", "interrupted": False, "isImage": False},
-    "Read": {"type": "text", "file": {"filePath": _FILE, "content": "hello\n", "numLines": 1}},
-    "Write": {"type": "create", "filePath": _FILE, "content": "hello\n"},
+    "Read": {"type": "text", "file": {"filePath": _FILE, "content": SAMPLE_TEXT, "numLines": 1}},
+    "Write": {"type": "create", "filePath": _FILE, "content": SAMPLE_TEXT},
     "Edit": {"filePath": _FILE, "oldString": "hi", "newString": "hello"},
     "Grep": {"mode": "content", "numFiles": 1, "filenames": [], "content": "hello"},
 }
 _AGENT = {"agent_id": "a1", "agent_type": "general-purpose"}
-_FIELDS: dict[str, dict[str, Any]] = {
+_FIELDS: dict[str, Payload] = {
     "UserPromptSubmit": {"prompt": "Go on."},
     "SessionStart": {"source": "startup"},
     "SessionEnd": {"reason": "other"},
@@ -34,7 +39,7 @@ _FIELDS: dict[str, dict[str, Any]] = {
 USUAL_TOOLS = tuple(_TOOL_INPUTS)
 
 
-def complete(event: str, given: dict[str, Any]) -> dict[str, Any]:
+def complete(event: str, given: Payload) -> Payload:
     payload = {
         "permission_mode": "default",
         **_FIELDS.get(event, {}),
@@ -45,11 +50,13 @@ def complete(event: str, given: dict[str, Any]) -> dict[str, Any]:
         payload.pop("tool_name", None)
         return payload
     tool = str(payload.setdefault("tool_name", "Bash"))
-    usual = {
-        "tool_input": _TOOL_INPUTS,
-        **({"tool_response": _TOOL_RESPONSES} if event == "PostToolUse" else {}),
-    }
-    for name, by_tool in usual.items():
-        if isinstance(payload.get(name, {}), dict):
-            payload[name] = {**by_tool.get(tool, {}), **payload.get(name, {})}
+    _fill_out(payload, "tool_input", _TOOL_INPUTS.get(tool, {}))
+    if event == "PostToolUse":
+        _fill_out(payload, "tool_response", _TOOL_RESPONSES.get(tool, {}))
     return {"tool_use_id": "toolu_sample", **payload}
+
+
+def _fill_out(payload: Payload, name: str, usual: Payload) -> None:
+    given = payload.get(name, {})
+    if isinstance(given, dict):
+        payload[name] = {**usual, **given}
