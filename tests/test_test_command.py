@@ -1,6 +1,6 @@
 import pytest
 
-from ccsetup.repo.target import CUSTOM, SETTINGS
+from ccsetup.repo.target import CUSTOM, SCRIPTS, SETTINGS
 from support import CLAUDE, GUARD, HOOK_CATALOG
 
 
@@ -39,6 +39,83 @@ def test_a_custom_hook_is_held_to_its_samples(repo):
     assert "and got deny" in repo.run("test", status=1).out
     repo.write(f"{CUSTOM}mine.samples.json", '{"samples": [\n{"event": "Stop"}]}')
     assert "mine.samples.json, line 2" in repo.run("test", status=2).err
+
+
+TELLS_WHAT_IT_FINDS = """
+import subprocess
+from runtime import add_context
+
+def user_prompt_submit(event):
+    command = ["git", "status", "--short", "--branch", "--", "*.txt"]
+    status = subprocess.run(command, cwd=event.project_dir, capture_output=True, text=True).stdout
+    return add_context(f"{event.options.get('word')} {event.prompt} {status.splitlines()[1:]}")
+"""
+
+
+def with_samples(repo, samples):
+    repo.new("").run("create", "mine", "--event", "UserPromptSubmit")
+    repo.write(f"{CUSTOM}mine.py", TELLS_WHAT_IT_FINDS)
+    repo.write(f"{CUSTOM}mine.samples.json", samples)
+    return repo
+
+
+def sample(context="", **more):
+    fields = {"event": "UserPromptSubmit", "payload": {"prompt": "{secret}"}}
+    return {**fields, "expect": {"add_context": context}, **more}
+
+
+def test_a_set_up_holds_for_one_sample_alone(repo):
+    setup = {
+        "options": {"word": "own"},
+        "committed": {"a.txt": "old\n"},
+        "files": {"a.txt": "new\n", "b.txt": ""},
+        "git": [["add", "b.txt"]],
+    }
+    samples = [
+        sample("own {secret} [' M a.txt', 'A  b.txt']", **setup),
+        sample("shared {secret} []"),
+    ]
+    with_samples(repo, {"options": {"word": "shared"}, "samples": samples})
+    assert [each["ok"] for each in results(repo)] == [True, True]
+
+
+def test_scenes_use_any_tool_and_apply_only_when_they_say(repo):
+    read = {"tool": "Read", "input": {"file_path": "{project}/a.md"}}
+    scenes = [
+        {"name": "reads", "files": {"a.md": "a line"}, "steps": [read], "seen": "a line"},
+        {"name": "tuned", "when": {"shell": "sh", "options": {"word": "on"}}, "seen": "on Go on."},
+        {"name": "not tuned", "when": {"options": {"word": "off"}}},
+        {"name": "other shell", "when": {"shell": "powershell"}},
+    ]
+    with_samples(repo, {"scenes": scenes}).tune({"mine": {"word": "on"}})
+    live = [each for each in results(repo, "--claude", CLAUDE) if each["live"]]
+    assert {each["case"]: each["model_sees"] for each in live} == {"reads": True, "tuned": True}
+
+
+def test_a_faulty_sample_is_refused_with_its_line(repo):
+    with_samples(repo, {})
+    for fields, cause in [
+        ({"files": {"../out.txt": ""}}, "inside the project"),
+        ({"committed": {"/out.txt": ""}}, "inside the project"),
+        ({"files": {"a.txt": 1}}, "must give a text"),
+        ({"git": ["stash"]}, "git's arguments"),
+        ({"hidden": 3}, "`hidden` must be text"),
+        ({"earlier": [{}]}, "needs `event`"),
+        ({"when": {"shell": "fish"}}, "sh or powershell"),
+    ]:
+        repo.write(f"{CUSTOM}mine.samples.json", {"samples": [sample(**fields)]})
+        said = " ".join(repo.refuses("test").split())
+        assert "mine.samples.json, line" in said
+        assert cause in said
+
+
+def test_a_hook_without_samples_gets_general_cases_and_runs_no_tuned_command(repo, tmp_path):
+    repo.new("format-check,stop-check")
+    repo.tune({"stop-check": {"command": f"touch '{tmp_path}/ran'"}})
+    for path in (repo / SCRIPTS).glob("*.samples.json"):
+        path.unlink()
+    assert {each["hook"] for each in results(repo)} == {"format-check", "stop-check"}
+    assert not (tmp_path / "ran").exists()
 
 
 def test_broken_wiring_and_void_settings_fail(repo):

@@ -1,19 +1,22 @@
 """Runs the wired commands on sample payloads, from the project's root and from a subfolder."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 from uuid import uuid4
 
 from ccsetup.claude import host, payloads
 from ccsetup.proof import cases, wire
-from ccsetup.proof.cases import Case
+from ccsetup.proof.cases import Call, Case, Setup
+from ccsetup.proof.samples import Samples
 from ccsetup.proof.scratch import Scratch
 from ccsetup.repo.settings import Handler
-from runtime.install import Install, events_of
-from runtime.output import map_text
+
+_QUOTED_CHARACTERS = 120
+_LONGEST_NAME = 27
+_NAME_TAIL = 25
+_RUNTIME_NOTICE = "ccsetup hooks"  # How the launcher and the dispatcher begin a complaint.
 
 
 @dataclass(frozen=True)
@@ -25,107 +28,115 @@ class Verdict:
     problem: str | None
     live: bool = False
 
-
-def cases_of(hook: str, install: Install) -> list[Case]:
-    if hook in install.custom:
-        found = list(cases.samples(Path(install.custom[hook])))
-        events = events_of(install.custom[hook], install.catalog.events)
-    else:  # A template newer than this ccsetup may have a hook that has no cases here.
-        found, events = cases.BUILT_IN.get(hook, []), list(install.catalog.hooks[hook].events)
-        events = [] if found else events
-    untried = [event for event in events if event not in {case.event for case in found}]
-    return found + [case for event in untried for case in cases.general(event)]
+    @classmethod
+    def not_run(cls, hook: str, case: str, problem: str) -> "Verdict":
+        return cls(hook, case, model_sees=False, milliseconds=0, problem=problem)
 
 
-def try_ours(scratch: Scratch, install: Install, hooks: list[str]) -> Iterator[Verdict]:
-    for hook in hooks:
-        scratch.turn_on([hook])
-        listed = cases_of(hook, install)
-        if not listed:
-            yield Verdict(hook, "any event", False, 0, "it has no function named after an event")
-        for case in listed:
-            tool = payloads.complete(case.event, case.payload).get("tool_name", "")
-            wired = (
-                each
-                for each in scratch.handlers
-                if each.is_ours and each.event == case.event
-                and (not tool or host.matches(each.event, each.matcher, tool))
-            )  # fmt: skip
-            if handler := next(wired, None):
-                yield _try(hook, case, handler, scratch)
-            else:
-                yield Verdict(
-                    hook, case.name, False, 0, f"{case.event} is not wired; run `ccsetup restore`"
-                )
+def try_ours(scratch: Scratch, samples: Samples) -> Iterator[Verdict]:
+    hook = samples.hook
+    if not samples.cases:
+        yield Verdict.not_run(hook, "any event", "it has no function named after an event")
+    for case in samples.cases:
+        if handler := _our_handler(case.call, scratch):
+            with scratch.prepared(hook, case.setup):
+                verdict = _try(hook, case, handler, scratch)
+            yield verdict
+        else:
+            problem = f"{case.call.event} is not wired; run `ccsetup restore`"
+            yield Verdict.not_run(hook, case.name, problem)
 
 
 def try_others(scratch: Scratch) -> Iterator[Verdict]:
-    (scratch.project / "sample.txt").write_text("hello\n")
-    for handler in (each for each in scratch.handlers if not each.is_ours):
-        named = host.listed_names(str(handler.matcher)) or []
-        tools = (
-            t
-            for t in (*payloads.USUAL_TOOLS, *named)
-            if host.matches(handler.event, handler.matcher, t)
-        )
-        name = " ".join(
-            [*handler.fields["command"].split(), *map(str, handler.fields.get("args") or ())]
-        )
-        for case in cases.general(handler.event, next(tools, "Bash")):
-            yield _try(name if len(name) < 28 else f"...{name[-25:]}", case, handler, scratch)
+    (scratch.project / payloads.SAMPLE_FILE).write_text(payloads.SAMPLE_TEXT)
+    for handler in scratch.handlers:
+        if handler.is_ours:
+            continue
+        for case in cases.general(handler.event, _tool_for(handler), scratch.project, Setup()):
+            yield _try(_short_name(handler), case, handler, scratch)
+
+
+def _our_handler(call: Call, scratch: Scratch) -> Handler | None:
+    for handler in scratch.handlers:
+        if not handler.is_ours or handler.event != call.event:
+            continue
+        if not call.tool or host.matches(handler.event, handler.matcher, call.tool):
+            return handler
+    return None
+
+
+def _tool_for(handler: Handler) -> str:
+    named = host.listed_names(str(handler.matcher)) or []
+    for tool in (*payloads.USUAL_TOOLS, *named):
+        if host.matches(handler.event, handler.matcher, tool):
+            return tool
+    return "Bash"
+
+
+def _short_name(handler: Handler) -> str:
+    arguments = map(str, handler.fields.get("args") or ())
+    name = " ".join([*handler.fields["command"].split(), *arguments])
+    return name if len(name) <= _LONGEST_NAME else f"...{name[-_NAME_TAIL:]}"
 
 
 def _try(hook: str, case: Case, handler: Handler, scratch: Scratch) -> Verdict:
-    for name, text in case.files.items():
-        (scratch.project / name).write_bytes(text.encode())
-    problems = []
-    for cwd, place in ((scratch.project, ""), (scratch.project / "subfolder", "in a subfolder, ")):
-        session = str(uuid4())
-        for step in filter(None, (case.after, case)):
-            answer = wire.call(handler, _payload(step, session, scratch, cwd), scratch, cwd)
-        logged = scratch.take_failures()
-        if problem := next(iter(logged), answer.fault) or _mismatch(case, answer, handler, scratch):
-            problems.append(place + problem)
+    _, problem = _try_from(scratch.project, case, handler, scratch)
+    answer, problem_below = _try_from(scratch.subfolder, case, handler, scratch)
+    if problem_below and not problem:
+        problem = f"in a subfolder, {problem_below}"
     # The second run's time: the first may have had to compile the scripts.
-    return Verdict(
-        hook, case.name, answer.model_sees, answer.milliseconds, next(iter(problems), None)
-    )
+    return Verdict(hook, case.name, answer.model_sees, answer.milliseconds, problem)
 
 
-def _payload(case: Case, session: str, scratch: Scratch, cwd: Path) -> dict[str, Any]:
+def _try_from(
+    cwd: Path, case: Case, handler: Handler, scratch: Scratch
+) -> tuple[wire.Answer, str | None]:
+    session = str(uuid4())
+    for call in case.earlier:
+        if earlier_handler := _our_handler(call, scratch):
+            _send(call, earlier_handler, session, scratch, cwd)
+    answer = _send(case.call, handler, session, scratch, cwd)
+    judge = _mismatch if handler.is_ours else _loop_risk
+    return answer, scratch.take_failure() or answer.fault or judge(case, answer)
+
+
+def _send(call: Call, handler: Handler, session: str, scratch: Scratch, cwd: Path) -> wire.Answer:
     transcript = scratch.home / f"{session}.jsonl"
-    transcript.write_text("".join(f"{json.dumps(record)}\n" for record in case.transcript))
-    payload = map_text(
-        payloads.complete(case.event, case.payload), lambda text: in_scratch(text, scratch)
-    )
-    return {**payload, "session_id": session, "transcript_path": str(transcript), "cwd": str(cwd)}
+    transcript.write_text("".join(f"{json.dumps(record)}\n" for record in call.transcript))
+    place = {"session_id": session, "transcript_path": str(transcript), "cwd": str(cwd)}
+    return wire.call(handler, {**call.payload, **place}, scratch, cwd)
 
 
-def in_scratch(text: str, scratch: Scratch) -> str:
-    return text.replace("{project}", str(scratch.project))
+def _loop_risk(case: Case, answer: wire.Answer) -> str | None:
+    if case.expect == {} and answer.model_sees:
+        return "it speaks although stop_hook_active is true, so it can loop"
+    return None
 
 
-def _mismatch(case: Case, answer: wire.Answer, handler: Handler, scratch: Scratch) -> str | None:
-    if not handler.is_ours:
-        restarts = case.expect == {} and answer.model_sees
-        return "it speaks although stop_hook_active is true, so it can loop" if restarts else None
+def _mismatch(case: Case, answer: wire.Answer) -> str | None:
     if answer.status:
         return f"it exits with {answer.status}, which blocks Claude"
     told = answer.results.get("tell_person", "")
-    if told.startswith("ccsetup hooks"):
+    if told.startswith(_RUNTIME_NOTICE):
         return told
     if case.expect is None:
         return None
-    expected = {kind: in_scratch(text, scratch) for kind, text in case.expect.items()}
-    as_expected = set(expected) == set(answer.results) and all(
-        text == answer.results[kind] or (text in answer.results[kind] and not case.is_exact)
-        for kind, text in expected.items()
-    )
-    if not as_expected:
-        return f"expected {_described(expected)}, and got {_described(answer.results)}"
-    is_shown = case.hidden and any(case.hidden in text for text in answer.results.values())
-    return "its answer holds what it should have removed" if is_shown else None
+    if not _agree(case.expect, answer.results, case.is_exact):
+        return f"expected {_described(case.expect)}, and got {_described(answer.results)}"
+    if case.hidden and any(case.hidden in text for text in answer.results.values()):
+        return "its answer holds what it should have removed"
+    return None
 
 
-def _described(results: dict[str, str]) -> str:
-    return " and ".join(f"{kind} {text[:120]!r}" for kind, text in results.items()) or "silence"
+def _agree(expected: Mapping[str, str], results: Mapping[str, str], is_exact: bool) -> bool:
+    if is_exact or expected.keys() != results.keys():
+        return expected == results
+    return all(text in results[kind] for kind, text in expected.items())
+
+
+def _described(results: Mapping[str, str]) -> str:
+    return " and ".join(f"{kind} {quoted(text)}" for kind, text in results.items()) or "silence"
+
+
+def quoted(text: str) -> str:
+    return repr(text[:_QUOTED_CHARACTERS])

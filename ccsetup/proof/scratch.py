@@ -1,37 +1,43 @@
 """A throwaway copy of a target, so that a test touches neither the repository nor real state."""
 
 import json
+import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from uuid import uuid4
 
 from ccsetup.base import files, git
 from ccsetup.base.jsondoc import Document
-from ccsetup.proof.cases import PROBE_OPTIONS
+from ccsetup.proof.cases import Setup
 from ccsetup.repo.settings import Handler, handlers
 from ccsetup.repo.target import Target
 from runtime.install import Install
 from runtime.tuning import PERSONAL_FILE, SHARED_FILE
 
 _LARGEST_COPIED = 1_000_000
+# The person's own git settings, such as signing, take no part in a sample's set-up.
+_PLAIN_GIT = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", **git.STAND_IN_AUTHOR}
 
 
 class Scratch:
     def __init__(
         self, folder: Path, target: Target, install: Install | None, with_others: bool
     ) -> None:
-        self.home, self.state = folder / "home", folder / "state"
+        self.home = folder / "home"
+        self.state = folder / "state"
         self.project = folder / "a project"  # The space finds unquoted paths.
+        self.subfolder = self.project / "subfolder"
         self.claude_dir = (self.home if target.is_user else self.project) / ".claude"
         self._install = install
-        for made in (self.home / ".claude", self.project / "subfolder", self.claude_dir):
+        for made in (self.home / ".claude", self.subfolder, self.claude_dir):
             made.mkdir(parents=True, exist_ok=True)
         if not target.is_user and (with_others or (install and install.custom)):
             self._copy_repository(target.root)
         self._copy_hooks(target)
         self.handlers = self._copy_settings(target, with_others)
-        git.run(self.project, "init", "--quiet")
+        self._start_repository()
 
     def _copy_repository(self, root: Path) -> None:
         """For hooks that read the project's files."""
@@ -46,8 +52,8 @@ class Scratch:
 
     def _copy_hooks(self, target: Target) -> None:
         if (target.claude_dir / "hooks").is_dir():
-            folders = (target.claude_dir / "hooks", self.claude_dir / "hooks")
-            shutil.copytree(*folders, dirs_exist_ok=True, ignore_dangling_symlinks=True)
+            real, copy = target.claude_dir / "hooks", self.claude_dir / "hooks"
+            shutil.copytree(real, copy, dirs_exist_ok=True, ignore_dangling_symlinks=True)
         if self._install:
             # Its values are all written as personal tuning, which a lock would override.
             (self.claude_dir / SHARED_FILE).unlink(missing_ok=True)
@@ -56,7 +62,7 @@ class Scratch:
 
     def _copy_settings(self, target: Target, with_others: bool) -> list[Handler]:
         """Only the hooks: no permission, helper or server of the real settings applies."""
-        merged: dict[str, Any] = {}
+        merged: dict[str, list[object]] = {}
         for name in ("settings.json", "settings.local.json"):
             path = target.claude_dir / name
             settings = Document(files.read(path), path).get()
@@ -72,24 +78,63 @@ class Scratch:
     def _moved(self, handler: Handler, target: Target) -> str:
         """User-level wiring holds an absolute path."""
         command: str = handler.fields["command"]
+        if not handler.is_ours:
+            return command
         real = target.claude_dir.as_posix()
-        spellings = (real.replace("'", "'\\''"), real.replace("'", "''"))
-        for spelling in spellings if handler.is_ours else ():
+        for_sh = real.replace("'", "'\\''")
+        for_powershell = real.replace("'", "''")
+        for spelling in (for_sh, for_powershell):
             command = command.replace(spelling, self.claude_dir.as_posix())
         return command
 
-    def turn_on(self, hooks: Iterable[str]) -> None:
-        """Only these hooks run, so that an answer is known to be theirs."""
+    @contextmanager
+    def prepared(self, hook: str, setup: Setup) -> Iterator[None]:
+        """The project as one trial needs it. Its files and commits do not reach the next."""
+        self._turn_on(hook, setup.options)
+        paths = [self.project / name for name in (*setup.committed, *setup.files)]
+        before = {path: files.read(path) for path in paths}
+        self._set_up(setup)
+        yield
+        for path, data in before.items():
+            if data is None:
+                path.unlink(missing_ok=True)
+            else:
+                path.write_bytes(data)
+        if setup.committed or setup.git:
+            # Moved away, since Windows does not delete git's read-only files.
+            (self.project / ".git").rename(self.home / f"{uuid4()}.git")
+            self._start_repository()
+
+    def _turn_on(self, hook: str, options: Mapping[str, object]) -> None:
+        """Only this hook runs, so that an answer is known to be its own."""
         values = self._install.tuning.values if self._install else {}
-        tuning = {
-            hook: {**options, **PROBE_OPTIONS.get(hook, {}), "enabled": hook in hooks}
-            for hook, options in values.items()
-        }
+        tuning = {name: {**tuned, "enabled": False} for name, tuned in values.items()}
+        tuning[hook].update(options, enabled=True)
         (self.claude_dir / PERSONAL_FILE).write_text(json.dumps(tuning))
+
+    def _set_up(self, setup: Setup) -> None:
+        if setup.committed:
+            self._write(setup.committed)
+            self._git("add", "--all")
+            self._git("commit", "--allow-empty", "--message", "Start")
+        self._write(setup.files)
+        for arguments in setup.git:
+            self._git(*arguments)
+
+    def _write(self, texts: Mapping[str, str]) -> None:
+        contents = {name: files.File(text.encode()) for name, text in texts.items()}
+        files.write_folder(self.project, contents)
+
+    def _start_repository(self) -> None:
+        self._git("init", "--quiet", "--initial-branch=main")
+
+    def _git(self, *arguments: str) -> None:
+        git.run(self.project, *arguments, env=_PLAIN_GIT)
 
     @property
     def environment(self) -> dict[str, str]:
-        inherited = {k: v for k, v in git.environment().items() if not k.startswith("CLAUDE")}
+        variables = git.environment().items()
+        inherited = {name: text for name, text in variables if not name.startswith("CLAUDE")}
         return {
             **inherited,
             "CLAUDE_PROJECT_DIR": str(self.project),
@@ -98,10 +143,11 @@ class Scratch:
             "CCSETUP_DISABLE": "",
         }
 
-    def take_failures(self) -> list[str]:
-        """What the hooks have logged as failed since the last call."""
+    def take_failure(self) -> str | None:
+        """The first failure that the hooks have logged since the last call."""
         records = []
         for log in self.state.rglob("*.jsonl"):
             records += [json.loads(line) for line in log.read_bytes().splitlines()]
             log.unlink()
-        return [record["message"] for record in records if record["outcome"] == "failed"]
+        failures = (record["message"] for record in records if record["outcome"] == "failed")
+        return next(failures, None)

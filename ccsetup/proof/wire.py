@@ -7,11 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ccsetup.claude.payloads import Payload
 from ccsetup.proof.scratch import Scratch
 from ccsetup.repo.settings import Handler
 from runtime import output, process
 
 _MOST_SECONDS = 60
+_BLOCKING_STATUS = 2
+# Python and sh also exit with that status when they cannot find their script.
+_SIGNS_OF_NO_SCRIPT = ("No such file", "cannot open")
+_SHOWN_CHARACTERS = 200
 _PLAIN_OUTPUT_IS_SEEN = ("SessionStart", "UserPromptSubmit", "UserPromptExpansion")
 _SEEN_BY_THE_MODEL = {"add_context", "replace_output", "deny"}
 
@@ -28,31 +33,39 @@ class Answer:
         return bool(_SEEN_BY_THE_MODEL & set(self.results))
 
 
-def call(handler: Handler, payload: dict[str, Any], scratch: Scratch, cwd: Path) -> Answer:
+class _Ignored(Exception):
+    """Says why Claude Code would ignore an answer."""
+
+
+def call(handler: Handler, payload: Payload, scratch: Scratch, cwd: Path) -> Answer:
     sent = scratch.home / "payload.json"
     sent.write_text(json.dumps(payload))
-    timeout = handler.fields.get("timeout")
-    seconds = min(timeout, _MOST_SECONDS) if isinstance(timeout, int | float) else _MOST_SECONDS
+    command = _command(handler, scratch)
+    seconds = _seconds(handler)
     started = time.perf_counter()
     try:
-        done = process.run(
-            _command(handler, scratch), str(cwd), seconds, str(sent), scratch.environment
-        )
+        done = process.run(command, str(cwd), seconds, str(sent), scratch.environment)
     except OSError as error:
         return Answer({}, f"it cannot start: {error.strerror}: {error.filename}", None, 0)
-    milliseconds = round((time.perf_counter() - started) * 1000)
-    last_words = done.stderr.strip().rpartition("\n")[2][:200]
-    results: dict[str, str] = {}
-    fault = None
+    milliseconds = milliseconds_since(started)
     if done.status is None:
-        fault = f"it did not finish in {seconds} s"
-    elif done.status == 2 and "No such file" not in last_words and "cannot open" not in last_words:
-        results = {"deny": done.stderr}
-    elif done.status:
-        fault = f"it exits with {done.status}: {last_words}"
-    elif done.stdout:
-        results, fault = _read(done.stdout, payload)
-    return Answer(results, fault, done.status, milliseconds)
+        return Answer({}, f"it did not finish in {seconds} s", None, milliseconds)
+    try:
+        results = _results(done.status, done.stdout, done.stderr, payload)
+    except _Ignored as fault:
+        return Answer({}, str(fault), done.status, milliseconds)
+    return Answer(results, None, done.status, milliseconds)
+
+
+def milliseconds_since(started: float) -> int:
+    return round((time.perf_counter() - started) * 1000)
+
+
+def _seconds(handler: Handler) -> float:
+    timeout = handler.fields.get("timeout")
+    if isinstance(timeout, int | float):
+        return min(timeout, _MOST_SECONDS)
+    return _MOST_SECONDS
 
 
 def _command(handler: Handler, scratch: Scratch) -> list[str]:
@@ -66,17 +79,30 @@ def _command(handler: Handler, scratch: Scratch) -> list[str]:
     return ["sh", "-c", fields["command"]]
 
 
-def _read(stdout: str, payload: dict[str, Any]) -> tuple[dict[str, str], str | None]:
+def _results(status: int, stdout: str, stderr: str, payload: Payload) -> dict[str, str]:
+    last_words = stderr.strip().rpartition("\n")[2][:_SHOWN_CHARACTERS]
+    has_no_script = any(sign in last_words for sign in _SIGNS_OF_NO_SCRIPT)
+    if status == _BLOCKING_STATUS and not has_no_script:
+        return {"deny": stderr}
+    if status:
+        raise _Ignored(f"it exits with {status}: {last_words}")
+    if not stdout:
+        return {}
+    return _read(stdout, payload)
+
+
+def _read(stdout: str, payload: Payload) -> dict[str, str]:
     event = payload["hook_event_name"]
     try:
         reply = dict(json.loads(stdout))
         specific = dict(reply.get("hookSpecificOutput", {"hookEventName": event}))
     except (ValueError, TypeError):
-        return {"add_context" if event in _PLAIN_OUTPUT_IS_SEEN else "unseen": stdout}, None
+        kind = "add_context" if event in _PLAIN_OUTPUT_IS_SEEN else "unseen"
+        return {kind: stdout}
     if specific.get("hookEventName") != event:
-        return {}, f"its hookEventName is not {event}, so the answer is ignored"
+        raise _Ignored(f"its hookEventName is not {event}, so the answer is ignored")
     if "additionalContext" in reply:
-        return {}, "its additionalContext is at the top level, where the model never sees it"
+        raise _Ignored("its additionalContext is at the top level, where the model never sees it")
     results = {
         "add_context": specific.get("additionalContext"),
         "tell_person": reply.get("systemMessage"),
@@ -85,11 +111,16 @@ def _read(stdout: str, payload: dict[str, Any]) -> tuple[dict[str, str], str | N
         results[specific["permissionDecision"]] = specific.get("permissionDecisionReason", "")
     if reply.get("decision") == "block":
         results["deny"] = reply.get("reason", "")
-    if (replacement := specific.get("updatedToolOutput")) is not None:
-        original = payload.get("tool_response")
-        if isinstance(original, dict) and not (
-            isinstance(replacement, dict) and {*original} <= {*replacement}
-        ):
-            return {}, "its updatedToolOutput lacks fields of tool_response, so it is ignored"
-        results["replace_output"] = output.text_of(replacement)
-    return {kind: str(text) for kind, text in results.items() if text is not None}, None
+    results["replace_output"] = _replacement_text(specific.get("updatedToolOutput"), payload)
+    return {kind: str(text) for kind, text in results.items() if text is not None}
+
+
+def _replacement_text(replacement: Any, payload: Payload) -> str | None:
+    if replacement is None:
+        return None
+    original = payload.get("tool_response")
+    if isinstance(original, dict):
+        keeps_shape = isinstance(replacement, dict) and original.keys() <= replacement.keys()
+        if not keeps_shape:
+            raise _Ignored("its updatedToolOutput lacks fields of tool_response, so it is ignored")
+    return output.text_of(replacement)

@@ -1,0 +1,180 @@
+"""Loads `MODULE.samples.json`, for any hook. docs/custom-hooks.md describes the format.
+
+The file may be newer than this code, so a field that is not known here is ignored.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from ccsetup.base import files
+from ccsetup.base.jsondoc import Document
+from ccsetup.claude.driver import USUAL_PROMPT
+from ccsetup.claude.model import Say, Use
+from ccsetup.proof import cases
+from ccsetup.proof.cases import Call, Case, Scene, ScriptedTurn, Setup
+from ccsetup.proof.entries import Entry
+from runtime.install import Install, events_of
+from runtime.output import map_text
+
+_RESULT_KINDS = ("add_context", "replace_output", "deny", "ask", "tell_person")
+_SHELLS = ("sh", "powershell")
+_LOG_STEPS = 1200
+
+
+def _long_log() -> str:
+    lines = [f"step {number} of the build\n" for number in range(_LOG_STEPS)]
+    lines.insert(_LOG_STEPS // 2 + 1, "error: the line that explains it\n")
+    return "".join(lines)
+
+
+# Each name has a space, so that no variable in a sample's code is taken for one.
+_STAND_INS = {
+    # Put together here, so that no scanner takes this file for a leak.
+    "{fake secret}": "ghp" + "_" + "a1B2c3D4e5" * 3 + "f6G7h8",
+    "{long log}": _long_log(),
+}
+
+
+@dataclass(frozen=True)
+class Samples:
+    """All that one hook is tried on in this install."""
+
+    hook: str
+    cases: list[Case]
+    scenes: list[Scene]
+    setup: Setup  # For a trial that has none of its own.
+
+
+def samples_of(hook: str, install: Install, project: Path) -> Samples:
+    entry = install.catalog.hook(hook)
+    script = Path(install.custom.get(hook) or Path(install.folder, f"{entry.module}.py"))
+    path = script.with_suffix(".samples.json")
+    samples = _Loader(path, hook, install, project).load()
+    if hook in install.custom:
+        events = events_of(str(script), install.catalog.events)
+        return _with_general_cases(samples, {event: [] for event in events}, project)
+    if path.exists():
+        return samples
+    # Only the samples know which options start the repository's commands, so no tuning applies.
+    defaults = {name: option.default for name, option in entry.options.items()}
+    return _with_general_cases(replace(samples, setup=Setup(defaults)), entry.events, project)
+
+
+def _with_general_cases(samples: Samples, tools: Mapping[str, list[str]], project: Path) -> Samples:
+    """`tools` has each event that the hook handles, and its tools if it does not take all."""
+    tried = {case.call.event for case in samples.cases}
+    added = []
+    for event, handled in tools.items():
+        if event not in tried:
+            added += cases.general(event, next(iter(handled), "Bash"), project, samples.setup)
+    return replace(samples, cases=samples.cases + added)
+
+
+class _Loader:
+    def __init__(self, path: Path, hook: str, install: Install, project: Path) -> None:
+        self._hook = hook
+        self._project = project
+        self._tuning = install.tuning.values[hook]
+        self._shell = "powershell" if Path(install.folder, "run.ps1").exists() else "sh"
+        self._file = Entry(Document(files.read(path), path), (), self._fill_in)
+
+    def load(self) -> Samples:
+        samples = Samples(self._hook, [], [], Setup(self._file.table("options")))
+        for number, entry in enumerate(self._file.entries("samples"), 1):
+            if self._applies(entry):
+                samples.cases.append(self._case(entry, number))
+        for number, entry in enumerate(self._file.entries("scenes"), 1):
+            if self._applies(entry):
+                samples.scenes.append(self._scene(entry, number))
+        return samples
+
+    def _fill_in(self, value: Any) -> Any:
+        return cases.in_project(map_text(value, _without_stand_ins), self._project)
+
+    def _applies(self, entry: Entry) -> bool:
+        when = entry.entry("when")
+        if when is None:
+            return True
+        shell = when.get("shell", self._shell)
+        if shell not in _SHELLS:
+            raise when.fault(f"`shell` must be {' or '.join(_SHELLS)}", "shell")
+        wanted = when.table("options")
+        is_tuned_so = all(self._tuning.get(name) == value for name, value in wanted.items())
+        return shell == self._shell and is_tuned_so
+
+    def _case(self, entry: Entry, number: int) -> Case:
+        entry.require("a sample", "event", "payload", "expect")
+        expect = entry.texts("expect")
+        if not set(expect) <= set(_RESULT_KINDS):
+            raise entry.fault(f"`expect` gives a text for any of {', '.join(_RESULT_KINDS)}")
+        return Case(
+            name=str(entry.fields.get("name", f"sample {number}")),
+            call=self._call(entry),
+            expect=expect,
+            is_exact=self._file.get("exact", True),
+            hidden=entry.get("hidden", ""),
+            earlier=[self._call(each) for each in entry.entries("earlier")],
+            setup=self._setup(entry),
+        )
+
+    def _call(self, entry: Entry) -> Call:
+        entry.require("an earlier event", "event")
+        call = cases.ordinary_call(entry.get("event", ""), entry.table("payload"), self._project)
+        return replace(call, transcript=entry.items("transcript"))
+
+    def _scene(self, entry: Entry, number: int) -> Scene:
+        return Scene(
+            name=entry.get("name", f"scene {number}"),
+            turn=_turn(entry),
+            seen=entry.get("seen", ""),
+            hidden=entry.get("hidden", ""),
+            earlier=[_turn(each) for each in entry.entries("earlier")],
+            setup=self._setup(entry),
+        )
+
+    def _setup(self, entry: Entry) -> Setup:
+        return Setup(
+            options={**self._file.table("options"), **entry.table("options")},
+            committed=_files(entry, "committed"),
+            files=_files(entry, "files"),
+            git=_git_commands(entry),
+        )
+
+
+def _without_stand_ins(text: str) -> str:
+    for stand_in, meant in _STAND_INS.items():
+        text = text.replace(stand_in, meant)
+    return text
+
+
+def _turn(entry: Entry) -> ScriptedTurn:
+    steps = [_step(each) for each in entry.entries("steps")]
+    return ScriptedTurn(entry.get("prompt", USUAL_PROMPT), steps)
+
+
+def _step(entry: Entry) -> Say | Use:
+    tokens = entry.get("tokens", Say.tokens)
+    if tool := entry.get("tool", ""):
+        return Use(tool, entry.table("input"), tokens)
+    entry.require("a step with no `tool`", "say")
+    return Say(entry.get("say", ""), tokens)
+
+
+def _files(entry: Entry, key: str) -> dict[str, str]:
+    texts = entry.texts(key)
+    for name in texts:
+        path = PureWindowsPath(name)  # Knows both separators, and drives.
+        if path.anchor or not path.parts or ".." in path.parts:
+            raise entry.fault(f"`{name}` must be a path inside the project", key, name)
+    return texts
+
+
+def _git_commands(entry: Entry) -> list[list[str]]:
+    commands = entry.items("git")
+    for at, words in enumerate(commands):
+        is_words = isinstance(words, list) and all(isinstance(word, str) for word in words)
+        if not (is_words and words):
+            raise entry.fault("each of `git` must be a list of git's arguments", "git", at)
+    return commands
