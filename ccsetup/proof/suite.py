@@ -4,7 +4,6 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from ccsetup.checks import shape
 from ccsetup.checks.examine import examine, settings_paths
 from ccsetup.proof.live import try_live
 from ccsetup.proof.offline import Verdict, try_others, try_ours
@@ -38,7 +37,7 @@ def _settings_that_stop_all_hooks(target: Target) -> Iterator[Verdict]:
     paths = settings_paths(target)
     own = {scope: path for scope, path in paths.items() if target.is_user == (scope == "user")}
     for finding in examine(target, own):
-        if shape.VOIDS_FILE in finding.message or finding.id == "hooks-disabled":
+        if finding.voids_file or finding.id == "hooks-disabled":
             problem = f"line {finding.line}: {finding.message}"
             yield Verdict.not_run("settings", finding.path.name, problem)
 
