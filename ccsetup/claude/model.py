@@ -10,7 +10,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from uuid import uuid4
 
-Request = dict[str, Any]
+Request = dict[str, Any]  # The JSON body of a call to the Messages API.
+_POLL_SECONDS = 0.01
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,11 @@ class ScriptedModel:
         step: Step = Say()
         if request.get("tools"):  # Side requests, such as for a title, offer no tools.
             self.requests.append(request)
-            step = self.steps.popleft() if self.steps else step
-        return _stream(step(request) if callable(step) else step, request.get("model", ""))
+            if self.steps:
+                step = self.steps.popleft()
+        if callable(step):
+            step = step(request)
+        return _stream(step, request.get("model", ""))
 
     @contextmanager
     def serving(self) -> Iterator[str]:
@@ -61,15 +65,16 @@ class ScriptedModel:
                 self.send_header("Content-Type", "text/event-stream")
                 self.end_headers()
                 for event in answer(json.loads(body)):
-                    self.wfile.write(
-                        f"event: {event['type']}\ndata: {json.dumps(event)}\n\n".encode()
-                    )
+                    text = f"event: {event['type']}\ndata: {json.dumps(event)}\n\n"
+                    self.wfile.write(text.encode())
 
             def log_message(self, format: str, *args: Any) -> None:
                 pass
 
         with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-            threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+            threading.Thread(
+                target=server.serve_forever, args=(_POLL_SECONDS,), daemon=True
+            ).start()
             try:
                 yield f"http://127.0.0.1:{server.server_port}"
             finally:
@@ -81,12 +86,13 @@ def _stream(step: Say | Use, model: str) -> Iterator[dict[str, Any]]:
     if isinstance(step, Use):
         block = {"type": "tool_use", "id": f"toolu_{uuid4().hex}", "name": step.tool, "input": {}}
         delta = {"type": "input_json_delta", "partial_json": json.dumps(step.input)}
+        stop_reason = "tool_use"
     else:
         block = {"type": "text", "text": ""}
         delta = {"type": "text_delta", "text": step.text}
+        stop_reason = "end_turn"
     usage = {"input_tokens": step.tokens, "output_tokens": 1}
     message = {"id": f"msg_{uuid4().hex}", "type": "message", "role": "assistant", "content": []}
-    stop_reason = "tool_use" if isinstance(step, Use) else "end_turn"
     yield {"type": "message_start", "message": {**message, "model": model, "usage": usage}}
     yield {"type": "content_block_start", "index": 0, "content_block": block}
     yield {"type": "content_block_delta", "index": 0, "delta": delta}

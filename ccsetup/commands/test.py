@@ -14,31 +14,43 @@ from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Table, count
 
 
 def run(arguments: Namespace) -> Outcome:
-    target, verdicts = Target.around(arguments), []
+    target = Target.around(arguments)
     claude = _binary(arguments.claude) if arguments.live or arguments.claude else None
-    with show.progress("Testing", None) as advance:
-        for verdict in prove(target, arguments.all, claude):
-            verdicts.append(verdict)
-            advance(1)
+    verdicts = _collect(target, arguments.all, claude)
     failed = [each for each in verdicts if each.problem]
-    data = {
-        "ok": not failed,
-        "results": [{**asdict(each), "ok": not each.problem} for each in verdicts],
-    }
+    results = [{**asdict(each), "ok": not each.problem} for each in verdicts]
+    data = {"ok": not failed, "results": results}
     if not verdicts:
         hint = "" if arguments.all else " --all also runs handlers that are not ccsetup's."
         return Outcome([f"There are no hooks to test.{hint}"], data)
-    summary = Styled(f"All {count(len(verdicts), 'case')} passed.", "good")
-    if failed:
-        summary = Styled(f"{len(failed)} of {count(len(verdicts), 'case')} failed.", "bad")
     table = Table(("Hook", "Case", "Model sees", ">ms", ""), [_row(each) for each in verdicts])
-    return Outcome([table, *problems(failed), summary], data, int(bool(failed)))
+    blocks = [table, *problems(failed), _summary(len(failed), len(verdicts))]
+    return Outcome(blocks, data, int(bool(failed)))
+
+
+def _collect(target: Target, with_others: bool, claude: Path | None) -> list[Verdict]:
+    verdicts = []
+    with show.progress("Testing", None) as advance:
+        for verdict in prove(target, with_others, claude):
+            verdicts.append(verdict)
+            advance(1)
+    return verdicts
+
+
+def _summary(failed: int, tried: int) -> Styled:
+    if failed:
+        return Styled(f"{failed} of {count(tried, 'case')} failed.", "bad")
+    return Styled(f"All {count(tried, 'case')} passed.", "good")
 
 
 def _binary(given: str | None) -> Path:
-    found = shutil.which(str(Path(given).expanduser().absolute()) if given else "claude")
+    if given:
+        found = shutil.which(str(Path(given).expanduser().absolute()))
+        cause = f"{given} is not a program"
+    else:
+        found = shutil.which("claude")
+        cause = "`claude` is not on PATH"
     if not found:
-        cause = f"{given} is not a program" if given else "`claude` is not on PATH"
         raise UserError(f"{cause}. Give Claude Code's binary with --claude PATH.")
     return Path(found).absolute()
 
@@ -46,18 +58,16 @@ def _binary(given: str | None) -> Path:
 def _row(verdict: Verdict) -> list[str | Styled]:
     result = Styled("FAIL", "bad") if verdict.problem else Styled("ok", "good")
     case = f"live: {verdict.case}" if verdict.live else verdict.case
-    return [
-        verdict.hook,
-        case,
-        "yes" if verdict.model_sees else "no",
-        str(verdict.milliseconds),
-        result,
-    ]
+    model_sees = "yes" if verdict.model_sees else "no"
+    return [verdict.hook, case, model_sees, str(verdict.milliseconds), result]
 
 
 def problems(failed: list[Verdict]) -> list[Block]:
     """Each fault once, under the first case that met it."""
+    first_met: dict[str | None, Verdict] = {}
+    for verdict in failed:
+        first_met.setdefault(verdict.problem, verdict)
     blocks: list[Block] = []
-    for problem, verdict in reversed({each.problem: each for each in reversed(failed)}.items()):
+    for problem, verdict in first_met.items():
         blocks += [Styled(f"{verdict.hook}, {verdict.case}:", "bad"), Indented(str(problem))]
     return blocks
