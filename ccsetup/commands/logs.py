@@ -11,6 +11,7 @@ from ccsetup.report.activity import Log, Record
 from ccsetup.ui.outcome import Block, Outcome, Styled, Verbatim
 
 _POLL_SECONDS = 0.2
+_NOTHING = "Nothing is logged. Hooks log only what they do, and failures."
 
 
 def run(arguments: Namespace) -> Outcome:
@@ -19,33 +20,34 @@ def run(arguments: Namespace) -> Outcome:
     if arguments.follow:
         return Outcome(_follow(records, log, arguments))
     lines = [_line(record) for record in records]
-    return Outcome(
-        lines or ["Nothing is logged. Hooks log only what they do, and failures."],
-        {"records": records},
-    )
+    return Outcome(lines or [_NOTHING], {"records": records})
 
 
 def _chosen(log: Log, arguments: Namespace) -> list[Record]:
-    return [
-        record
-        for record in log.read()
-        if arguments.hook in (None, record["hook"])
-        and (record["outcome"] == "failed" or not arguments.failures)
-    ]
+    records = log.read()
+    if arguments.hook is not None:
+        records = [record for record in records if record["hook"] == arguments.hook]
+    if arguments.failures:
+        records = [record for record in records if record["outcome"] == "failed"]
+    return records
 
 
 def _follow(records: list[Record], log: Log, arguments: Namespace) -> Iterator[Block]:
+    shown = _json_line if arguments.json else _line
     with suppress(KeyboardInterrupt):
         while True:
-            yield from (
-                Verbatim(json.dumps(each)) if arguments.json else _line(each) for each in records
-            )
+            yield from map(shown, records)
             time.sleep(_POLL_SECONDS)
             records = _chosen(log, arguments)
+
+
+def _json_line(record: Record) -> Block:
+    return Verbatim(json.dumps(record))
 
 
 def _line(record: Record) -> Block:
     when = time.strftime("%m-%d %H:%M:%S", time.localtime(record["time"]))
     outcome = str(record["outcome"]).partition("_")[0]
-    line = f"{when} {record['hook']!s:13} {outcome:7} {' '.join(str(record['message']).split())}"
+    message = " ".join(str(record["message"]).split())
+    line = f"{when} {record['hook']!s:13} {outcome:7} {message}"
     return Styled(line, "bad") if outcome == "failed" else line

@@ -5,12 +5,27 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TypedDict, cast
 
 from ccsetup.repo.target import Target
 from runtime import state
 
-Record = dict[str, Any]
+_LAUNCHER_LOG = "launcher.jsonl"
+
+
+class Record(TypedDict):
+    """One line of the log. It may have more fields, such as counts of what a hook did."""
+
+    time: float
+    hook: str
+    outcome: str
+    message: str
+
+
+def total(records: list[Record], field: str) -> int:
+    """The sum of one such count."""
+    counts = (record.get(field) for record in records)
+    return sum(count for count in counts if isinstance(count, int))
 
 
 class Log:
@@ -21,27 +36,41 @@ class Log:
         self._read_to: dict[int, int] = {}  # By inode, which a log keeps when it is rotated.
 
     def read(self) -> list[Record]:
-        root = Path(state.root())
-        own = [Path(state.project_store(str(self._target.root)).folder)]
-        folders = root.glob("projects/*") if self._target.is_user else own
-        paths = [path for folder in folders for path in folder.glob(f"{state.LOG_NAME}*")]
-        records = [each for path in (*paths, root / "launcher.jsonl") for each in self._new(path)]
+        records = []
+        for path in self._paths():
+            for line in self._new_lines(path):
+                with suppress(ValueError, TypeError, LookupError):
+                    records.append(_record(line))
         return sorted(records, key=lambda record: record["time"])
 
-    def _new(self, path: Path) -> Iterator[Record]:
-        with suppress(FileNotFoundError), path.open("rb") as file:
+    def _paths(self) -> Iterator[Path]:
+        root = Path(state.root())
+        if self._target.is_user:
+            folders = list(root.glob("projects/*"))
+        else:
+            folders = [Path(state.project_store(str(self._target.root)).folder)]
+        for folder in folders:
+            yield from folder.glob(f"{state.LOG_NAME}*")
+        yield root / _LAUNCHER_LOG
+
+    def _new_lines(self, path: Path) -> list[bytes]:
+        """Only whole lines: a hook may be writing the last."""
+        try:
+            file = path.open("rb")
+        except FileNotFoundError:
+            return []
+        with file:
             status = os.fstat(file.fileno())
             start = self._read_to.get(status.st_ino, 0)
-            start = file.seek(start if start <= status.st_size else 0)
+            if start > status.st_size:
+                start = 0
+            file.seek(start)
             whole, line_end, _ = file.read().rpartition(b"\n")
-            self._read_to[status.st_ino] = start + len(whole + line_end)
-            for line in whole.splitlines():
-                with suppress(ValueError, TypeError, LookupError):
-                    record = json.loads(line)
-                    yield {
-                        "hook": "",
-                        "outcome": "",
-                        "message": "",
-                        **record,
-                        "time": float(record["time"]),
-                    }
+        self._read_to[status.st_ino] = start + len(whole + line_end)
+        return whole.splitlines()
+
+
+def _record(line: bytes) -> Record:
+    fields = {"hook": "", "outcome": "", "message": "", **json.loads(line)}
+    fields["time"] = float(fields["time"])
+    return cast(Record, fields)
