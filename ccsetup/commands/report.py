@@ -2,64 +2,73 @@
 
 import re
 from argparse import Namespace
-from collections import Counter
+from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from ccsetup.base.errors import UserError
 from ccsetup.repo.target import Target
 from ccsetup.report.activity import Log
-from ccsetup.report.usage import LIMITS, Usage
+from ccsetup.report.summary import HookTotals, Source, Summary, summarise
+from ccsetup.report.usage import LIMITS, Output, Usage
 from ccsetup.ui import show
 from ccsetup.ui.outcome import Block, Outcome, Styled, Table, count
 from runtime.masking import mask
 
 _ROWS = 6
+_LABEL_WIDTH = 28
+_NAME_WIDTH = 21  # Leaves room in a label for the number of calls.
+_CALL_WIDTH = 68
 _BAR_WIDTH = 24
-_CHARACTERS_PER_TOKEN = 4
+_PARTIAL_CELLS = ("", "▏", "▎", "▍", "▌", "▋", "▊", "▉")
 _FOLDER_NAME_LENGTH = 200  # Claude Code cuts a longer one, and adds a hash.
-_DONE = {"saved": "characters_saved", "masked": "secrets_masked", "stopped": "commands_stopped"}
+
+
+@dataclass(frozen=True)
+class _Tuning:
+    """The options that bear on a report. The defaults are for a repository without ccsetup."""
+
+    limit: int | None = None
+    budget: int = 4000
+    skip: list[str] = field(default_factory=list)
+    secret_patterns: list[str] = field(default_factory=list)
 
 
 def run(arguments: Namespace) -> Outcome:
     target = Target.around(arguments)
     paths = _transcripts(target, arguments)
-    tuning = target.install().tuning.values if target.is_set_up else {}
-    squeeze = tuning.get("squeeze", {"limit": 8000, "budget": 4000, "skip": []})
-    masked = partial(mask, patterns=tuning["redact"]["patterns"] if tuning else ())
-    usage = Usage(masked, squeeze["budget"], squeeze["skip"], sorted({*LIMITS, squeeze["limit"]}))
-    with show.progress(
-        "Reading transcripts", sum(path.stat().st_size for path in paths)
-    ) as advance:
+    tuning = _tuning(target)
+    usage = _read(paths, tuning)
+    records = Log(target).read()
+    summary = summarise(len(paths), usage, records)
+    if summary.characters:
+        blocks = _conversation(summary, tuning.limit)
+    else:
+        blocks = [_nothing(summary, target)]
+    if target.is_set_up or records:
+        blocks += _hooks(summary.hooks)
+    return Outcome(blocks, asdict(summary))
+
+
+def _tuning(target: Target) -> _Tuning:
+    if not target.is_set_up:
+        return _Tuning()
+    values = target.install().tuning.values
+    squeeze, redact = values["squeeze"], values["redact"]
+    return _Tuning(squeeze["limit"], squeeze["budget"], squeeze["skip"], redact["patterns"])
+
+
+def _read(paths: list[Path], tuning: _Tuning) -> Usage:
+    limits = set(LIMITS)
+    if tuning.limit:
+        limits.add(tuning.limit)
+    masked = partial(mask, patterns=tuning.secret_patterns)
+    usage = Usage(masked, tuning.budget, tuning.skip, sorted(limits))
+    total_bytes = sum(path.stat().st_size for path in paths)
+    with show.progress("Reading transcripts", total_bytes) as advance:
         for path in paths:
             usage.read(path, advance)
-    total, records = usage.by_kind.total(), Log(target).read()
-    data: dict[str, Any] = {
-        "transcripts": len(paths),
-        "unreadable_lines": usage.unreadable_lines,
-        "characters": total,
-        "estimated_tokens": total // _CHARACTERS_PER_TOKEN,
-        "tool_output_share": round(usage.by_kind["tool output"] / (total or 1), 4),
-        "by_kind": dict(usage.by_kind.most_common()),
-        "by_tool": _ranked(usage.by_tool, usage.calls, ""),
-        "by_command": _ranked(usage.by_command, usage.calls, "$ "),
-        "largest": [
-            {"characters": size, "tool": tool, "input": subject}
-            for size, tool, subject in sorted(usage.largest, reverse=True)
-        ],
-        "squeeze_estimates": [
-            {"limit": limit, "outputs": usage.shortened[limit], "characters_saved": saved}
-            for limit, saved in usage.saved.items()
-        ],
-        "hooks": {name: sum(each.get(key, 0) for each in records) for key, name in _DONE.items()},
-    }
-    blocks = (
-        _conversation(data, squeeze["limit"] if tuning else None)
-        if total
-        else [_nothing(data, target)]
-    )
-    return Outcome([*blocks, *(_hooks(data["hooks"]) if tuning or records else [])], data)
+    return usage
 
 
 def _transcripts(target: Target, arguments: Namespace) -> list[Path]:
@@ -67,79 +76,100 @@ def _transcripts(target: Target, arguments: Namespace) -> list[Path]:
     for path in given:
         if not path.exists():
             raise UserError(f"{path} does not exist. Give a transcript, or a folder of them.")
-    if not given:
-        name = re.sub(r"[^A-Za-z0-9]", "-", str(target.root))
-        name = name if len(name) <= _FOLDER_NAME_LENGTH else f"{name[:_FOLDER_NAME_LENGTH]}*"
-        given = list(Target.user().root.glob(f"projects/{'*' if target.is_user else name}"))
-    found = (each for path in given for each in (path.glob("*.jsonl") if path.is_dir() else [path]))
+    found: list[Path] = []
+    for path in given or Target.user().root.glob(f"projects/{_folder_pattern(target)}"):
+        if path.is_dir():
+            found += path.glob("*.jsonl")
+        else:
+            found.append(path)
     return sorted({path.resolve() for path in found})
 
 
-def _ranked(sizes: Counter[str], calls: Counter[str], prefix: str) -> list[dict[str, Any]]:
-    return [
-        {"name": name, "characters": size, "calls": calls[prefix + name]}
-        for name, size in sizes.most_common()
+def _folder_pattern(target: Target) -> str:
+    """Matches the folders in which Claude Code keeps this target's transcripts."""
+    if target.is_user:
+        return "*"
+    name = re.sub(r"[^A-Za-z0-9]", "-", str(target.root))
+    if len(name) > _FOLDER_NAME_LENGTH:
+        return f"{name[:_FOLDER_NAME_LENGTH]}*"
+    return name
+
+
+def _nothing(summary: Summary, target: Target) -> str:
+    if not summary.transcripts:
+        return f"There are no transcripts for {target.root} yet."
+    return f"No messages are in these files, and {summary.unreadable_lines:,} lines are not JSON."
+
+
+def _conversation(summary: Summary, own_limit: int | None) -> list[Block]:
+    total = summary.characters
+    blocks: list[Block] = [
+        f"{count(summary.transcripts, 'transcript')}: {total:,} characters, "
+        f"an estimated {summary.estimated_tokens:,} tokens."
     ]
+    if summary.unreadable_lines:
+        skipped = count(summary.unreadable_lines, "unreadable line")
+        blocks.append(Styled(f"Skipped {skipped}.", "warning"))
+    blocks += _bars("Characters in the conversation", list(summary.by_kind.items()), total)
+    blocks += _bars("Output by tool (calls)", _top(summary.by_tool), total)
+    blocks += _bars("Output by command (calls)", _top(summary.by_command), total)
+    blocks += _largest(summary.largest)
+    blocks += _bars("What squeeze would save (an estimate)", _savings(summary, own_limit), total)
+    return blocks
 
 
-def _nothing(data: dict[str, Any], target: Target) -> str:
-    if data["transcripts"]:
-        return (
-            f"No messages are in these files, and {data['unreadable_lines']:,} lines are not JSON."
-        )
-    return f"There are no transcripts for {target.root} yet."
+def _top(sources: list[Source]) -> list[tuple[str, int]]:
+    top = sources[:_ROWS]
+    return [(f"{each.name[:_NAME_WIDTH]} ({each.calls:,})", each.characters) for each in top]
 
 
-def _conversation(data: dict[str, Any], limit: int | None) -> list[Block]:
-    total = data["characters"]
-
-    def bars(heading: str, sizes: list[tuple[str, int]]) -> list[Block]:
-        rows = [
-            (f"{name[:28]:28}", f"{size:11,}", f"{size / total:4.0%}", _bar(size / total))
-            for name, size in sizes
-        ]
-        return ["", Styled(heading, "heading"), Table(("", "", "", ""), rows)] if rows else []
-
-    def top(ranked: list[dict[str, Any]]) -> list[tuple[str, int]]:
-        return [
-            (f"{each['name'][:21]} ({each['calls']:,})", each["characters"])
-            for each in ranked[:_ROWS]
-        ]
-
-    largest = [(f"{each['tool']} {each['input']}", each["characters"]) for each in data["largest"]]
-    estimates = [
-        (f"limit {e['limit']:,}{' (yours)' * (e['limit'] == limit)}", e["characters_saved"])
-        for e in data["squeeze_estimates"]
-    ]
-    table = Table((">", ""), [(f"{size:,}", _cut(text, 68)) for text, size in largest])
-    calls: list[Block] = ["", Styled("Largest calls", "heading"), table]
-    skipped = data["unreadable_lines"]
-    return [
-        f"{count(data['transcripts'], 'transcript')}: {total:,} characters, "
-        f"an estimated {data['estimated_tokens']:,} tokens.",
-        *([Styled(f"Skipped {count(skipped, 'unreadable line')}.", "warning")] if skipped else []),
-        *bars("Characters in the conversation", list(data["by_kind"].items())),
-        *bars("Output by tool (calls)", top(data["by_tool"])),
-        *bars("Output by command (calls)", top(data["by_command"])),
-        *(calls if largest else []),
-        *bars("What squeeze would save (an estimate)", estimates),
-    ]
+def _savings(summary: Summary, own_limit: int | None) -> list[tuple[str, int]]:
+    savings = []
+    for estimate in summary.squeeze_estimates:
+        label = f"limit {estimate.limit:,}"
+        if estimate.limit == own_limit:
+            label += " (yours)"
+        savings.append((label, estimate.characters_saved))
+    return savings
 
 
-def _cut(text: str, width: int) -> str:
-    return text if len(text) <= width else f"{text[: width - 3]}..."
+def _largest(outputs: list[Output]) -> list[Block]:
+    if not outputs:
+        return []
+    rows = [(f"{each.characters:,}", _cut(f"{each.tool} {each.input}")) for each in outputs]
+    return _section("Largest calls", Table((">", ""), rows))
+
+
+def _cut(text: str) -> str:
+    if len(text) <= _CALL_WIDTH:
+        return text
+    return text[: _CALL_WIDTH - len("...")] + "..."
+
+
+def _bars(heading: str, sizes: list[tuple[str, int]], total: int) -> list[Block]:
+    if not sizes:
+        return []
+    rows = []
+    for name, size in sizes:
+        label = name[:_LABEL_WIDTH].ljust(_LABEL_WIDTH)
+        share = size / total
+        rows.append((label, f"{size:11,}", f"{share:4.0%}", _bar(share)))
+    return _section(heading, Table(("", "", "", ""), rows))
 
 
 def _bar(share: float) -> Styled:
-    eighths = round(share * _BAR_WIDTH * 8)
-    return Styled("█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8].strip(), "bar")
+    steps_per_cell = len(_PARTIAL_CELLS)
+    full_cells, rest = divmod(round(share * _BAR_WIDTH * steps_per_cell), steps_per_cell)
+    return Styled("█" * full_cells + _PARTIAL_CELLS[rest], "bar")
 
 
-def _hooks(done: dict[str, int]) -> list[Block]:
-    saved, masked, stopped = done.values()
-    return [
-        "",
-        Styled("What the hooks did, as far back as the log goes", "heading"),
-        f"{count(saved, 'character')} saved, {count(masked, 'secret')} masked, "
-        f"{count(stopped, 'command')} stopped",
-    ]
+def _hooks(done: HookTotals) -> list[Block]:
+    saved = count(done.characters_saved, "character")
+    masked = count(done.secrets_masked, "secret")
+    stopped = count(done.commands_stopped, "command")
+    heading = "What the hooks did, as far back as the log goes"
+    return _section(heading, f"{saved} saved, {masked} masked, {stopped} stopped")
+
+
+def _section(heading: str, body: Block) -> list[Block]:
+    return ["", Styled(heading, "heading"), body]

@@ -2,16 +2,15 @@
 
 import heapq
 import json
-import re
 import sqlite3
 from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ccsetup.report.command_names import OTHER, command_name
 from runtime import transcript
-from runtime.programs import programs
 from squeeze import is_exempt
 
 LIMITS = (2000, 4000, 8000, 16000)
@@ -19,11 +18,34 @@ _LARGEST = 5
 _LONGEST_LINE = 64_000_000
 _MOST_PENDING = 1000
 _MOST_COMMANDS = 5000
-_PREPARATION = {"", "cd", "pushd", "export", "source", ".", "set", "for", "echo", "sleep"}
-_WITH_SUBCOMMANDS = {
-    "git", "npm", "pnpm", "yarn", "npx", "cargo", "go", "docker", "kubectl", "gh", "uv", "pip",
-    "make", "just", "poetry", "bun", "dotnet", "terraform",
-}  # fmt: skip
+_LONGEST_SUBJECT = 200
+_SHELL_TOOLS = ("Bash", "PowerShell")
+TOOL_OUTPUT = "tool output"
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    tool: str
+    subject: str  # Its command, or else the first text of its input.
+
+
+@dataclass(frozen=True, order=True)
+class Output:
+    characters: int
+    tool: str
+    input: str
+
+
+class Tally:
+    """Calls and the size of their output, by name."""
+
+    def __init__(self) -> None:
+        self.characters: Counter[str] = Counter()
+        self.calls: Counter[str] = Counter()
+
+    def add(self, name: str, size: int) -> None:
+        self.characters[name] += size
+        self.calls[name] += 1
 
 
 class Usage:
@@ -33,15 +55,16 @@ class Usage:
         self, mask: Callable[[str], str], budget: int, skip: list[str], limits: list[int]
     ) -> None:
         self.by_kind: Counter[str] = Counter()
-        self.by_tool: Counter[str] = Counter()
-        self.by_command: Counter[str] = Counter()
-        self.calls: Counter[str] = Counter()  # Of tools and of commands.
-        self.largest: list[tuple[int, str, str]] = []
+        self.by_tool = Tally()
+        self.by_command = Tally()
+        self.largest: list[Output] = []  # A heap, the smallest first.
         self.saved = dict.fromkeys(limits, 0)
         self.shortened = dict.fromkeys(limits, 0)
         self.unreadable_lines = 0
-        self._mask, self._budget, self._skip = mask, budget, skip
-        self._pending: dict[str, tuple[str, str]] = {}
+        self._mask = mask
+        self._budget = budget
+        self._skip = skip
+        self._pending: dict[str, ToolCall] = {}  # By id, until their result comes.
         # A resumed session repeats messages. Their ids go to disk, so that memory stays flat.
         self._seen = sqlite3.connect("")
         self._seen.execute("create table seen (id text primary key) without rowid")
@@ -64,53 +87,68 @@ class Usage:
         return added.rowcount > 0
 
     def _add(self, record: dict[str, Any], at: int, block: dict[str, Any]) -> None:
-        kind, size = block.get("type"), len(transcript.text_of(block))
-        call = block.get("id") or block.get("tool_use_id")
+        kind = block.get("type")
+        call_id = block.get("id") or block.get("tool_use_id")
         if kind == "tool_use":
-            given = block["input"] if isinstance(block.get("input"), dict) else {}
-            subject = next((value for value in given.values() if isinstance(value, str)), "")
-            self._pending[str(call)] = str(block.get("name")), str(given.get("command", subject))
-            if len(self._pending) > _MOST_PENDING:
-                del self._pending[next(iter(self._pending))]
-            size = len(json.dumps(given, ensure_ascii=False))
-        origin = call or record.get("uuid")
-        if origin and not self._is_new(kind, origin, 0 if call else at):
+            self._await_result(str(call_id), block)
+        if self._is_repeat(kind, call_id, record.get("uuid"), at):
             return
+        size = len(transcript.text_of(block))
         if kind == "tool_result":
-            self._add_output(*self._pending.pop(str(call), ("unknown", "")), size)
+            self._add_output(self._pending.pop(str(call_id), ToolCall("unknown", "")), size)
         elif kind == "tool_use":
-            self.by_kind["tool calls"] += size
+            self.by_kind["tool calls"] += len(json.dumps(_input_of(block), ensure_ascii=False))
+        elif record["type"] == "assistant":
+            self.by_kind["replies"] += size
         else:
-            self.by_kind["replies" if record["type"] == "assistant" else "prompts"] += size
+            self.by_kind["prompts"] += size
 
-    def _add_output(self, tool: str, subject: str, size: int) -> None:
-        self.by_kind["tool output"] += size
-        self.by_tool[tool] += size
-        self.calls[tool] += 1
-        if len(self.largest) < _LARGEST or size > self.largest[0][0]:
-            heapq.heappush(self.largest, (size, tool, " ".join(self._mask(subject).split())[:200]))
-            if len(self.largest) > _LARGEST:
-                heapq.heappop(self.largest)
-        if tool not in ("Bash", "PowerShell"):
+    def _is_repeat(self, kind: object, call_id: object, message_id: object, at: int) -> bool:
+        if call_id:
+            return not self._is_new(kind, call_id)
+        return bool(message_id) and not self._is_new(kind, message_id, at)
+
+    def _await_result(self, call_id: str, block: dict[str, Any]) -> None:
+        given = _input_of(block)
+        first_text = next((value for value in given.values() if isinstance(value, str)), "")
+        subject = str(given.get("command", first_text))
+        self._pending[call_id] = ToolCall(str(block.get("name")), subject)
+        if len(self._pending) > _MOST_PENDING:
+            oldest = next(iter(self._pending))
+            del self._pending[oldest]
+
+    def _add_output(self, call: ToolCall, size: int) -> None:
+        self.by_kind[TOOL_OUTPUT] += size
+        self.by_tool.add(call.tool, size)
+        self._keep_if_large(call, size)
+        if call.tool in _SHELL_TOOLS:
+            self._add_command(call.subject, size)
+            self._estimate_saving(call.subject, size)
+
+    def _keep_if_large(self, call: ToolCall, size: int) -> None:
+        if len(self.largest) == _LARGEST and size <= self.largest[0].characters:
             return
-        name = self._mask(_command_name(subject))
-        name = name if name in self.by_command or len(self.by_command) < _MOST_COMMANDS else "other"
-        self.by_command[name] += size
-        self.calls[f"$ {name}"] += 1
-        if size > min(self.saved) and not is_exempt(subject, "/", self._skip):
-            for limit in (limit for limit in self.saved if size > limit):
-                self.saved[limit] += size - min(self._budget, limit)
-                self.shortened[limit] += 1
+        one_line = " ".join(self._mask(call.subject).split())
+        heapq.heappush(self.largest, Output(size, call.tool, one_line[:_LONGEST_SUBJECT]))
+        if len(self.largest) > _LARGEST:
+            heapq.heappop(self.largest)
+
+    def _add_command(self, command: str, size: int) -> None:
+        name = self._mask(command_name(command))
+        known = self.by_command.calls
+        if name not in known and len(known) >= _MOST_COMMANDS:
+            name = OTHER
+        self.by_command.add(name, size)
+
+    def _estimate_saving(self, command: str, size: int) -> None:
+        exceeded = [limit for limit in self.saved if size > limit]
+        if not exceeded or is_exempt(command, "/", self._skip):
+            return
+        for limit in exceeded:
+            self.saved[limit] += size - min(self._budget, limit)
+            self.shortened[limit] += 1
 
 
-def _command_name(command: str) -> str:
-    """The program that does the work, with its subcommand: `git diff`, `pytest`."""
-    found = programs(command[:5000], "/")
-    with suppress(IndexError):
-        program = next((each for each in found if each.name not in _PREPARATION), found[-1])
-        words = [word for word in program.arguments if re.fullmatch(r"[a-z][a-z:._-]{0,19}", word)]
-        runs_a_module = program.name.startswith("python") and "-m" in program.arguments
-        count = 2 if words[:1] == ["run"] else 1
-        subcommand = words[:count] if program.name in _WITH_SUBCOMMANDS or runs_a_module else []
-        return " ".join([program.text.partition(" ")[0], *subcommand]) or "other"
-    return "other"
+def _input_of(block: dict[str, Any]) -> dict[str, Any]:
+    given = block.get("input")
+    return given if isinstance(given, dict) else {}
