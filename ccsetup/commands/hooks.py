@@ -118,7 +118,6 @@ def _check_removable(name: str, installed: Installed) -> None:
 def uninstall(target: Target, arguments: Namespace) -> Outcome:
     if not target.is_set_up:
         return Outcome([f"ccsetup is not set up in {target.root}."])
-    left = [path for path in map(target.path, (TUNING, CUSTOM)) if path.exists()]
     try:
         installed = Installed.at(target)
     except MissingTemplate as error:
@@ -132,11 +131,14 @@ def uninstall(target: Target, arguments: Namespace) -> Outcome:
         leaves_rules = bool(installed.pristine.wiring.deny)
     if target.is_user:
         plan.put(target.path(SYNC_RECORD), None)
-    names = [plan.name(path) for path in left]
+    return carry_out(plan, arguments, "Uninstalled.", *_left_in_place(plan, target, leaves_rules))
+
+
+def _left_in_place(plan: Plan, target: Target, leaves_rules: bool) -> list[Block]:
+    names = [plan.name(path) for path in map(target.path, (TUNING, CUSTOM)) if path.exists()]
     if leaves_rules:
         names.append("the deny rules in settings.json")
-    notes = [f"Left in place: {', '.join(names)}."] if names else []
-    return carry_out(plan, arguments, "Uninstalled.", *notes)
+    return [f"Left in place: {', '.join(names)}."] if names else []
 
 
 def _check_nothing_is_required(installed: Installed, force: bool) -> None:
