@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ from ccsetup.base import files, tomldoc
 from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
 from ccsetup.repo.tuning_file import Options
-from runtime.catalog import Catalog
+from runtime.catalog import Catalog, Option
 from runtime.install import custom_hooks, events_of
 from runtime.options import checked, suggestion
 from runtime.standard import NO_STANDARD
@@ -23,27 +23,30 @@ _PLAIN_NAME = re.compile(r"[\w.-]+(/[\w.-]+)*(?<!\.jinja)")
 # Copier reads the JSON as YAML, which refuses these or takes them for line ends.
 _NOT_FOR_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
+Place = Sequence[str | int]  # The keys and positions that lead to a value.
+
 
 class _Reader:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.values = tomldoc.read(path).unwrap()
 
-    def fault(self, place: Sequence[str | int], message: str) -> UserError:
+    def fault(self, place: Place, message: str) -> UserError:
         return tomldoc.fault(self.path, place, message)
 
-    def table(self, *place: str, keys: Iterable[str] | None = None) -> dict[str, Any]:
-        table = self.table(*place[:-1]).get(place[-1], {}) if place else self.values
+    def table(self, *place: str, keys: Collection[str] | None = None) -> dict[str, Any]:
+        """`keys` are those that it may have; None allows any."""
+        table = self.values
+        if place:
+            table = self.table(*place[:-1]).get(place[-1], {})
         if not isinstance(table, dict):
             raise self.fault(place, f"{'.'.join(place)} must be a table")
-        for key in table if keys is not None else ():
-            if key not in (keys or ()):
-                raise self.fault(
-                    (*place, key), f"{key} is not known here{suggestion(key, keys or ())}"
-                )
+        for key in table:
+            if keys is not None and key not in keys:
+                raise self.fault((*place, key), f"{key} is not known here{suggestion(key, keys)}")
         return table
 
-    def texts(self, table: str, key: str, known: Iterable[str] | None = None) -> list[str]:
+    def texts(self, table: str, key: str, known: Collection[str] | None = None) -> list[str]:
         listed = self.table(table).get(key, [])
         if not isinstance(listed, list):
             raise self.fault((table, key), f"{key} must be a list")
@@ -57,60 +60,86 @@ class _Reader:
 
 def compile_standard(root: Path, catalog: Catalog) -> dict[str, File]:
     """The generated files. Raises UserError, with file and line, for any fault."""
-    reader, scripts = _Reader(root / STANDARD), custom_hooks(str(root / HOOKS))
-    name = reader.table(keys=("name", "version", "hooks", "permissions", "options")).get("name")
-    if not isinstance(name, str) or not name.strip():
-        raise reader.fault(("name",), "name must give the organisation's name, in quotes")
+    reader = _Reader(root / STANDARD)
+    reader.table(keys=("name", "version", "hooks", "permissions", "options"))
+    name = _name(reader)
     reader.table("hooks", keys=("required", "default"))
     reader.table("permissions", keys=("deny",))
-    hooks, options = [*catalog.hooks, *scripts], Options(catalog, NO_STANDARD, list(scripts))
+    scripts = custom_hooks(str(root / HOOKS))
+    hooks = [*catalog.hooks, *scripts]
+    options = Options(catalog, NO_STANDARD, list(scripts))
     values = _values(reader, options, hooks)
-    lockable = [*options.specs, *(f"{hook}.{key}" for hook in values for key in values[hook])]
-    required = reader.texts("hooks", "required", hooks)
-    for hook in required:
-        if values.get(hook, {}).get("enabled") is False:
-            raise reader.fault(
-                ("options", hook, "enabled"), f"{hook} is required, so it must be on"
-            )
+    default = reader.texts("hooks", "default", hooks)
+    valued = [f"{hook}.{key}" for hook in values for key in values[hook]]
     events = {event for hook, path in scripts.items() for event in _events(hook, path, catalog)}
     standard = {
         "name": name,
-        "required": required,
-        "default": [
-            hook for hook in reader.texts("hooks", "default", hooks) if hook not in scripts
-        ],
+        "required": _required(reader, hooks, values),
+        "default": [hook for hook in default if hook not in scripts],
         "options": values,
-        "locked": reader.texts("options", "locked", lockable),
+        "locked": reader.texts("options", "locked", [*options.specs, *valued]),
         "deny": reader.texts("permissions", "deny"),
         "hooks": list(scripts),
         "events": sorted(events),
     }
-    text = json.dumps(standard, indent=2, ensure_ascii=False)
+    return {COMPILED: _json_for_copier(standard), **_hook_files(root / HOOKS)}
+
+
+def _name(reader: _Reader) -> str:
+    name = reader.table().get("name")
+    if not isinstance(name, str) or not name.strip():
+        raise reader.fault(("name",), "name must give the organisation's name, in quotes")
+    return name
+
+
+def _required(reader: _Reader, hooks: list[str], values: dict[str, dict[str, Any]]) -> list[str]:
+    required = reader.texts("hooks", "required", hooks)
+    for hook in required:
+        if values.get(hook, {}).get("enabled") is False:
+            place = ("options", hook, "enabled")
+            raise reader.fault(place, f"{hook} is required, so it must be on")
+    return required
+
+
+def _json_for_copier(value: object) -> File:
+    text = json.dumps(value, indent=2, ensure_ascii=False)
     text = _NOT_FOR_YAML.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
-    return {COMPILED: File(f"{text}\n".encode()), **_hook_files(root / HOOKS)}
+    return File(f"{text}\n".encode())
 
 
 def _values(reader: _Reader, options: Options, hooks: list[str]) -> dict[str, dict[str, Any]]:
+    """Each hook's option values, checked."""
     values: dict[str, dict[str, Any]] = {}
-    for hook in reader.table("options", keys=("locked", *hooks)).keys() - {"locked"}:
+    tables = reader.table("options", keys=("locked", *hooks))
+    for hook in sorted(tables.keys() - {"locked"}):
         built_in = options.catalog.hooks.get(hook)
         known = built_in.options if built_in else None
         for name, value in reader.table("options", hook, keys=known).items():
-            key, place = f"{hook}.{name}", ("options", hook, name)
-            spec = options.spec(key)
-            parts: list[tuple[Sequence[str | int], Any, Any]] = [(place, value, spec)]
-            if spec and isinstance(value, list) and spec.type == "array":
-                parts[:0] = [((*place, at), item, spec.item) for at, item in enumerate(value)]
-            for where, part, its_spec in parts:
-                try:
-                    value = checked(part, its_spec) if its_spec else part
-                    json.dumps(value, allow_nan=False)
-                except ValueError as error:
-                    raise reader.fault(where, f"{key} {error}") from None
-                except TypeError:
-                    raise reader.fault(where, f"{key} is a date; put it in quotes") from None
-            values.setdefault(hook, {})[name] = value
-    return dict(sorted(values.items()))
+            values.setdefault(hook, {})[name] = _value(reader, options, hook, name, value)
+    return values
+
+
+def _value(reader: _Reader, options: Options, hook: str, name: str, value: object) -> object:
+    key = f"{hook}.{name}"
+    place = ("options", hook, name)
+    spec = options.spec(key)
+    # Item by item first, so that a fault is given with its own line.
+    if spec and spec.type == "array" and isinstance(value, list):
+        for at, item in enumerate(value):
+            _checked(reader, (*place, at), key, item, spec.item)
+    return _checked(reader, place, key, value, spec)
+
+
+def _checked(reader: _Reader, place: Place, key: str, value: object, spec: Option | None) -> object:
+    try:
+        if spec:
+            value = checked(value, spec)
+        json.dumps(value, allow_nan=False)
+    except ValueError as error:
+        raise reader.fault(place, f"{key} {error}") from None
+    except TypeError:
+        raise reader.fault(place, f"{key} is a date; put it in quotes") from None
+    return value
 
 
 def _events(hook: str, path: str, catalog: Catalog) -> list[str]:

@@ -14,7 +14,9 @@ from ccsetup.templates.source import Version
 
 def try_template(template: dict[str, File]) -> list[Verdict]:
     with tempfile.TemporaryDirectory() as name:
-        folder, sample = Path(name).resolve() / "template", Target(Path(name).resolve() / "sample")
+        scratch = Path(name).resolve()
+        folder = scratch / "template"
+        sample = Target(scratch / "sample")
         files.write_folder(folder, template)
         git.run(folder, "init", "--quiet")
         git.run(folder, "add", "--force", ".")
