@@ -208,3 +208,14 @@ def test_saved_output_does_not_replace_anothers_file(folder):
     folder.write(path, "theirs")
     assert save("one", "output") == (path, False)
     assert folder.read(path) == "theirs"
+
+
+def test_logs_shows_only_what_we_wrote(repo, tmp_path, monkeypatch):
+    in_use = Folder(tmp_path / "in-use")
+    monkeypatch.setenv("CCSETUP_STATE_DIR", str(in_use.root))
+    in_use.write("projects/old-client/log.jsonl", '{"time": 1, "message": "theirs"}\n')
+    in_use.write("launcher.jsonl/notes.txt", "theirs")
+    (repo.new("guard") / SCRIPTS / "dispatch.py").unlink()
+    repo.before_bash("ls")
+    records = repo.run("logs", "--user", "--json").json["records"]
+    assert [record["hook"] for record in records] == ["launcher"]

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import TypedDict, cast
 
 from ccsetup.repo.target import Target
-from runtime import state
+from runtime import owned, state
 
-_LAUNCHER_LOG = "launcher.jsonl"
+# The launcher writes the second where someone else has the first's name.
+_LAUNCHER_LOGS = ("launcher.jsonl", ".ccsetup/launcher.jsonl")
 
 
 class Record(TypedDict):
@@ -50,8 +51,10 @@ class Log:
         else:
             folders = [Path(state.project_store(str(self._target.root)).folder)]
         for folder in folders:
-            yield from folder.glob(f"{state.LOG_NAME}*")
-        yield root / _LAUNCHER_LOG
+            logs = folder.glob(f"{state.LOG_NAME}*")
+            yield from (path for path in logs if owned.is_ours(str(path)))
+        launcher_logs = (root / name for name in _LAUNCHER_LOGS)
+        yield from filter(Path.is_file, launcher_logs)
 
     def _new_lines(self, path: Path) -> list[bytes]:
         """Only whole lines: a hook may be writing the last."""
