@@ -7,8 +7,16 @@ from itertools import islice
 from typing import Any
 
 # From the fullest to the barest: list items, object keys, characters of a string, depth.
-_DETAIL = ((20, 200, 400, 9), (8, 80, 200, 8), (3, 50, 120, 6), (2, 30, 80, 5), (1, 30, 60, 4),
-           (1, 20, 40, 3), (1, 40, 40, 1), (1, 8, 30, 1))  # fmt: skip
+_DETAIL = (
+    (20, 200, 400, 9),
+    (8, 80, 200, 8),
+    (3, 50, 120, 6),
+    (2, 30, 80, 5),
+    (1, 30, 60, 4),
+    (1, 20, 40, 3),
+    (1, 40, 40, 1),
+    (1, 8, 30, 1),
+)
 
 
 def outline(text: str, room: int) -> str | None:
