@@ -158,19 +158,18 @@ def test_a_relative_template_is_found_from_each_repository(fleet, template, word
     ],
 )
 def test_a_killed_run_leaves_nothing_running(fleet, tmp_path, command, kill, stop):
-    """The remote never answers. A stand-in for `git fetch` waits on a pipe."""
+    """The remote never answers: git's ssh is a script that waits on a pipe."""
     started, silence = tmp_path / "started", tmp_path / "silence"
     os.mkfifo(started)
     os.mkfifo(silence)
-    hang = f'case "$*" in *" fetch "*) exec cat {silence} 3>{started};; esac'
-    script = f'#!/bin/sh\n{hang}\nexec {shutil.which("git")} "$@"\n'
-    Folder(tmp_path).write("bin/git", script).chmod(0o755)
-    urls = [(tmp_path / name).as_uri() for name in "abcde"]
+    ssh = Folder(tmp_path).write("ssh", f"#!/bin/sh\nexec cat {silence} 3>{started}\n")
+    ssh.chmod(0o755)
+    urls = [f"ssh://example.invalid/{name}" for name in "abcde"]
     fleet.write("fleet.toml", f"repositories = {urls}")
     run = subprocess.Popen(
         [*CCSETUP, "fleet", *command, "--manifest", "fleet.toml", "--jobs", "2"],
         cwd=fleet.root,
-        env={**os.environ, "PATH": f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}"},
+        env={**os.environ, "GIT_SSH": str(ssh)},
         stderr=subprocess.PIPE,
         start_new_session=True,
     )

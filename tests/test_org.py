@@ -186,14 +186,14 @@ def test_init_overwrites_nothing(tmp_path, stock):
 
 
 def everything(folder):
-    """Files, index, HEAD and refs, and any lock on them that was left."""
+    """Files, index, HEAD and refs, and any lock that was left."""
     index = folder / ".git/index"
     return (
         folder.snapshot(),
         index.exists() and index.read_bytes(),
         folder.read(".git/HEAD"),
         folder.git("for-each-ref"),
-        [*folder.root.glob(".git/[iH]*.lock"), *folder.root.glob(".git/refs/**/*.lock")],
+        list(folder.root.glob(".git/**/*.lock")),
     )
 
 

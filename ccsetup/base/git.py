@@ -2,9 +2,11 @@
 
 import io
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -70,14 +72,7 @@ def output(
         variables |= _NO_FETCHING
     variables.update(env or {})
     try:
-        done = subprocess.run(
-            _command_line(folder, arguments),
-            input=stdin,
-            capture_output=True,
-            env=variables,
-            timeout=seconds,
-            start_new_session=is_unattended,  # So that ssh has no terminal to ask on.
-        )
+        done = _finish(_command_line(folder, arguments), stdin, variables, seconds, is_unattended)
     except FileNotFoundError:
         raise GitError("git is not installed, or not on PATH.") from None
     except subprocess.TimeoutExpired:
@@ -85,6 +80,39 @@ def output(
     if done.returncode not in statuses:
         raise GitError(f"git {command} failed: {_cause(done)}.")
     return done.stdout
+
+
+def _finish(
+    words: list[str],
+    stdin: bytes,
+    variables: dict[str, str],
+    seconds: float | None,
+    is_unattended: bool,
+) -> subprocess.CompletedProcess[bytes]:
+    with subprocess.Popen(
+        words,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        env=variables,
+        start_new_session=is_unattended,  # So that ssh has no terminal to ask on.
+    ) as process:
+        try:
+            printed, complaints = process.communicate(stdin, seconds)
+        except BaseException:
+            _stop(process, is_unattended)
+            raise
+    return subprocess.CompletedProcess(words, process.returncode, printed, complaints)
+
+
+def _stop(process: subprocess.Popen[bytes], has_own_group: bool) -> None:
+    """Politely, so that git removes its locks; and with its ssh, which would wait on."""
+    if has_own_group and sys.platform != "win32":
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGTERM)
+    else:
+        process.terminate()
+    process.wait()
 
 
 def _has_terminal() -> bool:
