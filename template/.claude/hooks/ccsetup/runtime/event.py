@@ -26,6 +26,9 @@ class Event:
         self.transcript_path = self._text("transcript_path")
         self.stop_hook_active = self.name.endswith("Stop") and bool(payload.get("stop_hook_active"))
         self.failed_command = bool(payload.get("failed_command"))  # See failed_commands.py.
+        # `ccsetup replay` sets this. The event is then long past, and may be another machine's:
+        # a hook must start no program, and neither read nor change the project.
+        self.is_replay = False
         self.options: dict[str, Any] = {}
         self.redaction = redaction or {"patterns": [], "allow": []}
         self.log_fields: dict[str, Any] = {}
