@@ -5,8 +5,8 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -89,24 +89,43 @@ def _finish(
     seconds: float | None,
     is_unattended: bool,
 ) -> subprocess.CompletedProcess[bytes]:
-    with subprocess.Popen(
-        words,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        env=variables,
-        start_new_session=is_unattended,  # So that ssh has no terminal to ask on.
-    ) as process:
-        try:
-            printed, complaints = process.communicate(stdin, seconds)
-        except BaseException:
-            _stop(process, is_unattended)
-            raise
+    with ExitStack() as afterwards:
+        with _interrupts_held():
+            process = subprocess.Popen(
+                words,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                env=variables,
+                start_new_session=is_unattended,  # So that ssh has no terminal to ask on.
+            )
+            afterwards.enter_context(process)
+            afterwards.callback(_stop, process, is_unattended)
+        printed, complaints = process.communicate(stdin, seconds)
     return subprocess.CompletedProcess(words, process.returncode, printed, complaints)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """An interrupt while git starts would leave it running, with nobody who knows its id."""
+    held: list[int] = []
+    handlers = {
+        number: signal.signal(number, lambda received, _: held.append(received))
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        for received in held:
+            signal.raise_signal(received)
 
 
 def _stop(process: subprocess.Popen[bytes], has_own_group: bool) -> None:
     """Politely, so that git removes its locks; and with its ssh, which would wait on."""
+    if process.returncode is not None:
+        return
     if has_own_group and sys.platform != "win32":
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGTERM)
