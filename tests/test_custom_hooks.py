@@ -9,7 +9,9 @@ def test_every_starter_is_wired_lints_and_passes_its_samples(repo):
     for event in HOOK_CATALOG["timeouts"]:
         repo.run("create", f"on-{event.lower()}", "--event", event)
     assert repo.wired_events == sorted(HOOK_CATALOG["timeouts"])
-    assert len(repo.commit().run("test", "--json").json["results"]) == 2 * 11 + 2
+    results = repo.commit().run("test", "--json").json["results"]
+    starters = [each for each in results if each["hook"] != "guard"]
+    assert len(starters) == 2 * len(HOOK_CATALOG["timeouts"])
     assert repo.git("status", "--porcelain") == ""
     repo.run("status", "--check")
     repo.spawn("ruff", "check", "--no-cache", ".")

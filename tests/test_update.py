@@ -116,7 +116,7 @@ def test_a_global_ignore_file_loses_no_edit(team, template, home, update, own):
 
 def test_plain_copier_turns_hooks_on_and_off(team):
     by_copier(team, "--data", 'hooks=["guard", "context-watch"]')
-    assert team.wired_events == ["PreToolUse", "UserPromptSubmit"]
+    assert team.wired_events == ["PostToolBatch", "PreToolUse", "Stop", "UserPromptSubmit"]
     assert not (team / SCRIPTS / "stop_check.py").exists()
     assert without_ours(team.settings) == without_ours(USERS_SETTINGS)
     team.run("status", "--check")

@@ -34,6 +34,7 @@ _FIELDS: dict[str, Payload] = {
     "SubagentStop": {**_AGENT, "last_assistant_message": "Done."},
     "PreCompact": {"trigger": "manual", "custom_instructions": None},
     "Notification": {"notification_type": "idle_prompt", "message": "Claude is waiting"},
+    "PostToolBatch": {"tool_calls": [{"tool_name": "Bash", "tool_response": "hello"}]},
     "PostToolUseFailure": {"error": "Exit code 1", "is_interrupt": False},
 }
 USUAL_TOOLS = tuple(_TOOL_INPUTS)

@@ -44,6 +44,13 @@ _STARTERS = {
         _bash("just", error="Exit code 127\njust: command not found"),
         _bash("false", error="Exit code 1"),
     ),
+    "PostToolBatch": Starter(
+        "add_context",
+        'len(event.payload["tool_calls"]) > 1',
+        "In this repository, two builds at once share one output folder.",
+        {"tool_calls": [_bash("make app"), _bash("make docs")]},
+        {"tool_calls": [_bash("make app")]},
+    ),
     "UserPromptSubmit": Starter(
         "add_context",
         '"release" in event.prompt.lower()',

@@ -4,31 +4,22 @@ from __future__ import annotations
 
 import os
 
-from runtime import Event, Result, add_context, fast, transcript
-from runtime.levels import user_claude_dir
+from runtime import Event, Result, add_context, transcript
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 _KEY = "context-watch"
+_WINDOW_KEY = "context-window"
+_USUAL_WINDOW = 200_000
+_LARGE_WINDOW = 1_000_000
+_WINDOW_SHARE = 0.45  # The threshold, unless one is set.
 _CHARACTERS_PER_TOKEN = 4
 # It speaks again once the context has grown by this share of the threshold.
 _GROWTH = 0.25
 _USAGE_FIELDS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 _COMPACTION = b'"compact_boundary"'
-
-_REMINDER = """\
-[CONTEXT-WATCH] This conversation holds about {tokens:,} tokens, past the {threshold:,} at which \
-this project saves its state. The project's practice is that, before answering, Claude saves in \
-the auto-memory folder ({folder}), with a line for each file in MEMORY.md:
-- work in flight: branch, files, PR and issue numbers
-- decisions, and why they were made
-- non-obvious bugs and their fixes
-- blockers and open questions
-- verification status: what has been tested, and what has not
-- the user's feedback
-Claude then answers, tells the user how many files were saved, and suggests that they run /clear."""
 
 
 class _Reminder:
@@ -40,20 +31,66 @@ class _Reminder:
 
 
 def user_prompt_submit(event: Event) -> Result | None:
-    threshold = event.options["threshold"]
-    tokens = context_tokens(event.transcript_path)
+    return _look(event, context_tokens(event.transcript_path))
+
+
+def post_tool_batch(event: Event) -> Result | None:
+    """One long turn can fill the context, with no prompt to look at it on."""
+    if event.payload.get("agent_id"):
+        return None  # A subagent has a context of its own, and the parent's transcript.
+    _note_window(event)
+    return _look(event, context_tokens(event.transcript_path) + _uncounted_tokens(event))
+
+
+def stop(event: Event) -> None:
+    _note_window(event)
+
+
+def _look(event: Event, tokens: int) -> Result | None:
+    threshold = event.options["threshold"] or int(_window(event, tokens) * _WINDOW_SHARE)
     last = _last_reminder(event)
     if tokens <= threshold:
-        if last:
+        # During a turn the transcript lags, so a smaller count there shows nothing.
+        if last and event.name == "UserPromptSubmit":
             event.session_store.set(_KEY, None)
         return None
-    if last and not _is_due_again(last, tokens, event):
+    if last and tokens < last.tokens + threshold * _GROWTH and not _is_compacted(last, event):
         return None
-    reminder = _Reminder(tokens, transcript.size_of(event.transcript_path))
-    event.session_store.set(_KEY, vars(reminder))
+    from watching.reminder import reminder
+
+    reminded = _Reminder(tokens, transcript.size_of(event.transcript_path))
+    event.session_store.set(_KEY, vars(reminded))
     event.log(f"reminded at {tokens:,} tokens")
-    folder = _memory_folder(event)
-    return add_context(_REMINDER.format(tokens=tokens, threshold=threshold, folder=folder))
+    return add_context(reminder(event, tokens, threshold))
+
+
+def _note_window(event: Event) -> None:
+    """For the next prompt, whose payload lacks it."""
+    window = _total(event.payload.get("context_window"), ("context_window_size",))
+    if window and window != event.session_store.get(_WINDOW_KEY, _USUAL_WINDOW):
+        event.session_store.set(_WINDOW_KEY, window)
+
+
+def _window(event: Event, tokens: int) -> int:
+    window = _total(event.payload.get("context_window"), ("context_window_size",))
+    if not window:
+        noted = event.session_store.get(_WINDOW_KEY)
+        guessed = _USUAL_WINDOW if tokens <= _USUAL_WINDOW else _LARGE_WINDOW
+        window = noted if isinstance(noted, int) else guessed
+    compacts_by = os.environ.get("CLAUDE_CODE_AUTO_COMPACT_WINDOW", "")
+    if compacts_by.isdecimal() and int(compacts_by):
+        return min(window, int(compacts_by))
+    return window
+
+
+def _uncounted_tokens(event: Event) -> int:
+    """This batch's results are in no usage yet. An estimate, so in whole thousands."""
+    calls = event.payload.get("tool_calls")
+    if not isinstance(calls, list):
+        return 0
+    responses = [call.get("tool_response") for call in calls if isinstance(call, dict)]
+    tokens = len(transcript.text_of(responses)) // _CHARACTERS_PER_TOKEN
+    return tokens - tokens % 1000
 
 
 def _last_reminder(event: Event) -> _Reminder | None:
@@ -64,9 +101,7 @@ def _last_reminder(event: Event) -> _Reminder | None:
         return None
 
 
-def _is_due_again(last: _Reminder, tokens: int, event: Event) -> bool:
-    if tokens >= last.tokens + event.options["threshold"] * _GROWTH:
-        return True
+def _is_compacted(last: _Reminder, event: Event) -> bool:
     later = transcript.records_backwards(event.transcript_path, (_COMPACTION,), since=last.size)
     return any(map(transcript.is_compaction, later))
 
@@ -77,10 +112,19 @@ def context_tokens(path: str) -> int:
             return _total(record.get("compactMetadata"), ("postTokens",)) or _estimate(path)
         if record.get("type") != "assistant" or transcript.is_synthetic(record):
             continue
-        usage = transcript.message_of(record).get("usage")
-        if tokens := _total(usage, _USAGE_FIELDS):
+        if tokens := _used_tokens(transcript.message_of(record).get("usage")):
             return tokens
     return _estimate(path)
+
+
+def _used_tokens(usage: Any) -> int:
+    """With an advisor, the usage is a sum over several requests. The model's last one counts."""
+    iterations = usage.get("iterations") if isinstance(usage, dict) else None
+    if isinstance(iterations, list):
+        for iteration in reversed(iterations):
+            if isinstance(iteration, dict) and iteration.get("type") == "message":
+                return _total(iteration, _USAGE_FIELDS)
+    return _total(usage, _USAGE_FIELDS)
 
 
 def _total(counts: Any, fields: tuple[str, ...]) -> int:
@@ -99,17 +143,3 @@ def _estimate(path: str) -> int:
             characters += len(transcript.text_of(block))
             characters += len(str(block.get("input", "")))
     return characters // _CHARACTERS_PER_TOKEN
-
-
-def _memory_folder(event: Event) -> str:
-    project = os.path.join(event.project_dir, ".claude")
-    for path in (
-        os.path.join(project, "settings.local.json"),
-        os.path.join(project, "settings.json"),
-        os.path.join(user_claude_dir(), "settings.json"),
-    ):
-        try:
-            return os.path.expanduser(str(fast.read_json(path)["autoMemoryDirectory"]))
-        except (OSError, ValueError, LookupError, TypeError):
-            continue
-    return os.path.join(os.path.dirname(event.transcript_path), "memory")

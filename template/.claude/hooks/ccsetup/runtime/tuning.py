@@ -109,6 +109,8 @@ class Tuning:
         options = self._catalog.hook(hook).options
         current = self.values[hook].get(name)
         if name in options:
+            if value is None and options[name].default is None:
+                return  # As good as not set.
             value = self._next_value(current, value, options[name], key, origin)
             if value is None:
                 return

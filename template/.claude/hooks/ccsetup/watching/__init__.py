@@ -1,0 +1,1 @@
+"""What context-watch loads only when it has something to say."""

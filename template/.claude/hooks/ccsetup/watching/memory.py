@@ -1,0 +1,76 @@
+"""Finds the folder in which Claude Code keeps this project's auto-memory."""
+
+from __future__ import annotations
+
+import glob
+import os
+import re
+from typing import Any
+
+from runtime import Event, fast
+from runtime.levels import user_claude_dir
+from runtime.repository import repository_root
+
+_LONGEST_NAME = 200  # Claude Code cuts a longer one, and adds a hash.
+_TRUE = ("1", "true", "yes", "on")
+
+
+def memory_folder(event: Event) -> str | None:
+    """None where auto-memory is off."""
+    settings = _settings(event.project_dir)
+    remote = os.environ.get("CLAUDE_CODE_REMOTE_MEMORY_DIR")
+    if settings.get("autoMemoryEnabled") is False or _is_set("CLAUDE_CODE_DISABLE_AUTO_MEMORY"):
+        return None
+    if _is_set("CLAUDE_CODE_REMOTE") and not remote:
+        return None
+    moved = os.path.expanduser(str(settings.get("autoMemoryDirectory", "")))
+    if os.path.isabs(moved):  # Claude Code ignores a relative one.
+        return moved
+    return os.path.join(_project_folder(event, remote), "memory")
+
+
+def _is_set(variable: str) -> bool:
+    return os.environ.get(variable, "").lower() in _TRUE
+
+
+def _settings(project_dir: str) -> dict[str, Any]:
+    from_weakest = (
+        os.path.join(user_claude_dir(), "settings.json"),
+        os.path.join(project_dir, ".claude", "settings.json"),
+        os.path.join(project_dir, ".claude", "settings.local.json"),
+    )
+    settings: dict[str, Any] = {}
+    for path in from_weakest:
+        try:
+            settings.update(fast.read_json(path))
+        except (OSError, ValueError, TypeError):
+            continue
+    return settings
+
+
+def _project_folder(event: Event, remote: str | None) -> str:
+    """The first checkout's transcript folder, whose memory worktrees and subfolders share."""
+    transcripts = os.path.dirname(event.transcript_path)
+    started_in = os.path.realpath(event.project_dir)
+    checkout = _first_checkout(started_in)
+    is_there_now = os.path.realpath(repository_root(event.cwd) or checkout) == checkout
+    if started_in == checkout and is_there_now and not remote:
+        return transcripts
+    projects = os.path.join(remote, "projects") if remote else os.path.dirname(transcripts)
+    name = re.sub("[^A-Za-z0-9]", "-", checkout)
+    if len(name) <= _LONGEST_NAME:
+        return os.path.join(projects, name)
+    pattern = os.path.join(glob.escape(projects), f"{name[:_LONGEST_NAME]}*", "memory")
+    return next(map(os.path.dirname, glob.iglob(pattern)), transcripts)
+
+
+def _first_checkout(folder: str) -> str:
+    from runtime.process import git
+
+    root = repository_root(folder) or folder
+    shared = git(root, "rev-parse", "--git-common-dir")
+    own = git(root, "rev-parse", "--git-dir")
+    if shared is None or shared == own:  # No worktree, though perhaps a submodule.
+        return root
+    shared = os.path.realpath(os.path.join(root, shared))
+    return os.path.dirname(shared) if os.path.basename(shared) == ".git" else shared
