@@ -158,6 +158,24 @@ def test_a_new_hook_is_offered_and_not_turned_on(team, template):
     assert "SessionStart" in team.wired_events
 
 
+def test_each_default_that_changes_is_listed(team, template):
+    def change_defaults(catalog):
+        catalog["hooks"]["stop-check"]["options"]["timeout"]["default"] = 99
+        catalog["hooks"]["stop-check"]["options"]["git"]["default"] = "never"
+        catalog["hooks"]["handoff"]["options"]["max-age"]["default"] = 5
+        rules = catalog["hooks"]["guard"]["options"]
+        rules["new-rule"] = {**rules["git-force-push"], "default": "ask"}
+
+    team.tune({"stop-check": {"git": "always"}})
+    template.change_catalog(change_defaults)
+    for flags in (["--dry-run"], []):
+        listed = team.run("update", *flags).out.partition("Defaults that change:")[2]
+        assert "stop-check.timeout: 120 -> 99. Seconds" in listed
+        assert 'stop-check.git: "cloud" -> "never", but your own value holds' in listed
+        assert 'guard.new-rule: "off" -> "ask"' in listed
+        assert "handoff" not in listed
+
+
 @pytest.fixture
 def clashing(team, template):
     team.write(GUARD, f"# Mine.\n{team.read(GUARD)}{EDIT}")

@@ -1,9 +1,13 @@
 """`ccsetup update`."""
 
+import json
 from argparse import Namespace
+from dataclasses import replace
+from typing import Any
 
 from ccsetup.base import git
 from ccsetup.changes import updating
+from ccsetup.changes.defaults import changed_defaults
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.staging import Installed
 from ccsetup.commands.writing import carry_out, clashes, exclusive
@@ -38,7 +42,11 @@ def run(target: Target, arguments: Namespace) -> Outcome:
     if not plan.changes and not plan.conflicts:
         return Outcome([f"Already up to date ({installed.version.name})."])
     news = [*_kept_edits(plan), *_history(installed.version, new), *_offers(installed, new)]
-    return carry_out(plan, arguments, _headline(installed, new), *news)
+    defaults = _defaults(installed, new)
+    outcome = carry_out(plan, arguments, _headline(installed, new), *news, *defaults)
+    if arguments.dry_run:
+        return replace(outcome, blocks=[*outcome.blocks, *defaults])
+    return outcome
 
 
 def _may_ask(arguments: Namespace) -> bool:
@@ -67,6 +75,20 @@ def _history(old: Version, new: Version) -> list[Block]:
     if len(subjects) > _MOST_COMMITS:
         subjects[_MOST_COMMITS:] = [f"and {len(subjects) - _MOST_COMMITS} more"]
     return ["What changed:", *map(Indented, subjects)]
+
+
+def _defaults(installed: Installed, new: Version) -> list[Block]:
+    blocks: list[Block] = []
+    for change in changed_defaults(installed, new):
+        line = f"{change.key}: {_shown(change.before)} -> {_shown(change.after)}"
+        if change.is_overridden:
+            line += ", but your own value holds"
+        blocks.append(Indented(f"{line}. {change.description}".rstrip()))
+    return ["Defaults that change:", *blocks] if blocks else []
+
+
+def _shown(value: Any) -> str:
+    return "unset" if value is None else json.dumps(value, ensure_ascii=False)
 
 
 def _offers(installed: Installed, new: Version) -> list[Block]:
