@@ -1,92 +1,149 @@
-"""CPU time of the whole wired command with all seven hooks on, against a bare interpreter."""
+"""CPU time of the whole wired command with all hooks on, against a bare interpreter.
+
+The first release is measured in the same run.
+"""
 
 import argparse
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
-from benchmarks.common import make_template, run, scratch_home
+from benchmarks.common import CHECKOUT, commit_all, make_template, run, scratch_home
+from ccsetup.claude import host
 from ccsetup.claude.payloads import complete
+from ccsetup.repo.settings import handlers
 
+FIRST_RELEASE = "300018d"
 SOURCE = (
     "def total(items):\n    key = items[0]  # See https://example.org/docs\n    return sum(items)\n"
 )
+PASSING = "".join(f"tests/test_a.py::test_case_{n} PASSED [ {n // 7}%]\n" for n in range(640))
+DIFF = "diff --git a/a.py b/a.py\n" + "".join(f"+    total_{n} = add({n})\n" for n in range(1100))
 
 
-def cpu_milliseconds(command: list[str], payload: Path) -> float:
-    with payload.open("rb") as stdin:
-        process = subprocess.Popen(command, stdin=stdin, stdout=subprocess.PIPE)
-        said = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = status
-    assert (status, said) == (0, b""), said
-    return (usage.ru_utime + usage.ru_stime) * 1000
+class Call(NamedTuple):
+    event: str
+    fields: dict
+    is_quiet: bool = True
 
 
-def transcript(path: Path, size: int) -> str:
+class Process(NamedTuple):
+    command: list[str]
+    payload: Path
+    project: Path
+    is_quiet: bool = True
+
+    def cpu_milliseconds(self) -> float:
+        env = {**os.environ, "CLAUDE_PROJECT_DIR": str(self.project)}
+        with self.payload.open("rb") as stdin:
+            process = subprocess.Popen(self.command, stdin=stdin, stdout=subprocess.PIPE, env=env)
+            said = process.stdout.read()
+            _, process.returncode, usage = os.wait4(process.pid, 0)
+        assert process.returncode == 0 and not (said and self.is_quiet), said
+        return (usage.ru_utime + usage.ru_stime) * 1000
+
+
+def transcript(path: Path, size: int) -> dict:
     message = {"content": [{"type": "text", "text": "x" * 900}], "usage": {"input_tokens": 20_000}}
     line = json.dumps({"type": "assistant", "message": message}) + "\n"
-    path.write_text(line * (size // len(line)))
-    return str(path)
+    if not path.exists():
+        path.write_text(line * (size // len(line)))
+    return {"transcript_path": str(path)}
 
 
-def payloads(home: Path, project: Path) -> dict[str, tuple[str, dict]]:
-    def bash(command: str, **more: object) -> dict:
-        return {"tool_input": {"command": command}, **more}
+def before(command: str) -> Call:
+    return Call("PreToolUse", {"tool_input": {"command": command}})
 
-    edit = {"tool_name": "Edit", "tool_input": {"file_path": str(project / "a.py")}}
+
+def after(command: str, stdout: str, is_quiet: bool = True) -> Call:
+    fields = {"tool_input": {"command": command}, "tool_response": {"stdout": stdout}}
+    return Call("PostToolUse", fields, is_quiet)
+
+
+def edit(event: str, path: Path) -> Call:
+    return Call(event, {"tool_name": "Edit", "tool_input": {"file_path": str(path)}})
+
+
+def calls(home: Path, project: Path) -> dict[str, Call]:
     read = {"tool_name": "Read", "tool_response": {"file": {"content": SOURCE * 50}}}
-    passed = {"stdout": "tests/test_a.py ....   [100%]\n\n===== 4 passed in 0.12s ====="}
+    summary = "\n===== 640 passed in 0.12s ====="
+    failure = "E   AssertionError: 1 != 2\nFAILED tests/test_a.py::test_sum\n== 1 failed ==\n"
+    small, large = transcript(home / "small", 10**4), transcript(home / "large", 10**8)
     return {
-        "PreToolUse, ls -la": ("PreToolUse", bash("ls -la")),
-        "PreToolUse, git and npm": ("PreToolUse", bash('git commit -m "Fix" && npm test | tail')),
-        "PreToolUse, rm -rf build": ("PreToolUse", bash("rm -rf build")),
-        "PreToolUse, Edit": ("PreToolUse", edit),
-        "PostToolUse, Bash": ("PostToolUse", bash("pytest", tool_response=passed)),
-        "PostToolUse, 4 KB Read": ("PostToolUse", read),
-        "PostToolUse, Edit": ("PostToolUse", edit),
-        "UserPromptSubmit, 10 KB": (
-            "UserPromptSubmit",
-            {"transcript_path": transcript(home / "s", 10**4)},
-        ),
-        "UserPromptSubmit, 100 MB": (
-            "UserPromptSubmit",
-            {"transcript_path": transcript(home / "l", 10**8)},
-        ),
+        "PreToolUse, ls -la": before("ls -la"),
+        "PreToolUse, git and npm": before('git commit -m "Fix" && npm test | tail'),
+        "PreToolUse, rm -rf build": before("rm -rf build"),
+        "PreToolUse, Edit": edit("PreToolUse", project / "a.py"),
+        "PostToolUse, Bash": after("pytest", f"tests/test_a.py ....   [100%]\n{summary}"),
+        "PostToolUse, 4 KB Read": Call("PostToolUse", read),
+        "PostToolUse, Edit": edit("PostToolUse", project / "a.py"),
+        "PostToolBatch": Call("PostToolBatch", small),
+        "UserPromptSubmit, 10 KB": Call("UserPromptSubmit", small),
+        "UserPromptSubmit, 100 MB": Call("UserPromptSubmit", large),
+        "30 KB, a diff": after("git diff", DIFF, is_quiet=False),
+        "30 KB, a passing run": after("pytest -v", PASSING + summary, is_quiet=False),
+        "30 KB, a failing run": after("pytest -v | tail -700", PASSING + failure, is_quiet=False),
+        "an Edit checked by ruff": edit("PostToolUse", project / "with-ruff/a.py"),
     }
+
+
+def set_up(project: Path, *source: object) -> Path:
+    (project / "with-ruff").mkdir(parents=True)
+    (project / "with-ruff/ruff.toml").write_text('[format]\nquote-style = "double"\n')
+    for name in ("a.py", "with-ruff/a.py"):
+        (project / name).write_text("def total(items):\n    return sum(items)\n")
+    commit_all(project)
+    run(project, "ccsetup", "new", "--hooks", "all", "--template", *source)
+    return project
+
+
+def processes(home: Path, project: Path) -> dict[str, Process]:
+    """For the calls that this install is wired for."""
+    wired = list(handlers(json.loads((project / ".claude/settings.json").read_bytes())))
+    found = {}
+    for name, call in calls(home, project).items():
+        usual = {"session_id": project.name, "transcript_path": str(home / "projects/p/s.jsonl")}
+        payload = {**usual, **complete(call.event, call.fields), "cwd": str(project)}
+        path = home / f"{project.name}-{len(found)}.json"
+        path.write_text(json.dumps(payload))
+        for handler in (each for each in wired if each.event == call.event):
+            if host.matches(call.event, handler.matcher, payload.get("tool_name", "")):
+                command = ["/bin/sh", "-c", handler.fields["command"]]
+                found[name] = Process(command, path, project, call.is_quiet)
+                found[name].cpu_milliseconds()  # The first call finds Python and compiles.
+    return found
+
+
+def measure(home: Path, runs: int) -> None:
+    now = processes(home, set_up(home / "now", make_template(home / "template")))
+    then = processes(home, set_up(home / "then", CHECKOUT, "--ref", FIRST_RELEASE))
+    python = os.environ["CCSETUP_PYTHON"]
+    bare = Process([python, "-I", "-S", "-c", "pass"], Path(os.devnull), home)
+    every = [bare, *now.values(), *then.values()]
+    # Interleaved, so that a busy moment weighs on every row alike.
+    rounds = [[process.cpu_milliseconds() for process in every] for _ in range(runs)]
+    columns = zip(every, zip(*rounds, strict=True), strict=True)
+    times = {process.payload: median(column) for process, column in columns}
+    unit = times[bare.payload]
+    print(f"{f'the bare interpreter: {unit:.1f} ms':32}    now  {FIRST_RELEASE}  ratio")
+    for name, process in now.items():
+        row = f"{name:32}{times[process.payload] / unit:7.2f}"
+        if name in then:
+            earlier = times[then[name].payload]
+            row += f"{earlier / unit:9.2f}{times[process.payload] / earlier:7.2f}"
+        print(row)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=60)
-    runs = parser.parse_args().runs
-    with scratch_home() as home:
-        project = home / "project"
-        run(home, "git", "init", project)
-        template = make_template(home / "template")
-        run(project, "ccsetup", "new", "--hooks", "all", "--template", template)
-        (project / "a.py").write_text(SOURCE)
-        os.environ["CLAUDE_PROJECT_DIR"] = str(project)
-        settings = json.loads((project / ".claude/settings.json").read_bytes())
-        rows = {}
-        for name, (event, fields) in payloads(home, project).items():
-            path = home / f"{len(rows)}.json"
-            path.write_text(
-                json.dumps({**complete(event, fields), "session_id": "s", "cwd": str(project)})
-            )
-            rows[name] = ["/bin/sh", "-c", settings["hooks"][event][0]["hooks"][0]["command"]], path
-            cpu_milliseconds(*rows[name])  # The first call finds Python and compiles.
-        python = (home / ".local/state/ccsetup/python").read_text().strip()
-        minimal = [python, "-I", "-S", "-c", "import json, sys; json.load(sys.stdin)"]
-        rows = {
-            "python3 -I -S -c pass": ([python, "-I", "-S", "-c", "pass"], path),
-            "a minimal import json hook": (minimal, path),
-            **rows,
-        }
-        # Interleaved, so that a busy moment weighs on every row alike.
-        rounds = [[cpu_milliseconds(*row) for row in rows.values()] for _ in range(runs)]
-        times = [median(column) for column in zip(*rounds, strict=True)]
-        for name, milliseconds in zip(rows, times, strict=True):
-            print(f"{name:30}{milliseconds:6.1f} ms{milliseconds / times[0]:7.2f}")
+    parser.add_argument("--python", default=sys.executable, help="the interpreter for the hooks")
+    arguments = parser.parse_args()
+    with scratch_home() as scratch:
+        os.environ["CCSETUP_PYTHON"] = os.path.realpath(arguments.python)
+        os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+        measure(scratch, arguments.runs)
