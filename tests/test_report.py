@@ -1,5 +1,6 @@
 """`report` and `logs`."""
 
+import os
 import shutil
 import tracemalloc
 
@@ -54,6 +55,21 @@ def test_report_and_logs_show_what_the_hooks_did(installed):
 
 def test_a_path_that_is_not_there(repo):
     assert "does not exist" in repo.refuses("report", "nowhere.jsonl")
+
+
+def test_folders_are_searched_to_any_depth_for_transcripts_alone(repo, tmp_path):
+    folder = tmp_path / "kept"
+    deep = folder / "session" / "subagents"
+    deep.mkdir(parents=True)
+    first = append(folder / "one.jsonl", prompt("four"))
+    append(deep / "agent.jsonl", prompt("three", isSidechain=True))
+    append(folder / "prices.jsonl", {"price": 3}, [1], "text")
+    (folder / "again.jsonl").symlink_to(first)
+    (folder / "itself.jsonl").symlink_to("itself.jsonl")
+    (deep / "up").symlink_to(folder)
+    os.mkfifo(folder / "pipe.jsonl")
+    report = repo.run("report", folder, deep, "--json").json
+    assert (report["transcripts"], report["characters"]) == (2, len("four" + "three"))
 
 
 def test_memory_stays_flat(tmp_path):

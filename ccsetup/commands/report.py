@@ -1,13 +1,12 @@
 """`ccsetup report`."""
 
-import re
 from argparse import Namespace
 from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
 
-from ccsetup.base.errors import UserError
 from ccsetup.repo.target import Target
+from ccsetup.report import transcripts
 from ccsetup.report.activity import Log
 from ccsetup.report.summary import HookTotals, Source, Summary, summarise
 from ccsetup.report.usage import LIMITS, Output, Usage
@@ -21,7 +20,6 @@ _NAME_WIDTH = 21  # Leaves room in a label for the number of calls.
 _CALL_WIDTH = 68
 _BAR_WIDTH = 24
 _PARTIAL_CELLS = ("", "▏", "▎", "▍", "▌", "▋", "▊", "▉")
-_FOLDER_NAME_LENGTH = 200  # Claude Code cuts a longer one, and adds a hash.
 
 
 @dataclass(frozen=True)
@@ -36,7 +34,8 @@ class _Tuning:
 
 def run(arguments: Namespace) -> Outcome:
     target = Target.around(arguments)
-    paths = _transcripts(target, arguments)
+    named = [Path(arguments.directory, name) for name in arguments.transcripts]
+    paths = transcripts.find(target, named)
     tuning = _tuning(target)
     usage = _read(paths, tuning)
     records = Log(target).read()
@@ -44,7 +43,7 @@ def run(arguments: Namespace) -> Outcome:
     if summary.characters:
         blocks = _conversation(summary, tuning.limit)
     else:
-        blocks = [_nothing(summary, target)]
+        blocks = [_nothing(summary, named or [target.root])]
     if target.is_set_up or records:
         blocks += _hooks(summary.hooks)
     return Outcome(blocks, asdict(summary))
@@ -71,33 +70,9 @@ def _read(paths: list[Path], tuning: _Tuning) -> Usage:
     return usage
 
 
-def _transcripts(target: Target, arguments: Namespace) -> list[Path]:
-    given = [Path(arguments.directory, name) for name in arguments.transcripts]
-    for path in given:
-        if not path.exists():
-            raise UserError(f"{path} does not exist. Give a transcript, or a folder of them.")
-    found: list[Path] = []
-    for path in given or Target.user().root.glob(f"projects/{_folder_pattern(target)}"):
-        if path.is_dir():
-            found += path.glob("*.jsonl")
-        else:
-            found.append(path)
-    return sorted({path.resolve() for path in found})
-
-
-def _folder_pattern(target: Target) -> str:
-    """Matches the folders in which Claude Code keeps this target's transcripts."""
-    if target.is_user:
-        return "*"
-    name = re.sub(r"[^A-Za-z0-9]", "-", str(target.root))
-    if len(name) > _FOLDER_NAME_LENGTH:
-        return f"{name[:_FOLDER_NAME_LENGTH]}*"
-    return name
-
-
-def _nothing(summary: Summary, target: Target) -> str:
+def _nothing(summary: Summary, places: list[Path]) -> str:
     if not summary.transcripts:
-        return f"There are no transcripts for {target.root} yet."
+        return f"There are no transcripts for {', '.join(map(str, places))} yet."
     return f"No messages are in these files, and {summary.unreadable_lines:,} lines are not JSON."
 
 

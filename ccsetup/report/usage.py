@@ -1,25 +1,23 @@
 """Adds up what transcripts hold, a line at a time."""
 
 import heapq
-import json
-import sqlite3
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from ccsetup.report.command_names import OTHER, command_name
+from ccsetup.report.seen import Seen
+from ccsetup.report.transcripts import Json, Reader, input_of, size_of, subject_of
 from runtime import transcript
 from squeeze import is_exempt
 
 LIMITS = (2000, 4000, 8000, 16000)
 _LARGEST = 5
-_LONGEST_LINE = 64_000_000
 _MOST_PENDING = 1000
 _MOST_COMMANDS = 5000
 _LONGEST_SUBJECT = 200
-_SHELL_TOOLS = ("Bash", "PowerShell")
+SHELL_TOOLS = ("Bash", "PowerShell")
 TOOL_OUTPUT = "tool output"
 
 
@@ -65,53 +63,34 @@ class Usage:
         self._budget = budget
         self._skip = skip
         self._pending: dict[str, ToolCall] = {}  # By id, until their result comes.
-        # A resumed session repeats messages. Their ids go to disk, so that memory stays flat.
-        self._seen = sqlite3.connect("")
-        self._seen.execute("create table seen (id text primary key) without rowid")
+        self._seen = Seen()
 
     def read(self, path: Path, advance: Callable[[int], None]) -> None:
-        with path.open("rb") as file:
-            while line := file.readline(_LONGEST_LINE):
-                advance(len(line))
-                try:
-                    record = json.loads(line) if line.strip() else None
-                except (ValueError, RecursionError):
-                    self.unreadable_lines += 1
-                    continue
-                if isinstance(record, dict):
-                    for at, block in enumerate(transcript.blocks_of(record)):
-                        self._add(record, at, block)
+        reader = Reader(advance)
+        for record in reader.records(path):
+            for at, block in enumerate(transcript.blocks_of(record)):
+                self._add(record, at, block)
+        self.unreadable_lines += reader.unreadable_lines
 
-    def _is_new(self, *identity: object) -> bool:
-        added = self._seen.execute("insert or ignore into seen values (?)", [ascii(identity)])
-        return added.rowcount > 0
-
-    def _add(self, record: dict[str, Any], at: int, block: dict[str, Any]) -> None:
+    def _add(self, record: Json, at: int, block: Json) -> None:
         kind = block.get("type")
         call_id = block.get("id") or block.get("tool_use_id")
         if kind == "tool_use":
             self._await_result(str(call_id), block)
-        if self._is_repeat(kind, call_id, record.get("uuid"), at):
+        if not self._seen.is_new_block(record, at, block):
             return
-        size = len(transcript.text_of(block))
+        size = size_of(block)
         if kind == "tool_result":
             self._add_output(self._pending.pop(str(call_id), ToolCall("unknown", "")), size)
         elif kind == "tool_use":
-            self.by_kind["tool calls"] += len(json.dumps(_input_of(block), ensure_ascii=False))
+            self.by_kind["tool calls"] += size
         elif record["type"] == "assistant":
             self.by_kind["replies"] += size
         else:
             self.by_kind["prompts"] += size
 
-    def _is_repeat(self, kind: object, call_id: object, message_id: object, at: int) -> bool:
-        if call_id:
-            return not self._is_new(kind, call_id)
-        return bool(message_id) and not self._is_new(kind, message_id, at)
-
-    def _await_result(self, call_id: str, block: dict[str, Any]) -> None:
-        given = _input_of(block)
-        first_text = next((value for value in given.values() if isinstance(value, str)), "")
-        subject = str(given.get("command", first_text))
+    def _await_result(self, call_id: str, block: Json) -> None:
+        subject = subject_of(input_of(block))
         self._pending[call_id] = ToolCall(str(block.get("name")), subject)
         if len(self._pending) > _MOST_PENDING:
             oldest = next(iter(self._pending))
@@ -121,7 +100,7 @@ class Usage:
         self.by_kind[TOOL_OUTPUT] += size
         self.by_tool.add(call.tool, size)
         self._keep_if_large(call, size)
-        if call.tool in _SHELL_TOOLS:
+        if call.tool in SHELL_TOOLS:
             self._add_command(call.subject, size)
             self._estimate_saving(call.subject, size)
 
@@ -147,8 +126,3 @@ class Usage:
         for limit in exceeded:
             self.saved[limit] += size - min(self._budget, limit)
             self.shortened[limit] += 1
-
-
-def _input_of(block: dict[str, Any]) -> dict[str, Any]:
-    given = block.get("input")
-    return given if isinstance(given, dict) else {}
