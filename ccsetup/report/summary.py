@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from ccsetup.report import activity
+from ccsetup.report.transcripts import CHARACTERS_PER_TOKEN
 from ccsetup.report.usage import TOOL_OUTPUT, Output, Tally, Usage
 
-_CHARACTERS_PER_TOKEN = 4
 _SHARE_DIGITS = 4
 
 
@@ -53,8 +53,8 @@ def summarise(transcripts: int, usage: Usage, records: list[activity.Record]) ->
         transcripts=transcripts,
         unreadable_lines=usage.unreadable_lines,
         characters=characters,
-        estimated_tokens=characters // _CHARACTERS_PER_TOKEN,
-        tool_output_share=round(usage.by_kind[TOOL_OUTPUT] / (characters or 1), _SHARE_DIGITS),
+        estimated_tokens=characters // CHARACTERS_PER_TOKEN,
+        tool_output_share=share(usage.by_kind[TOOL_OUTPUT], characters),
         by_kind=dict(usage.by_kind.most_common()),
         by_tool=_ranked(usage.by_tool),
         by_command=_ranked(usage.by_command),
@@ -68,6 +68,10 @@ def summarise(transcripts: int, usage: Usage, records: list[activity.Record]) ->
             commands_stopped=activity.total(records, "stopped"),
         ),
     )
+
+
+def share(part: int, whole: int) -> float:
+    return round(part / (whole or 1), _SHARE_DIGITS)
 
 
 def _ranked(tally: Tally) -> list[Source]:

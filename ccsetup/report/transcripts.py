@@ -13,6 +13,7 @@ from runtime import transcript
 
 Json = dict[str, Any]  # Claude Code's own, whose fields differ by record and by version.
 
+CHARACTERS_PER_TOKEN = 4
 _LONGEST_LINE = 64_000_000
 _FOLDER_NAME_LENGTH = 200  # Claude Code cuts a longer one, and adds a hash.
 
@@ -51,6 +52,12 @@ def find(target: Target, named: list[Path]) -> list[Path]:
         else:
             found.append(path)
     return sorted({path.resolve() for path in found})
+
+
+def none_found(target: Target, named: list[Path]) -> str:
+    if named:
+        return f"There are no transcripts in {', '.join(map(str, named))}."
+    return f"There are no transcripts for {target.root} yet."
 
 
 def is_transcript(path: Path) -> bool:
