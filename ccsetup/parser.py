@@ -138,9 +138,14 @@ def _add_proof_commands(commands: _Commands) -> None:
     test.add_argument("--claude", metavar="PATH", help="Claude Code's binary; implies --live")
 
     report = commands.add("report", "show what fills the context", "report:run", "--json")
-    report.add_argument(
-        "transcripts", nargs="*", metavar="TRANSCRIPT", help="default: the project's"
+    summary = "show what the hooks would do to past conversations"
+    replay = commands.add("replay", summary, "replay:run", "--json")
+    replay.add_argument(
+        "--set", action="append", default=[], metavar="KEY=VALUE", help="an option to try"
     )
+    for each in (report, replay):
+        places = "a file, or a folder to search (default: the project's)"
+        each.add_argument("transcripts", nargs="*", metavar="TRANSCRIPT", help=places)
 
     logs = commands.add("logs", "show what the hooks did", "logs:run", "--json")
     logs.add_argument("--hook", help="only this hook")

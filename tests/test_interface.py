@@ -28,6 +28,7 @@ FLAGS = {
     "doctor": "--dry-run --json --fix",
     "test": "--json --all --live --claude",
     "report": "--json",
+    "replay": "--json --set",
     "logs": "--json --hook --failures -n --lines -f --follow",
     "org init": "--template --ref --dry-run --name",
     "org release": "--dry-run",
@@ -58,6 +59,10 @@ REPORTS = {
         "by_tool by_command largest squeeze_estimates.limit squeeze_estimates.outputs "
         "squeeze_estimates.characters_saved hooks",
     ),
+    "replay one.jsonl --set squeeze.limit=900": (
+        0,
+        "transcripts unreadable_lines characters problems failures hooks before",
+    ),
     "logs": (0, "records.time records.hook records.outcome records.message"),
     "fleet status": (
         1,
@@ -86,7 +91,7 @@ OPTIONS = {
 RUNTIME_NAMES = "Event Result add_context ask deny replace_output tell_person"
 EVENT_MEMBERS = (
     "name payload session_id transcript_path cwd project_dir tool_name tool_input command "
-    "file_path prompt output stop_hook_active options mask log"
+    "file_path prompt output stop_hook_active is_replay options mask log"
 )
 
 

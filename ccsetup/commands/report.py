@@ -43,7 +43,7 @@ def run(arguments: Namespace) -> Outcome:
     if summary.characters:
         blocks = _conversation(summary, tuning.limit)
     else:
-        blocks = [_nothing(summary, named or [target.root])]
+        blocks = [_nothing(summary, target, named)]
     if target.is_set_up or records:
         blocks += _hooks(summary.hooks)
     return Outcome(blocks, asdict(summary))
@@ -70,9 +70,9 @@ def _read(paths: list[Path], tuning: _Tuning) -> Usage:
     return usage
 
 
-def _nothing(summary: Summary, places: list[Path]) -> str:
+def _nothing(summary: Summary, target: Target, named: list[Path]) -> str:
     if not summary.transcripts:
-        return f"There are no transcripts for {', '.join(map(str, places))} yet."
+        return transcripts.none_found(target, named)
     return f"No messages are in these files, and {summary.unreadable_lines:,} lines are not JSON."
 
 
@@ -90,6 +90,7 @@ def _conversation(summary: Summary, own_limit: int | None) -> list[Block]:
     blocks += _bars("Output by command (calls)", _top(summary.by_command), total)
     blocks += _largest(summary.largest)
     blocks += _bars("What squeeze would save (an estimate)", _savings(summary, own_limit), total)
+    blocks.append(Styled("`ccsetup replay` runs the hook itself, for the real figure.", "faint"))
     return blocks
 
 

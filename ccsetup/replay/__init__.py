@@ -1,0 +1,1 @@
+"""Plays transcripts through the hooks, to show what they would have done."""
