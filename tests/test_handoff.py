@@ -8,7 +8,7 @@ import pytest
 from ccsetup.claude.driver import Turn
 from ccsetup.claude.model import Say, ScriptedModel, Use
 from runtime import state
-from support import secret
+from support import bash, secret
 from transcripts import append, prompt, reply
 
 
@@ -59,6 +59,68 @@ def test_the_last_thirty_prompts_fit_in_3_kb(project):
     assert len("\n".join(prompts).encode()) <= 3000
 
 
+def command(name, arguments=""):
+    tags = f"<command-message>{name}</command-message>\n<command-name>/{name}</command-name>"
+    return prompt(f"{tags}\n<command-args>{arguments}</command-args>")
+
+
+def built_in(name, arguments=""):
+    return prompt(f"<command-name>/{name}</command-name><command-args>{arguments}</command-args>")
+
+
+def queued(text, **more):
+    attachment = {"type": "queued_command", "prompt": text, "commandMode": "prompt", **more}
+    return {"type": "attachment", "attachment": attachment}
+
+
+def summary(task):
+    text = (
+        "This session is being continued from a previous conversation.\n\n"
+        f"Analysis:\n{'Some musing. ' * 200}\n\nSummary:\n"
+        f"1. Primary Request and Intent:\n   {task}\n\n2. Key Technical Concepts:\n   - Parsing"
+    )
+    return prompt(text, isCompactSummary=True)
+
+
+def test_commands_and_messages_sent_during_a_turn(project):
+    stop(
+        project,
+        "one",
+        command("review"),
+        built_in("model", "opus"),
+        built_in("release-notes"),
+        built_in("plan", "add logos"),
+        queued([{"type": "text", "text": "Keep the old name"}, {"type": "image"}]),
+        queued("A task ended", commandMode="task-notification"),
+        queued("From a teammate", origin={"kind": "peer"}),
+    )
+    listed = given_back(project, "one").splitlines()[3:-1]
+    assert listed == ["- /review", "- /plan add logos", "- Keep the old name"]
+
+
+@pytest.mark.parametrize("record", [prompt, queued, summary, lambda task: command("fix", task)])
+def test_the_task_outlasts_many_short_prompts(project, record):
+    stop(project, "one", prompt("Hi"), record(f"Rename the parser with {secret()}"))
+    for _ in range(2):
+        stop(project, "one", command("commit"), *(prompt(f"ok {n}") for n in range(40)))
+    assert "Rename the parser with [REDACTED:github-token]\n" in given_back(project, "one")
+
+
+def test_a_summary_alone_makes_a_note_and_shares_the_3_kb(project):
+    stop(project, "one", summary("Rename the parser. " * 500))
+    assert "summary: Rename the parser." in given_back(project, "one")
+    stop(project, "one", *(command("fix", f"{number} " + "é" * 900) for number in range(50)))
+    requests = given_back(project, "one").splitlines()[2:-1]
+    assert len("\n".join(requests).encode()) <= 3000
+
+
+def test_a_note_of_the_first_release_is_continued(project):
+    note = {"session": "one", "read": 0, "prompts": ["Task"], "files": [], "reply": ""}
+    state.project_store(str(project.root)).set("handoff one", note)
+    stop(project, "one", prompt("More"))
+    assert "- Task\n- More\n" in given_back(project, "one")
+
+
 def test_two_sessions_get_their_own_notes(project):
     processes = {"one": {"CLAUDE_PID": "11"}, "two": {"CLAUDE_PID": "22"}}
     for session, env in processes.items():
@@ -96,17 +158,29 @@ def test_claude_gets_the_note_after_compaction(project):
     assert all(text in note for text in ("- Rename the parser", "edited: a.py", "began: Renamed."))
 
 
-def test_claude_gets_the_note_after_clear(project):
-    claude, model = project.claude(), ScriptedModel(deque())
+def test_claude_gets_the_task_after_clear_however_it_came(project):
+    def send(text):
+        print(json.dumps(prompt(text)), file=process.stdin, flush=True)
+
+    def interject(_request):
+        send("Keep the old name")
+        return bash("sleep 0.5")
+
+    project.write(".claude/commands/fix.md", "Fix $ARGUMENTS")
+    compacted = Say("<summary>1. Primary Request and Intent:\nShip the lexer</summary>")
+    claude, model = project.claude(), ScriptedModel(deque([interject, Say(), compacted]))
     formats = ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with model.serving() as url:
-        command, env = [claude.binary, "-p", *formats], claude.environment(url)
-        with subprocess.Popen(command, cwd=project.root, env=env, **pipes) as process:
-            for text in ("Rename the parser", "/clear", "Go on."):
-                print(json.dumps(prompt(text)), file=process.stdin, flush=True)
+        words, env = [claude.binary, "-p", *formats], claude.environment(url)
+        words += ["--permission-mode", "default", "--allowedTools", "Bash"]
+        with subprocess.Popen(words, cwd=project.root, env=env, **pipes) as process:
+            for text in ("/fix the parser", "/compact briefly", "Next.", "/clear", "Go on."):
+                send(text)
                 next(line for line in process.stdout if json.loads(line)["type"] == "result")
             process.communicate()
     before, _, note = Turn(model.requests, "").seen.partition("[HANDOFF]")
-    assert "- Rename the parser" in note
-    assert "Rename the parser" not in before
+    assert "- /fix the parser\n- Keep the old name\n" in note
+    assert "summary: Ship the lexer\n" in note
+    assert "briefly" not in note
+    assert "the parser" not in before

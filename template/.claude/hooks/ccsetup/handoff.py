@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 
+from handing_off import requests
 from runtime import Event, Result, add_context, transcript
 
 TYPE_CHECKING = False
@@ -14,21 +15,12 @@ if TYPE_CHECKING:
 _MOST_PROMPTS = 30
 _PROMPTS_BYTES = 3000
 _LINE_BYTES = 600
+_SUMMARY_BYTES = 900
 _SHRINK_BYTES = 5
 _MOST_FILES = 20
 _PATH_BYTES = 150
 _ELLIPSIS = "..."
 _EDITORS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
-# Claude Code records these as user messages, but nobody typed them.
-_NOT_TYPED = (
-    "<command-",
-    "<local-command-",
-    "<task-notification",
-    "<system-reminder",
-    "<bash-",
-    "[Request interrupted",
-    "Stop hook feedback",
-)
 _HEADING = "[HANDOFF] A record of this conversation, from before it was cleared or compacted."
 
 
@@ -43,6 +35,8 @@ class _Note:
         self.reply: str = stored.get("reply", "")
         self.open_line: bool = stored.get("open_line", False)  # The last line had no end yet.
         self.branch: str = stored.get("branch", "")
+        self.earlier: list[str] = stored.get("earlier", [])  # Kept from before `prompts`.
+        self.summary: str = stored.get("summary", "")  # The task, by the last compaction.
 
 
 class _News:
@@ -53,6 +47,7 @@ class _News:
         self.files: list[str] = []
         self.reply = ""
         self.branch = ""
+        self.summary = ""
 
 
 def stop(event: Event) -> None:
@@ -71,7 +66,7 @@ def session_start(event: Event) -> Result | None:
     note = _load(event, _key(session))
     if note is None or _is_stale(note, event):
         return None
-    if not note.prompts and not note.files:
+    if not (note.prompts or note.files or note.summary):
         return None
     event.log(f"gave back {len(note.prompts)} prompts")
     return add_context(_as_text(note))
@@ -138,6 +133,8 @@ def _write_note(event: Event) -> None:
     if note is None or 0 < end < note.read:  # A transcript that has shrunk is another one.
         note = _Note({"session": event.session_id})
     news = _read_news(event, since=note.read)
+    if task := requests.task_in_summary(news.summary, is_only_source=not note.prompts):
+        note.summary = _line(task, event, _SUMMARY_BYTES)
     _add_prompts(note, news.prompts[::-1])
     _add_files(note, news.files)
     if reply := event.payload.get("last_assistant_message") or news.reply:
@@ -153,7 +150,20 @@ def _write_note(event: Event) -> None:
 def _add_prompts(note: _Note, prompts: list[str]) -> None:
     if note.open_line and prompts[:1] == note.prompts[-1:]:
         prompts = prompts[1:]  # It had no line end last time, and so was read twice.
-    note.prompts = (note.prompts + prompts)[-_MOST_PROMPTS:]
+    prompts = note.prompts + prompts
+    note.earlier = _likely_tasks(note.earlier + prompts[:-_MOST_PROMPTS])
+    note.prompts = prompts[-_MOST_PROMPTS:]
+
+
+def _likely_tasks(prompts: list[str]) -> list[str]:
+    """The first, the last slash command and the longest of the others, in their order."""
+    commands = [prompt for prompt in prompts if requests.is_command(prompt)]
+    # One with arguments says more than a later /commit.
+    commands.sort(key=lambda command: " " in command)
+    chosen = prompts[:1] + commands[-1:]
+    others = [prompt for prompt in prompts if prompt not in chosen]
+    chosen += sorted(others, key=len)[-1:]
+    return [prompt for prompt in dict.fromkeys(prompts) if prompt in chosen]
 
 
 def _add_files(note: _Note, files: list[str]) -> None:
@@ -163,40 +173,24 @@ def _add_files(note: _Note, files: list[str]) -> None:
 
 def _read_news(event: Event, since: int) -> _News:
     news = _News()
-    speakers = (b'"user"', b'"assistant"')
+    speakers = (b'"user"', b'"assistant"', b'"queued_command"')
     for record in transcript.records_backwards(event.transcript_path, speakers, since):
         blocks = transcript.blocks_of(record)
         news.branch = news.branch or record.get("gitBranch") or ""
         if record.get("type") == "assistant":
             news.reply = news.reply or _reply_in(record, blocks)
             news.files += [_edited_file(block, event) for block in reversed(blocks)]
-        elif typed := _prompt_in(record, blocks):
+        elif record.get("isCompactSummary"):
+            news.summary = news.summary or "\n".join(requests.texts_of(blocks))
+        elif typed := requests.typed_in(record):
             news.prompts.append(_line(typed, event))
-            if len(news.prompts) == _MOST_PROMPTS:
-                break
     return news
-
-
-def _texts(blocks: list[dict[str, Any]]) -> list[str]:
-    return [str(block.get("text", "")) for block in blocks if block.get("type") == "text"]
 
 
 def _reply_in(record: dict[str, Any], blocks: list[dict[str, Any]]) -> str:
     if transcript.is_synthetic(record):
         return ""
-    return "\n".join(_texts(blocks)).strip()
-
-
-def _prompt_in(record: dict[str, Any], blocks: list[dict[str, Any]]) -> str:
-    if not _may_be_a_prompt(record, blocks):
-        return ""
-    typed = [text for text in _texts(blocks) if not text.lstrip().startswith(_NOT_TYPED)]
-    return " ".join(typed).strip()
-
-
-def _may_be_a_prompt(record: dict[str, Any], blocks: list[dict[str, Any]]) -> bool:
-    is_result = any(block.get("type") == "tool_result" for block in blocks)
-    return not (is_result or record.get("isMeta") or record.get("isCompactSummary"))
+    return "\n".join(requests.texts_of(blocks)).strip()
 
 
 def _edited_file(block: dict[str, Any], event: Event) -> str:
@@ -208,8 +202,8 @@ def _edited_file(block: dict[str, Any], event: Event) -> str:
     return _cut(event.mask(relative), _PATH_BYTES)
 
 
-def _line(text: str, event: Event) -> str:
-    return _cut(" ".join(event.mask(text).split()), _LINE_BYTES)
+def _line(text: str, event: Event, size: int = _LINE_BYTES) -> str:
+    return _cut(" ".join(event.mask(text).split()), size)
 
 
 def _cut(text: str, size: int) -> str:
@@ -220,20 +214,27 @@ def _cut(text: str, size: int) -> str:
 
 
 def _as_text(note: _Note) -> str:
-    facts = {
-        "Branch: ": note.branch,
-        "Files edited: ": ", ".join(note.files),
-        "The user's prompts, oldest first:": _as_list(note.prompts),
-        "Claude's last reply began: ": note.reply,
-    }
-    lines = [label + value for label, value in facts.items() if value]
-    return "\n".join([_HEADING, *lines])
+    lines = [
+        _HEADING,
+        *_labelled("Branch: ", note.branch),
+        *_labelled("Files edited: ", ", ".join(note.files)),
+        *_request_lines(note),
+        *_labelled("Claude's last reply began: ", note.reply),
+    ]
+    return "\n".join(lines)
 
 
-def _as_list(prompts: list[str]) -> str:
+def _labelled(label: str, value: str) -> list[str]:
+    return [label + value] if value else []
+
+
+def _request_lines(note: _Note) -> list[str]:
     """Long prompts give way first, so that all of them fit."""
     for size in range(_LINE_BYTES, 0, -_SHRINK_BYTES):
-        listed = "".join(f"\n- {_cut(prompt, size)}" for prompt in prompts)
-        if len(listed.encode(errors="replace")) <= _PROMPTS_BYTES:
+        lines = _labelled("The task, from a compaction summary: ", note.summary)
+        lines += [f"An earlier prompt: {_cut(prompt, size)}" for prompt in note.earlier]
+        listed = "".join(f"\n- {_cut(prompt, size)}" for prompt in note.prompts)
+        lines += _labelled("The user's prompts, oldest first:", listed)
+        if len("\n".join(lines).encode(errors="replace")) <= _PROMPTS_BYTES:
             break
-    return listed
+    return lines
