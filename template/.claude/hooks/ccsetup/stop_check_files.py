@@ -4,12 +4,18 @@ from __future__ import annotations
 
 import hashlib
 import os
+import stat
 
 from runtime.process import git
 
 _LARGEST_HASHED = 1_000_000
 _MOST_FILES = 20_000
 _GENERATED_FOLDERS = ("node_modules", "__pycache__")
+# Git's modes.
+_FILE = "100644"
+_PROGRAM = "100755"
+_LINK = "120000"
+_SUBMODULE = "160000"
 
 
 def fingerprint(folder: str) -> str | None:
@@ -20,13 +26,27 @@ def fingerprint(folder: str) -> str | None:
         to_read = _all_files(folder)
     else:
         content_ids = _staged_ids(index)
-        to_read = _unstaged_files(folder)
+        to_read = _unstaged_files(folder) + _submodules_in(content_ids)
     if len(to_read) > _MOST_FILES:
         return None
     for path in to_read:
         content_ids[path] = _content_id(os.path.join(folder, path))
     present = sorted((path, content) for path, content in content_ids.items() if content)
     return hashlib.sha256(ascii(present).encode()).hexdigest()
+
+
+def submodules(folder: str) -> list[str]:
+    """The paths of those that are checked out."""
+    paths = _submodules_in(_staged_ids(git(folder, "ls-files", "-z", "--stage") or ""))
+    return [path for path in paths if _is_checkout(os.path.join(folder, path))]
+
+
+def _submodules_in(content_ids: dict[str, str]) -> list[str]:
+    return [path for path, content in content_ids.items() if content.startswith(_SUBMODULE)]
+
+
+def _is_checkout(folder: str) -> bool:
+    return os.path.exists(os.path.join(folder, ".git"))
 
 
 def _all_files(folder: str) -> list[str]:
@@ -43,8 +63,9 @@ def _all_files(folder: str) -> list[str]:
 def _staged_ids(index: str) -> dict[str, str]:
     content_ids = {}
     for entry in filter(None, index.split("\0")):
-        details, _, path = entry.partition("\t")  # The details are a mode, an id and a stage.
-        content_ids[path] = details.split()[1]
+        details, _, path = entry.partition("\t")
+        mode, content, _stage = details.split()
+        content_ids[path] = f"{mode} {content}"
     return content_ids
 
 
@@ -54,15 +75,22 @@ def _unstaged_files(folder: str) -> list[str]:
 
 
 def _content_id(path: str) -> str:
-    """Git's own id for a small file's content, and nothing for a deleted file."""
+    """Git's own mode and id for a small file, and nothing for a deleted file."""
     try:
-        status = os.stat(path)
-        if os.path.isdir(path):  # A submodule.
-            return f"{git(path, 'rev-parse', 'HEAD')} {git(path, 'diff', 'HEAD')}"
-        if status.st_size > _LARGEST_HASHED or not os.path.isfile(path):
+        status = os.lstat(path)
+        if stat.S_ISLNK(status.st_mode):
+            return _blob_id(_LINK, os.fsencode(os.readlink(path)))
+        if _is_checkout(path):
+            return fingerprint(path) or ""
+        if status.st_size > _LARGEST_HASHED or not stat.S_ISREG(status.st_mode):
             return f"{status.st_size} {status.st_mtime_ns}"
+        mode = _PROGRAM if status.st_mode & stat.S_IXUSR else _FILE
         with open(path, "rb") as file:
-            blob = b"blob %d\0%s" % (status.st_size, file.read())
-        return hashlib.sha1(blob).hexdigest()
+            return _blob_id(mode, file.read())
     except OSError:
         return ""
+
+
+def _blob_id(mode: str, content: bytes) -> str:
+    blob = b"blob %d\0%s" % (len(content), content)
+    return f"{mode} {hashlib.sha1(blob).hexdigest()}"
