@@ -1,0 +1,59 @@
+"""Puts into words the work that exists only in this checkout."""
+
+from __future__ import annotations
+
+import os
+from typing import NamedTuple
+
+from runtime.process import git
+from stop_check_files import fingerprint, submodules
+from stopping.unpushed import unpushed
+
+_MOST_NAMES = 10
+_STATUS_COLUMNS = len("XY ")  # Before the name, in a line of `git status --porcelain`.
+# As settings, these reach into submodules too.
+_STATUS_SETTINGS = ("-c", "core.quotePath=false", "-c", "status.showUntrackedFiles=normal")
+
+
+class Fact(NamedTuple):
+    text: str
+    state: str  # Changes when the fact is worth telling again.
+
+
+def unsaved_work(folder: str, transcript_path: str) -> list[Fact]:
+    top = git(folder, "rev-parse", "--show-toplevel")
+    if not top:
+        return []
+    facts = [_uncommitted(top), _unpushed(top, transcript_path, "")]
+    for path in submodules(top):
+        place = f" in the submodule {path}"
+        facts.append(_unpushed(os.path.join(top, path), transcript_path, place))
+    return [fact for fact in facts if fact]
+
+
+def _uncommitted(top: str) -> Fact | None:
+    status = git(top, *_STATUS_SETTINGS, "status", "--porcelain", "--ignore-submodules=none")
+    if not status:
+        return None
+    names = [line[_STATUS_COLUMNS:] for line in status.splitlines()]
+    shown = names[:_MOST_NAMES]
+    if len(names) > _MOST_NAMES:
+        shown.append("...")
+    text = f"{_count(len(names), 'uncommitted change')} ({', '.join(shown)})"
+    return Fact(text, fingerprint(top) or f"{len(names)} changes")
+
+
+def _unpushed(folder: str, transcript_path: str, place: str) -> Fact | None:
+    commits, is_certain = unpushed(folder, transcript_path)
+    if not commits:
+        return None
+    if is_certain:
+        return Fact(_count(len(commits), "unpushed commit") + place, commits[0])
+    doubt = "with no push on record (this clone does not track the branch)"
+    return Fact(f"{_count(len(commits), 'commit')}{place} {doubt}", commits[0])
+
+
+def _count(number: int, noun: str) -> str:
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number} {noun}s"
