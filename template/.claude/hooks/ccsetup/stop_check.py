@@ -7,28 +7,46 @@ import os
 from runtime import Event, Result, add_context
 
 _FAILURE_CHARACTERS = 4000
-_MOST_NAMES = 10
-_STATUS_COLUMNS = len("XY ")  # Before the name, in a line of `git status --porcelain`.
 _CLOUD_RISK = "In a cloud session, work that is not committed and pushed is lost."
+_TASKS_THAT_END = ("subagent", "workflow")
 
 
 def stop(event: Event) -> list[Result]:
-    # Speaking restarts the turn, so it happens once; and work may still be under way.
-    if event.stop_hook_active or _has_running_tasks(event):
+    # Speaking restarts the turn, so it happens once; and a plan may change no file.
+    if event.stop_hook_active or event.payload.get("permission_mode") == "plan":
         return []
-    in_cloud = os.environ.get("CLAUDE_CODE_REMOTE") == "true"
-    when = event.options["git"]
-    messages = []
-    if when == "always" or (when == "cloud" and in_cloud):
-        messages.append(_unsaved_work(_checkout(event), in_cloud))
-    if event.options["command"].strip():
-        messages.append(_failed_check(event, _checkout(event)))
-    return [add_context(message) for message in messages if message]
+    reminds = _reminds_here(event.options["git"])
+    checks = bool(event.options["command"].strip())
+    if not (reminds or checks) or _will_be_woken(event):
+        return []
+    folder = _checkout(event)
+    failure = reminder = None
+    if checks:  # First, because it may write files.
+        failure = _failed_check(event, folder)
+    if reminds:
+        reminder = _unsaved_work(event, folder)
+    return [add_context(message) for message in (reminder, failure) if message]
 
 
-def _has_running_tasks(event: Event) -> bool:
-    tasks = event.payload.get("background_tasks") or []
-    return any(task.get("status", "running") in ("running", "pending") for task in tasks)
+def _in_cloud() -> bool:
+    return os.environ.get("CLAUDE_CODE_REMOTE") == "true"
+
+
+def _reminds_here(where: str) -> bool:
+    return where == "always" or (where == "cloud" and _in_cloud())
+
+
+def _will_be_woken(event: Event) -> bool:
+    """A shell command is never waited for: it wakes Claude by ending, and a server never ends."""
+    tasks = [
+        task
+        for task in event.payload.get("background_tasks") or []
+        if task.get("status", "running") in ("running", "pending") and task.get("type") != "shell"
+    ]
+    if any(task.get("type") in _TASKS_THAT_END for task in tasks):
+        return True
+    # A monitor is started to wake Claude, but may stay on afterwards: each gets one wait.
+    return _is_news(event, "stop-check tasks", [str(task.get("id")) for task in tasks])
 
 
 def _checkout(event: Event) -> str:
@@ -46,42 +64,24 @@ def _checkout(event: Event) -> str:
     return event.project_dir
 
 
-def _unsaved_work(folder: str, in_cloud: bool) -> str | None:
-    facts = [fact for fact in (_uncommitted(folder), _unpushed(folder)) if fact]
-    if not facts:
+def _is_news(event: Event, key: str, states: list[str]) -> bool:
+    """Whether one of `states` has come about since this session last asked."""
+    before = event.session_store.get(key, [])
+    if states != before:
+        event.session_store.set(key, states)
+    return not set(states) <= set(before)
+
+
+def _unsaved_work(event: Event, folder: str) -> str | None:
+    from stopping.unsaved import unsaved_work
+
+    facts = unsaved_work(folder, event.transcript_path)
+    if not _is_news(event, f"stop-check unsaved {folder}", [fact.state for fact in facts]):
         return None
-    message = f"[STOP-CHECK] The repository has {' and '.join(facts)}."
-    if in_cloud:
+    message = f"[STOP-CHECK] The repository has {' and '.join(fact.text for fact in facts)}."
+    if _in_cloud():
         return f"{message} {_CLOUD_RISK}"
     return message
-
-
-def _uncommitted(folder: str) -> str | None:
-    from runtime.process import git
-
-    status = git(folder, "-c", "core.quotePath=false", "status", "--porcelain")
-    if not status:
-        return None
-    names = [line[_STATUS_COLUMNS:] for line in status.splitlines()]
-    shown = names[:_MOST_NAMES]
-    if len(names) > _MOST_NAMES:
-        shown.append("...")
-    return f"{_count(len(names), 'uncommitted change')} ({', '.join(shown)})"
-
-
-def _unpushed(folder: str) -> str | None:
-    from runtime.process import git
-
-    commits = int(git(folder, "rev-list", "--count", "HEAD", "--not", "--remotes") or 0)
-    if commits and git(folder, "remote"):
-        return _count(commits, "unpushed commit")
-    return None
-
-
-def _count(number: int, noun: str) -> str:
-    if number == 1:
-        return f"1 {noun}"
-    return f"{number} {noun}s"
 
 
 def _failed_check(event: Event, folder: str) -> str | None:
@@ -92,18 +92,29 @@ def _failed_check(event: Event, folder: str) -> str | None:
     command = event.options["command"]
     masked_command = event.mask(command)
     seconds = event.options["timeout"]
+    # A pass holds for every session, but each one has to be told of a failure.
     last_pass = f"stop-check {folder}"
+    last_failure = f"stop-check failed {folder}"
+    passed = event.project_store.get(last_pass)
+    failed = event.session_store.get(last_failure)
     files = fingerprint(folder)
-    if files and event.project_store.get(last_pass) == [masked_command, files]:
+    if files and passed == [masked_command, files]:
+        return None
+    if files and failed == [masked_command, files, seconds]:
         return None
     done = run(command, folder, seconds)
+    files = fingerprint(folder)  # Taken again, because the check may itself write files.
     if done.status == 0:
-        # Taken again, because the check may itself write files.
-        event.project_store.set(last_pass, [masked_command, fingerprint(folder)])
+        event.project_store.set(last_pass, [masked_command, files])
+        event.session_store.set(last_failure, None)
         event.log("the check passed")
         return None
     outcome = _outcome(done.status, seconds)
     event.log(f"the check {outcome}")
+    failure = [masked_command, files, seconds]
+    if failure == failed:  # With too many files to compare, it is said once until it passes.
+        return None
+    event.session_store.set(last_failure, failure)
     details = shorten(event.mask(done.stdout), _FAILURE_CHARACTERS)
     return f"[STOP-CHECK] This repository's check, `{masked_command}`, {outcome}:\n{details}"
 
