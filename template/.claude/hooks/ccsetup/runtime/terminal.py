@@ -4,6 +4,10 @@ from __future__ import annotations
 
 from runtime.fast import Regex
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
 _CONTROL_SEQUENCE = r"\[[0-?]{0,40}[ -/]?[@-~]"  # Colours and cursor moves.
 _SYSTEM_COMMAND = r"\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)"  # Titles and links.
 _CHARACTER_SET = r"[()]."
@@ -11,12 +15,18 @@ _SINGLE_CHARACTER = r"[78=>M]"
 _ESCAPES = Regex(
     rf"\x1b(?:{_CONTROL_SEQUENCE}|{_SYSTEM_COMMAND}|{_CHARACTER_SET}|{_SINGLE_CHARACTER})"
 )
+_PAGE = Regex(r"(?:.*\n){1,200}|.+")
+
+
+def pages(text: str) -> Iterator[str]:
+    """`text` in runs of whole lines, so that no work needs an object for every line at once."""
+    return (page[0] for page in _PAGE.finditer(text))
 
 
 def without_colour(text: str) -> str:
     if "\x1b" not in text:
         return text
-    return _ESCAPES.sub("", text)
+    return "".join(_ESCAPES.sub("", page) for page in pages(text))
 
 
 def shown_lines(text: str) -> list[str]:
