@@ -61,11 +61,13 @@ def test_each_kind_of_test_failure_comes_before_more_of_one_kind(repo):
         assert text in short
 
 
-def test_a_traceback_is_kept_whole(repo):
+@pytest.mark.parametrize("stamp", ["", "#12 3.41 ", "test\tRun\t2025-01-02T03:04:05.678Z "])
+def test_a_traceback_is_kept_whole(repo, stamp):
     calls = [f"def step_{n}():\n    step_{n + 1}()\n" for n in range(12)]
     repo.write("a.py", "".join(calls) + "step_0()\n")
     output = output_of(repo, f"'{sys.executable}' a.py")
     assert "NameError" in output
+    output = "".join(stamp + line for line in output.splitlines(keepends=True))
     assert output in amid_a_build(output)
 
 
@@ -119,6 +121,7 @@ def test_what_fits_is_unchanged(text):
         ("WARNING: ThreadSanitizer: data race (pid=7)", "failure"),
         ("a.c:3:9: runtime error: signed integer overflow", "failure"),
         ("  3:7  error  'a' is never used  no-unused-vars", "failure"),
+        ("a.py:3:1: F401 `os` imported but unused", "failure"),
         ("\u2713 throws TypeError: on a bad name", "routine"),
         ("a.c:3:9: warning: unused variable", "warning"),
         ("a.py:3: module not found.", "trouble-at-place"),

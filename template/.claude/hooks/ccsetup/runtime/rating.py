@@ -7,7 +7,7 @@ The first failure of a kind counts for more than its repeats, and so does one ne
 from __future__ import annotations
 
 from runtime.blocks import Block, blocks_of
-from runtime.signals import kind_of, names_a_place
+from runtime.signals import kind_of, names_a_place, unstamped
 from runtime.steps import Step, steps_of, warnings_are_errors
 
 _RATED_CHARACTERS = 400
@@ -66,7 +66,7 @@ class Line:
 
 def rate(texts: list[str]) -> tuple[list[float], list[bool]]:
     """Each line's worth, and whether it names a failure."""
-    texts = [text[:_RATED_CHARACTERS] for text in texts]
+    texts = [unstamped(text[:_RATED_CHARACTERS]) for text in texts]
     shapes = _shapes(texts)
     kinds = _kinds(texts, shapes)
     lines = list(map(Line, texts, kinds, _rarities(shapes)))

@@ -20,7 +20,10 @@ FAILURE = Regex(
 _FAILURE_HINT = Regex(
     rf"error|fail|fatal|panic|exception:|segmentation|undefined r|sanitizer:|traceback|[{_CROSSES}]"
 )
-_FAILURE_START = Regex(r"\s{0,40}(?:\xd7 |E {2,40}\S|Error\b|Failed\b|\d+:\d+ +error )")
+_FAILURE_START = Regex(
+    r"\s{0,40}(?:\xd7 |E {2,40}\S|Error\b|Failed\b|\d+:\d+ +error )"
+    r"|[^\s:]{1,200}:\d+:\d+: (?:[A-Z]{1,4}\d{3,4}|[CEFW]: )"  # A linter's finding, with its code.
+)
 # Opens a report of several paragraphs: a failed test's section, a traceback, a sanitizer's finding.
 TITLE = Regex(
     r"\s{0,40}(?:\u25cf |\d{1,5}\) \S|___+ \S|not ok\b|---- \S+ stdout|--- FAIL|(?:FAIL|ERROR): "
@@ -62,8 +65,19 @@ _PROGRESS_START = Regex(
 _PROGRESS_ENDS = ("%", "%]", "%)")
 _WARNING = Regex(r"warn(?<!\wwarn)(?:ing)?\b|deprecat")
 
+# What a runner puts before every line: a time, an image build's step, or a level before an indent.
+_STAMP = Regex(
+    r"(?:[^\t]{1,100}\t[^\t]{1,100}\t)?\d{4}-\d\d-\d\dT[\d:.]{8,20}Z |\[\d\d:\d\d:\d\d\] "
+    r"|#\d+ \d+\.\d+ |\[info\] (?= )"
+)
 _PARTICULARS = Regex(r"""'[^']*'|"[^"]*"|`[^`]*`|\u2018[^\u2019]*\u2019|(?<!\S)\S*[\d/_]\S*""")
 _GIST_CHARACTERS = 200
+
+
+def unstamped(line: str) -> str:
+    """The line as its program wrote it, so that its start and its indent can be read."""
+    stamp = _STAMP.match(line)
+    return line[stamp.end() :] if stamp else line
 
 
 def kind_of(line: str) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from runtime.signals import gist, is_failure
+from runtime.signals import gist, is_failure, unstamped
 from runtime.terminal import pages, shown_lines
 
 # Stands for a run of skipped pages. It is blank, and no shown line equals it.
@@ -41,7 +41,7 @@ def _survey(early_pages: list[str]) -> tuple[list[int], set[int]]:
     wanted = {0}
     kinds: set[str] = set()
     for number, page in enumerate(early_pages):
-        failures = list(filter(is_failure, shown_lines(page)))
+        failures = list(filter(is_failure, map(unstamped, shown_lines(page))))
         counts.append(len(failures))
         if len(kinds) < _MOST_KINDS and not kinds.issuperset(map(gist, failures)):
             kinds.update(map(gist, failures))
