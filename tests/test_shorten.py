@@ -85,6 +85,11 @@ def test_the_failed_step_outranks_errors_in_a_later_step_that_passed():
     assert failed in shorten(log, BUDGET)
 
 
+def test_a_test_that_speaks_of_status_0_does_not_pass_its_step():
+    report = "not ok 1 - starts\n  the server printed\n  port taken\n  wanted exit code 0\n"
+    assert report in amid_a_build(f"$ run-tests\n{report}")
+
+
 def test_spare_room_is_not_filled_with_passing_tests():
     passing = "".join(f"test case_{n} ... ok\n" for n in range(500))
     short = shorten(f"{passing}test odd ... FAILED\n{passing}1 failed\n", BUDGET)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from runtime.fast import Regex
 
-_COMMAND_STARTS = ("$ ", "+ ")  # As a CI runner or `sh -x` echoes a command.
+_PROMPT = "$ "
+# Only the runner can say that a step passed. A failing test may well speak of status 0.
+_RUNNER_VERDICTS = ("The command ", "Command ")
 _EXIT = Regex(r"exit(?:ed)?(?: with)?(?: exit)?(?: code| status)?:? (\d{1,10})\b")
 _WARNINGS_ARE_ERRORS = Regex(
     r"warnings?,?[ -](?:\w+ ){0,2}as[ -](?:an )?error|warnings found and -werror"
@@ -25,11 +27,16 @@ def steps_of(lines: list[str]) -> list[Step]:
     steps = []
     command = None
     for at, line in enumerate(lines):
-        if line.startswith(_COMMAND_STARTS):
+        if line.startswith(_PROMPT):
             command = at
-        elif status := _EXIT.search(line):
+            continue
+        status = _EXIT.search(line)
+        if not status:
+            continue
+        failed = status[1] != "0"
+        if failed or line.startswith(_RUNNER_VERDICTS):
             first = at if command is None else command
-            steps.append(Step(first, at, failed=status[1] != "0"))
+            steps.append(Step(first, at, failed))
             command = None
     return steps
 
