@@ -116,8 +116,10 @@ def _context_watch(watch: ContextWatch) -> _Section:
     if watch.compactions:
         compactions = count(watch.compactions, "automatic compaction")
         headline = f"would warn before {watch.warned:,} of {compactions}"
-    manual = count(watch.manual_compactions, "manual compaction")
-    lines: list[str | Styled] = [f"{count(watch.reminders, 'reminder')} in all; {manual} left out."]
+    totals = f"{count(watch.reminders, 'reminder')} in all."
+    if watch.manual_compactions:
+        totals += f" Not counted: {count(watch.manual_compactions, 'manual compaction')}."
+    lines: list[str | Styled] = [totals]
     for each in watch.examples[:_EXAMPLES]:
         verdict = "warned" if each.warned else "unwarned"
         time = each.time[:_MINUTE].replace("T", " ")
