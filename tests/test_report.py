@@ -8,7 +8,7 @@ from ccsetup.claude.model import Use
 from ccsetup.report.usage import Usage
 from support import CCSETUP, bash, secret
 from terminal import CTRL_C, Terminal
-from transcripts import append, prompt
+from transcripts import append, prompt, reply
 
 
 def test_report_counts_what_claude_code_recorded_once(repo, home):
@@ -47,6 +47,10 @@ def test_report_and_logs_show_what_the_hooks_did(installed):
     assert (done["secrets_masked"], done["commands_stopped"]) == (2, 1)
     assert abs(done["characters_saved"] - (len(output) - len(short))) < 50
     assert "no transcripts" in installed.run("report").out
+    result = {"type": "tool_result", "tool_use_id": "1", "content": "x" * 9000}
+    use = {"type": "tool_use", "id": "1", "name": "Bash", "input": {"command": "make"}}
+    path = append(installed / "t.jsonl", reply(blocks=[use]), prompt([result]))
+    assert all(text in installed.run("report", path).out for text in ("5,000", "ccsetup replay"))
     assert len(installed.run("logs").out.splitlines()) == 3
     (line,) = installed.run("logs", "--hook", "guard").out.splitlines()
     assert line.endswith("deny    git-stash-drop: git stash clear")

@@ -14,6 +14,7 @@ from ccsetup.ui import show
 from ccsetup.ui.outcome import Block, Outcome, Styled, Table, count
 from runtime.masking import mask
 
+_USUAL_BUDGET = 4000  # What an estimate takes a shortened output to keep, where none is set.
 _ROWS = 6
 _LABEL_WIDTH = 28
 _NAME_WIDTH = 21  # Leaves room in a label for the number of calls.
@@ -27,7 +28,7 @@ class _Tuning:
     """The options that bear on a report. The defaults are for a repository without ccsetup."""
 
     limit: int | None = None
-    budget: int = 4000
+    budget: int = _USUAL_BUDGET
     skip: list[str] = field(default_factory=list)
     secret_patterns: list[str] = field(default_factory=list)
 
@@ -54,7 +55,8 @@ def _tuning(target: Target) -> _Tuning:
         return _Tuning()
     values = target.install().tuning.values
     squeeze, redact = values["squeeze"], values["redact"]
-    return _Tuning(squeeze["limit"], squeeze["budget"], squeeze["skip"], redact["patterns"])
+    budget = squeeze["budget"] or _USUAL_BUDGET
+    return _Tuning(squeeze["limit"], budget, squeeze["skip"], redact["patterns"])
 
 
 def _read(paths: list[Path], tuning: _Tuning) -> Usage:
