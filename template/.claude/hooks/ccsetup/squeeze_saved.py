@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import glob
-import hashlib
 import os
 import time
-from contextlib import suppress
+from binascii import crc32
 
 from runtime import Event, owned, state
 from runtime.masking import PLACEHOLDER_START
@@ -19,8 +17,11 @@ _DIGEST_CHARACTERS = 8
 
 
 def path_for(event: Event, text: str) -> str:
-    sessions = os.path.dirname(event.transcript_path) or _without_transcripts()
-    name = _name_for(text.encode(errors="replace"))
+    content = text.encode(errors="replace")
+    if sessions := os.path.dirname(event.transcript_path):
+        name = f"ccsetup-{crc32(content):08x}.txt"
+    else:
+        sessions, name = _without_transcripts(), _signed_name(content)
     return os.path.join(sessions, state.file_name(event.session_id), _FOLDER, name)
 
 
@@ -43,7 +44,10 @@ def _without_transcripts() -> str:
     return os.path.abspath(os.path.join(state.root(), "saved"))
 
 
-def _name_for(content: bytes) -> str:
+def _signed_name(content: bytes) -> str:
+    """A name that proves the file to be ours, in a folder that may hold other people's."""
+    import hashlib  # Slow to load.
+
     return f"ccsetup-{hashlib.sha256(content).hexdigest()[:_DIGEST_CHARACTERS]}.txt"
 
 
@@ -65,27 +69,37 @@ def _is_ours(path: str) -> bool:
         return True  # The folder is Claude Code's, which makes no such name.
     # The name comes from the content, as it was before any secret was masked.
     content = owned.read_start(path, _MOST_BYTES)
-    return name.startswith(_name_for(content)) or PLACEHOLDER_START.encode() in content
+    return name.startswith(_signed_name(content)) or PLACEHOLDER_START.encode() in content
 
 
 def _prune(sessions: str) -> None:
     """Bound what all of this project's sessions have saved."""
-    paths = glob.glob(os.path.join(glob.escape(sessions), "*", _FOLDER, "ccsetup-*.txt*"))
     oldest_kept = time.time() - _KEEP_SECONDS
     total_bytes = 0
-    with suppress(OSError):  # Another call is pruning too.
-        newest_first = sorted(filter(_is_ours, paths), key=os.path.getmtime, reverse=True)
+    try:
+        newest_first = sorted(_saved_in(sessions), key=os.path.getmtime, reverse=True)
         for rank, path in enumerate(newest_first):
             total_bytes += os.path.getsize(path)
             is_old = os.path.getmtime(path) < oldest_kept
             if is_old or total_bytes > _MOST_BYTES or rank >= _MOST_FILES:
                 _remove(path)
+    except OSError:
+        pass  # Another call is pruning too.
+
+
+def _saved_in(sessions: str) -> list[str]:
+    paths = []
+    for session in os.listdir(sessions):
+        folder = os.path.join(sessions, session, _FOLDER)
+        if os.access(folder, os.R_OK) and os.path.isdir(folder):
+            paths += [os.path.join(folder, name) for name in os.listdir(folder) if ".txt" in name]
+    return list(filter(_is_ours, paths))
 
 
 def _remove(path: str) -> None:
     os.remove(path)
     folder = os.path.dirname(path)
     if _is_in_state(path) and os.listdir(folder) in ([], [owned.GITIGNORE]):
-        with suppress(OSError):  # Something else is in the session's folder.
-            owned.remove_folder(folder)
-            os.rmdir(os.path.dirname(folder))
+        owned.remove_folder(folder)
+        if not os.listdir(session := os.path.dirname(folder)):
+            os.rmdir(session)
