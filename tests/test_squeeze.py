@@ -1,18 +1,15 @@
-import json
 import os
 import random
 import re
 import sys
 from pathlib import Path
 
-import pytest
-
 import squeeze_saved
 from ccsetup.claude.driver import text_of
 from ccsetup.claude.model import Use
 from runtime.bounded import MOST_BYTES, UNREAD_MARK, read_text
 from runtime.shorten import shorten
-from squeeze import is_exempt, shortened
+from squeeze import shortened
 from support import bash, noise, secret
 
 FAILURE = "src/parser.c:41:7: error: expected ';' before 'return'"
@@ -85,7 +82,9 @@ def test_any_text_keeps_the_budget():
     for seed in range(150):
         chance = random.Random(seed)
         text, budget = "".join(chance.choices(pieces, k=300)), chance.choice([500, 4000])
-        assert len(shortened(text, "make", "/saved.txt", budget)) <= budget, seed
+        for command in ("make", "git diff"):
+            short = shortened(text, command, "/saved.txt", budget)
+            assert short is None or len(short) <= budget, seed
 
 
 def test_more_failures_than_room_are_counted():
@@ -116,52 +115,6 @@ def test_real_pytest_output(repo):
     assert len(output) > 30_000
     for text in ("At index 1 diff: 2 != 3", "test_it.py:5: AssertionError", "1 failed, 400 passed"):
         assert text in short
-
-
-@pytest.mark.parametrize("flags", ["-uall", "-uall --short", "-uall --porcelain=v2"])
-def test_git_status_keeps_tracked_changes_and_counts_the_rest(installed, flags):
-    installed.write("kept.txt", "a")
-    installed.commit().write("kept.txt", "b")
-    for number in range(200):
-        installed.write(f"{'build/cache' if number % 4 else 'coverage'}/file_{number}.json", "")
-    output = installed.spawn("git", "status", *flags.split()).out
-    short = installed.after_bash(output, f"git status {flags}").stdout
-    assert all(text in short for text in ("kept.txt", "build/cache/ 150", "coverage/ 50"))
-    assert len(short) <= 0.06 * len(output)
-
-
-def test_a_long_diff_names_every_file(repo):
-    names = [f"src/module {number}.py" for number in range(60)]
-    for name in names:
-        repo.write(name, "".join(f"line {n} of {name}\n" for n in range(50)))
-    repo.git("add", ".")
-    short = shortened(repo.git("diff", "--cached"), "git diff --cached", "/saved.txt", 4000)
-    assert len(short) <= 4000
-    assert all(f"{name} +50 -0" in short for name in names)
-
-
-def test_large_json_keeps_its_structure():
-    text = json.dumps({"items": [{"id": n, "body": "x" * 900} for n in range(500)], "total": 500})
-    outline = json.loads(shortened(text, "curl", "/saved.txt", 4000).rpartition("\n")[0])
-    assert (outline["total"], outline["items"][0]["id"]) == (500, 0)
-    assert "of 500 items" in outline["items"][-1]
-
-
-@pytest.mark.parametrize(
-    ("command", "exempt"),
-    [
-        ("cat a.log", True),
-        ("cd src && sed -n '1,900p' a.py | head -500", True),
-        ("tail -n 900 a.log", True),
-        ("grep error /x/tool-results/ccsetup-1.txt", True),
-        ("terraform plan -out a", True),
-        ("make | tail -n 900", False),
-        ("cat a.log; make", False),
-        ("terraform apply", False),
-    ],
-)
-def test_what_claude_asked_to_read_is_left_alone(command, exempt):
-    assert is_exempt(command, "/", ["terraform plan"]) is exempt
 
 
 def test_past_the_stated_size_only_the_ends_are_read(tmp_path):

@@ -1,8 +1,6 @@
-"""Shortens long command output, keeps what explains a failure, and saves the whole of it."""
+"""Drops the noise from command output, and nothing that Claude asked to see. Saves the whole."""
 
 from __future__ import annotations
-
-import os
 
 from runtime import Event, Result, output
 from runtime.results import replace_response, watch_failed_commands
@@ -11,36 +9,26 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_NOTE_START = "[ccsetup: "
-_MANY_UNTRACKED = 200
-_VIEWERS = {"cat", "head", "tail", "nl", "bat", "less", "more", "get-content", "gc"}
-_SILENT = {"cd", "pushd", "popd", "echo", "printf", "true", "wc", "for", "pwd"}
+    from squeezing.choice import Output
+
+_USUAL_LIMIT = 700  # Below this, the note would take most of what could be saved.
+_PREVIEW_CHARACTERS = 2000  # What Claude Code shows of an output that it has moved to a file.
 
 
 def post_tool_use(event: Event) -> Result | None:
     response = event.payload.get("tool_response")
     if not isinstance(response, dict) or response.get("isImage"):
         return None
-    limit, text = event.options["limit"], _whole_output(response)
-    is_status = "status" in event.command and text.count("\n") >= _MANY_UNTRACKED - 1
-    if len(text) <= limit and not is_status:
+    text = _whole_output(response)
+    if len(text) <= (event.options["limit"] or _USUAL_LIMIT):
         return None
-    if is_exempt(event.command, event.cwd, event.options["skip"]):
+    given = _worth_a_look(event, text, is_persisted="persistedOutputPath" in response)
+    short = _saved_and_shortened(event, given) if given else None
+    if not given or not short:
         return None
-    if text.rpartition("\n")[2].startswith(_NOTE_START) and len(text) < 30_000:
-        return None  # A command that exits 1 and still counts as a success comes here twice.
-
-    import squeeze_saved
-
-    masked, path = event.mask(text), squeeze_saved.path_for(event, text)
-    budget = min(event.options["budget"], limit)
-    short = shortened(masked, event.command, path, budget, required=len(text) > limit)
-    if short is None or len(short) >= len(text):
-        return None
-    if path in short and not squeeze_saved.save(path, masked):
-        without_note = short.rpartition("\n")[0]
-        short = f"{without_note}\n{_NOTE_START}shortened; rerun with a filter for more]"
-    event.log(f"{len(text):,} characters to {len(short):,}", saved=_unseen(response, text, short))
+    shown = _PREVIEW_CHARACTERS if "persistedOutputPath" in response else given.host_limit
+    saved = max(min(shown, len(text)) - len(short), 0)
+    event.log(f"{len(text):,} characters to {len(short):,}", saved=saved)
     emptied = {"stderr": ""} if "stderr" in response else {}
     return replace_response({**output.with_text(response, short), **emptied})
 
@@ -49,25 +37,21 @@ def session_start(event: Event) -> Result | None:
     return watch_failed_commands() if event.options["failed-commands"] else None
 
 
-def shortened(text: str, command: str, path: str, budget: int, required: bool = True) -> str | None:
-    """`text` within `budget`, with a note that points to `path`."""
-    import squeeze_git
-    import squeeze_json
-    from runtime.bounded import UNREAD_MARK
-    from runtime.shorten import shorten
+def is_exempt(command: str, cwd: str, skip: list[str]) -> bool:
+    """Whether the output of `command` is left whole: it is no run, or is among `skip`."""
+    from squeezing.intent import RUN, Intent
 
-    saved = "only its two ends were read, and are" if UNREAD_MARK in text else "all of it is"
-    note = f"\n{_NOTE_START}shortened from {len(text):,} characters; {saved} in {path}]"
-    room = max(budget - len(note), 100)
-    if "git" in command and "status" in command:
-        summary = squeeze_git.status(text, note, required, _MANY_UNTRACKED)
-        if summary or not required:
-            return summary
-    if not required:
-        return None
-    is_git_diff = "git" in command and "diff --git " in text
-    short = squeeze_git.diff(text, room) if is_git_diff else squeeze_json.outline(text, room)
-    return (short or shorten(text, room)) + note
+    intent = Intent(command, cwd)
+    return intent.kind != RUN or intent.is_among(skip)
+
+
+def shortened(text: str, command: str, path: str, budget: int) -> str | None:
+    """What Claude gets if `command` fails with `text`; None if that is `text` itself."""
+    from squeezing.choice import Output, replacement
+    from squeezing.intent import Intent
+
+    failure = Output(text, Intent(command, "/"), failed=True, is_persisted=False)
+    return replacement(failure, path, budget, limit=None)
 
 
 def _whole_output(response: dict[str, Any]) -> str:
@@ -84,28 +68,28 @@ def _whole_output(response: dict[str, Any]) -> str:
     return "\n".join(filter(None, [text, response.get("stderr")]))
 
 
-def _unseen(response: dict[str, Any], text: str, short: str) -> int:
-    """Characters kept out of the context, against what Claude Code would have shown."""
-    shown = 2_000 if "persistedOutputPath" in response else len(text)
-    return max(min(shown, 30_000) - len(short), 0)
+def _worth_a_look(event: Event, text: str, is_persisted: bool) -> Output | None:
+    from squeezing import choice
+    from squeezing.intent import Intent
+
+    last_line = text[text.rfind("\n") + 1 :]
+    if last_line.startswith(choice.NOTE_START) and len(text) <= choice.HOST_LIMIT:
+        return None  # A command that exits 1 and still counts as a success comes here twice.
+    intent = Intent(event.command, event.cwd)
+    if intent.reads_saved_output or intent.is_among(event.options["skip"]):
+        return None
+    given = choice.Output(text, intent, event.failed_command, is_persisted)
+    return given if choice.may_change(given) else None
 
 
-def is_exempt(command: str, cwd: str, skip: list[str]) -> bool:
-    """Whether `command` only views files, reads saved output, or is among `skip`."""
-    from fnmatch import fnmatchcase
+def _saved_and_shortened(event: Event, given: Output) -> str | None:
+    import squeeze_saved
+    from squeezing import choice
 
-    from runtime.programs import programs
-
-    found = programs(command, cwd)
-    spellings = [command.strip(), *(program.text for program in found)]
-    patterns = [form for pattern in skip for form in (pattern, f"{pattern} *")]
-    if any(fnmatchcase(text, pattern) for text in spellings for pattern in patterns):
-        return True
-    sources = [each for each in found if each.name not in _SILENT]
-    if any("/tool-results/" in word.replace(os.sep, "/") for p in sources for word in p.arguments):
-        return True
-    names_a_file = any(not each.piped_from and each.stdin is None for each in sources)
-    return names_a_file and all(
-        each.name.lower() in _VIEWERS or (each.name == "sed" and "-n" in each.text)
-        for each in sources
-    )
+    path = squeeze_saved.path_for(event, given.text)
+    given.text = event.mask(given.text)
+    short = choice.replacement(given, path, event.options["budget"], event.options["limit"])
+    if short and not event.is_replay and not squeeze_saved.save(path, given.text):
+        without_note = short.rpartition("\n")[0]
+        return f"{without_note}\n{choice.NOTE_START}shortened; rerun with a filter for more]"
+    return short

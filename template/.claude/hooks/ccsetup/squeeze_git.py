@@ -1,92 +1,139 @@
-"""Shortens `git status` and `git diff`. The names of changed files outrank the budget."""
+"""Drops the noise from what git prints, and digests a diff or a log that is too long to show."""
 
 from __future__ import annotations
 
-from collections import Counter
-
 from runtime.fast import Regex
-from runtime.shorten import Excerpt
-from runtime.terminal import shown_lines
+from squeezing.lines import clipped, each_line, listed
 
-_STATUS_SHARE = 0.06
-_MOST_CHARACTERS = 25_000  # Claude Code itself cuts output at 30,000.
-_MOST_FOLDERS = 12
-_ADVICE = ('  (use "git ', "nothing added to commit", "no changes added to commit")
-_FILE_HEADER = Regex(r'diff --git "?\w/.{1,1000} "?\w/(.+?)"?\Z|diff --(?:git|cc) (.+)')
+_MANY_UNTRACKED = 200
+_CROWDED_FOLDER = 20
+_FOLDER_DEPTH = 2
+_LOCK_FILES = (
+    *(".lock", ".lockfile", "-lock.json", ".lock.json", "-lock.yaml", ".lock.hcl", "go.sum"),
+    *("go.work.sum", "npm-shrinkwrap.json", "Package.resolved", ".min.js", ".min.css", ".js.map"),
+)
+_SMALL_CHANGE = 1500  # Of a lock file, in characters. One version's bump is worth reading.
+_MOST_CHANGES = 200  # Shown for one file.
+_LINE_CHARACTERS = 200
+_FILE_HEADER = Regex(r'diff --git "?\w/.{1,1000} "?\w/(.+?)"?$|diff --(?:git|cc) (.+)')
+_PLAIN_HEADER = Regex(r"\+\+\+ ([^\t]+)")
+_HEADER = Regex(r"(?m)^diff --git .+\n(?:[^@d\n].*\n|d(?!iff ).*\n){0,8}(?=@@ )")
+_END_OF_HUNKS = Regex(r"\n(?![-+ @\\])")
+_COMMIT = Regex(r"(?m)^commit ([0-9a-f]{12})[0-9a-f]+.*\n(?:\S.*\n){1,6}\n {4}(.*)")
 
 
-def status(text: str, note: str, required: bool, many: int) -> str | None:
-    """Every tracked change, and the untracked files counted by folder."""
-    kept, untracked, listing = [], [], False
-    for line in shown_lines(text):
-        listing = line == "Untracked files:" or (listing and bool(line))
-        if line.startswith(("?? ", "? ")) or (listing and line.startswith("\t")):
-            untracked.append(line.lstrip("?").strip(' \t"'))
-        elif line and not listing and not line.startswith(_ADVICE):
-            kept.append(f"{line}\n")
-    tracked = "".join(kept)
-    if len(untracked) < (1 if required else many) or len(tracked) > _MOST_CHARACTERS:
+def without_crowded_folders(text: str) -> str:
+    """A status whose untracked files are counted where one folder holds many of them."""
+    kept = []
+    folders: dict[str, list[str]] = {}
+    is_listing = False
+    for line in each_line(text):
+        is_listing = line == "Untracked files:" or (is_listing and bool(line))
+        if line.startswith(("?? ", "? ")) or (is_listing and line.startswith("\t")):
+            folders.setdefault(_folder_of(line), []).append(line)
+        else:
+            kept.append(line)
+    untracked = sum(map(len, folders.values()))
+    if untracked < _MANY_UNTRACKED:
+        return text
+    return "\n".join([*kept, f"[{untracked:,} untracked:]", *_counted(folders)])
+
+
+def _folder_of(line: str) -> str:
+    parents = line.lstrip("?").strip(' \t"').rstrip("/").split("/")[:-1]
+    return "/".join(parents[:_FOLDER_DEPTH]) or "."
+
+
+def _counted(folders: dict[str, list[str]]) -> list[str]:
+    shown = []
+    for folder, lines in folders.items():
+        if len(lines) < _CROWDED_FOLDER:
+            shown += lines
+        else:
+            shown.append(f"{folder}/ {len(lines):,} files")
+    return shown
+
+
+def without_lock_files(text: str, command: str) -> str:
+    """A diff without the long hunks of generated files, unless `command` names the file."""
+    pieces = []
+    copied = 0
+    for header in _HEADER.finditer(text):
+        name = header[0].partition("\n")[0].rstrip('"\r').rpartition("/")[2]
+        if not name.endswith(_LOCK_FILES) or name in command or "lock" in command:
+            continue
+        after = _END_OF_HUNKS.search(text, header.end())
+        end = after.start() if after else len(text)
+        if end - header.end() > _SMALL_CHANGE:
+            added, removed = (text.count(f"\n{sign}", header.end(), end) for sign in "+-")
+            pieces.append(text[copied : header.end()])
+            pieces.append(f"[... a generated file's hunks hidden: +{added} -{removed}]")
+            copied = end
+    return "".join([*pieces, text[copied:]])
+
+
+class _File:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.added = 0
+        self.removed = 0
+        self.changes: list[str] = []
+
+    def read(self, line: str) -> None:
+        if line.startswith(("+++ ", "--- ")) or not line.startswith(("+", "-", "@@")):
+            return
+        self.added += line[0] == "+"
+        self.removed += line[0] == "-"
+        if len(self.changes) < _MOST_CHANGES and not self.path.endswith(_LOCK_FILES):
+            self.changes.append(clipped(line, _LINE_CHARACTERS))
+
+
+def diff(text: str, room: int, most: int) -> str | None:
+    """Every file with its counts and its first changes. The names alone may take `most`."""
+    files = _changed_files(text) if "\n@@ " in text else []
+    if not files:
         return None
-    if sum(line.lstrip("\t")[:1] != line[:1] or line[2:3] == " " for line in kept) < len(kept) - 20:
-        return None  # Most of this is another command's output.
-    room = int(len(text) * _STATUS_SHARE) - len(tracked)
-    if not required and len(note) + len(_by_folder(untracked, 3)) > room:
-        # The saved file's path would outweigh the summary, and git can list them again.
-        note = "\n[ccsetup: `git ls-files -o --exclude-standard` lists them]"
-    summaries = (_by_folder(untracked, most) + note for most in range(_MOST_FOLDERS, 3, -1))
-    return tracked + next((s for s in summaries if len(s) <= room), _by_folder(untracked, 3) + note)
+    heading = f"[{len(files):,} files changed, each with its counts and first changes]"
+    entries = [f"{file.path} +{file.added} -{file.removed}" for file in files]
+    spare = room - len(heading) - sum(len(entry) + 1 for entry in entries)
+    # The smallest first, so that what they do not need of their share goes to the others.
+    by_size = sorted(range(len(files)), key=lambda at: len(files[at].changes))
+    for done, at in enumerate(by_size):
+        changes = _first_changes(files[at], share=spare // (len(files) - done))
+        entries[at] += changes
+        spare -= len(changes)
+    return f"{heading}\n{listed(entries, most - len(heading) - 1, 'files')}"
 
 
-def _by_folder(paths: list[str], most: int) -> str:
-    parents = [path.rstrip("/").split("/")[:-1] for path in paths]
-    for depth in (3, 2, 1):
-        folders = Counter("/".join(parts[:depth]) or "." for parts in parents)
-        if len(folders) <= most:
-            break
-    largest = folders.most_common(most)
-    counts = [f"{folder}/ {count}" for folder, count in largest]
-    if others := len(folders) - len(largest):
-        counts.append(f"{len(paths) - sum(n for _, n in largest)} in {others} more folders")
-    return f"{len(paths)} untracked: {', '.join(counts)}"
+def _changed_files(text: str) -> list[_File]:
+    """None of them, if most of `text` is another command's output."""
+    pattern = _FILE_HEADER if "diff --git " in text or "diff --cc " in text else _PLAIN_HEADER
+    files: dict[str, _File] = {}
+    file = None
+    other_characters = 0
+    for line in each_line(text):
+        if header := pattern.match(line):
+            path = header[header.lastindex or 0]
+            file = files.setdefault(path, _File(path))
+        elif file and line[:1] in "+- @\\":
+            file.read(line)
+        elif not line.startswith(("index ", "new file", "rename ", "similarity ")):
+            other_characters += len(line)
+    return list(files.values()) if other_characters < len(text) / 2 else []
 
 
-def diff(text: str, room: int) -> str | None:
-    """A list of every file, then the first changes of as many files as fit."""
-    lines = shown_lines(text)
-    files: dict[str, list[int]] = {}
-    counts = None
-    for line in lines:
-        if line.startswith("diff --") and (header := _FILE_HEADER.match(line[:2100])):
-            counts = files.setdefault(header[1] or header[2], [0, 0])
-        elif counts and _is_change(line):
-            counts[line[0] == "-"] += 1
-    if not files or sum(line[:1] not in "+- @\\" for line in lines) > 20 * len(files) + 20:
-        return None  # Most of this is another command's output.
-    listing = "".join(f"{path} +{added} -{removed}\n" for path, (added, removed) in files.items())
-    if len(listing) > room - 50:
-        listing = "".join(f"{path}\n" for path in files)
-    if len(listing) > _MOST_CHARACTERS:
-        listing = listing[:_MOST_CHARACTERS].rpartition("\n")[0] + "\n"
-        listing += f"[... {len(files) - len(listing.splitlines()):,} more files]\n"
-    listing = f"[{len(files):,} files changed]\n{listing}"
-    if room - len(listing) < 200:
-        return listing[:-1]
-    excerpt = Excerpt(lines, room - len(listing))
-    return listing + excerpt.best(_worth(excerpt.lines), [False] * len(excerpt.lines), tail=False)
+def _first_changes(file: _File, share: int) -> str:
+    shown = ""
+    for line in file.changes:
+        if len(shown) + len(line) + len("\n\n[...]") > share:
+            return f"{shown}\n[...]" if "\n+" in shown or "\n-" in shown else ""
+        shown += f"\n{line}"
+    return shown
 
 
-def _is_change(line: str) -> bool:
-    return line.startswith(("+", "-")) and not line.startswith(("+++ ", "--- "))
-
-
-def _worth(lines: list[str]) -> list[float]:
-    """A file's header outranks its lines, so that no change is shown under another's name."""
-    worth, file_worth, changes = [], 1.0, 0
-    for line in lines:
-        if line.startswith("diff --"):
-            file_worth, changes = file_worth * 0.8, 0
-        changes += _is_change(line)
-        is_context = not (_is_change(line) or line.startswith("@@"))
-        weight = 3 if line.startswith("diff --") else 0.3 if is_context else 1
-        worth.append(file_worth * weight / (1 + changes / 8))
-    return worth
+def commits(text: str, room: int) -> str | None:
+    """A log of commits, as one line for each."""
+    if not text.startswith("commit "):
+        return None
+    lines = [f"{commit[1]} {clipped(commit[2])}" for commit in _COMMIT.finditer(text)]
+    return listed(lines, room, "commits") if len(lines) > 1 else None

@@ -1,0 +1,168 @@
+"""Tells from a command line whether Claude asked a question or started a run."""
+
+from __future__ import annotations
+
+import os
+
+from runtime.arguments import Arguments
+from runtime.fast import Regex
+from runtime.programs import SHELLS, Program, programs
+from squeezing import tools
+
+QUESTION = "question"
+RUN = "run"
+UNKNOWN = "unknown"
+_QUIET = "quiet"
+
+_WORD = Regex(r"[a-z0-9]+")
+_PYTHON = Regex(r"python[\d.]*|py")
+
+
+class Intent:
+    """What one command line is for. A question anywhere on it makes the whole of it one."""
+
+    def __init__(self, command: str, cwd: str) -> None:
+        self.command = command
+        self._programs = programs(command, cwd)
+        roles = {_role(program) for program in self._programs} - {_QUIET}
+        if QUESTION in roles:
+            self.kind = QUESTION
+        elif roles == {RUN}:
+            self.kind = RUN
+        else:
+            self.kind = UNKNOWN
+
+    def is_among(self, skip: list[str]) -> bool:
+        if not skip:
+            return False
+        from fnmatch import fnmatchcase
+
+        spellings = [self.command.strip()]
+        for program in self._programs:
+            spellings += [program.text, " ".join(_plain_words(program))]
+        patterns = [form for pattern in skip for form in (pattern, f"{pattern} *")]
+        return any(fnmatchcase(text, pattern) for text in spellings for pattern in patterns)
+
+    def starts(self, *words: str) -> bool:
+        """Whether one of its programs begins with these words, as in "git", "status"."""
+        return any(tuple(_plain_words(each)[: len(words)]) == words for each in self._programs)
+
+    @property
+    def reads_saved_output(self) -> bool:
+        return any("/tool-results/" in word.replace(os.sep, "/") for word in self._arguments)
+
+    @property
+    def is_filtered(self) -> bool:
+        names = {program.name.lower() for program in self._programs}
+        return bool(names & tools.FILTERS or self._flags & {"--jq", "-q", "--template"})
+
+    @property
+    def looks_closely(self) -> bool:
+        """Whether it singles out tests, or asks for what they print."""
+        names_a_test = any("::" in word for word in self._arguments)
+        return names_a_test or bool(self._flags & tools.CLOSE_LOOK_FLAGS)
+
+    @property
+    def answers_by_status(self) -> bool:
+        if not self._programs:
+            return False
+        name, *arguments = _plain_words(self._programs[-1])
+        if name == "git":
+            return bool(tools.ANSWERING_BY_STATUS_IN_GIT.intersection(arguments[:1]))
+        return name in tools.ANSWERING_BY_STATUS
+
+    @property
+    def _arguments(self) -> list[str]:
+        return [word for program in self._programs for word in program.arguments]
+
+    @property
+    def _flags(self) -> set[str]:
+        return _flags_in(self._arguments)
+
+
+def _role(program: Program) -> str:
+    name, *arguments = _plain_words(program)
+    if not name or name in tools.QUIET or (program.piped_from and name in tools.PASSING_ON):
+        return _QUIET
+    if name == "git" and tools.QUIET_IN_GIT.intersection(arguments[:1]):
+        return _QUIET
+    if name in tools.READERS:
+        return _QUIET if _only_copies_its_input(program) else QUESTION
+    if _flags_in(arguments) & tools.QUESTION_FLAGS:
+        return QUESTION
+    return _role_by_task(name, arguments)
+
+
+def _only_copies_its_input(program: Program) -> bool:
+    """As `cat` does with the text of a commit message, or of a new file."""
+    return program.name == "cat" and not program.arguments
+
+
+def _role_by_task(name: str, arguments: list[str]) -> str:
+    task = _task_in(arguments)
+    if name in tools.INTERPRETERS:
+        return _role_of_interpreter(name, arguments, script=os.path.basename(task))
+    if "/" in task or "." in task:
+        task = ""  # A file or a package, whose name says nothing of what is done with it.
+    if name in tools.RUNNERS:
+        return QUESTION if _words_in(task) & tools.QUESTION_WORDS else RUN
+    return _role_by_name(task if name in tools.TASK_RUNNERS else name)
+
+
+def _task_in(arguments: list[str]) -> str:
+    operands = Arguments(arguments, tools.FLAGS_WITH_A_VALUE).operands
+    return next((word for word in operands if word not in tools.BEFORE_A_TASK), "")
+
+
+def _role_of_interpreter(name: str, arguments: list[str], script: str) -> str:
+    if name in SHELLS and "-c" in arguments:
+        return _QUIET  # The programs of its script are listed too.
+    if name == "node" and "--test" in arguments:
+        return RUN
+    if _flags_in(arguments) & {"-c", "-e", "-p", "-r"}:
+        return UNKNOWN  # The operand is code.
+    return _role_by_name(script)
+
+
+def _role_by_name(name: str) -> str:
+    words = _words_in(name)
+    if words & tools.QUESTION_WORDS:
+        return QUESTION
+    # Claude writes programs such as `check_rows.py` to find something out.
+    is_program = name.endswith((".py", ".js", ".mjs", ".ts", ".rb", ".go", ".php"))
+    if words & tools.RUN_WORDS and not is_program:
+        return RUN
+    return UNKNOWN
+
+
+def _plain_words(program: Program) -> list[str]:
+    """The program's name and arguments, without a launcher such as `npx`, or git's own flags."""
+    words = [program.name.lower(), *program.arguments]
+    if words[0] == "git":
+        return ["git", *_from_first_operand(words[1:])]
+    while True:
+        if _PYTHON.fullmatch(words[0]):
+            words[0] = "python"
+        launched = _launched(words)
+        if not launched:
+            return words
+        words = [os.path.basename(launched[0]), *launched[1:]]
+
+
+def _launched(words: list[str]) -> list[str]:
+    for length in (1, 2):
+        if " ".join(words[:length]) in tools.LAUNCHERS:
+            return _from_first_operand(words[length:])
+    return []
+
+
+def _from_first_operand(words: list[str]) -> list[str]:
+    return Arguments(words, tools.FLAGS_WITH_A_VALUE, stop_at_operand=True).operands
+
+
+def _flags_in(arguments: list[str]) -> set[str]:
+    return {word.partition("=")[0] for word in arguments if word.startswith("-")}
+
+
+def _words_in(name: str) -> set[str]:
+    return {word[0] for word in _WORD.finditer(name.lower())}

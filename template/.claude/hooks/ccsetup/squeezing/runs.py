@@ -1,0 +1,125 @@
+"""Shortens the output of tests, builds and installs."""
+
+from __future__ import annotations
+
+from runtime.fast import Regex
+from squeezing import routine
+from squeezing.lines import Selection, each_line
+
+# Up to this size, whatever a passing run says besides its routine lines is kept.
+_SHORT_REPORT = 2500
+_START_CHARACTERS = 100
+_END_CHARACTERS = 600
+_WARNING_LINES = 6
+_MOST_ALIKE = 3
+_MOST_NOTABLE = 500
+_MOST_RESULTS = 20
+_READ_CHARACTERS = 400
+
+# In lower case. A pipe hides the exit status, so any word of trouble counts.
+_TROUBLE_WORDS = (
+    *("error", "fail", "fatal", "panic", "exception", "traceback", "not ok", "err!", "abort"),
+    *("segmentation", "killed", "timed out", "undefined", "cannot", "not found", "denied"),
+    *("sanitizer", "data race", "*** ", "\u2717", "\u2718", "\u2716", "\u2715", "\xd7", "\u274c"),
+)
+_NO_TROUBLE = Regex(
+    r"\b(?:0|no) (?:errors?|fail\w*|tests failed)|(?:errors?|fail\w*)[:=]? +0\b"
+    r"|[\w/.=-]+(?:error|fail|exception)[\w/-]*(?![\w:])|(?:error|fail|exception)s?[_/-]|xfail"
+)
+_WARNING_WORDS = ("warn", "deprecat", "vulnerab", "skipped", "flaky")
+# What Claude may go on to use: an address, a hash, a file that was made, a total.
+_RESULT = Regex(
+    r"https?://|\b[0-9a-f]{7,64}\b|\b(?:wrote|written|saved|created|generated|installed|built"
+    r"|tagged|naming to|published|added|passed|total|coverage|test result|tests run)\b| -> "
+)
+_DIGITS = Regex(r"\d+")
+
+
+def shortened(text: str, room: int, failed: bool, looks_closely: bool = False) -> str:
+    report = routine.folded(text, room)
+    if report is not None and (looks_closely or len(report) <= _SHORT_REPORT):
+        return report
+    if not failed and not shows_trouble(text):
+        return _summary(text, room, ending=room if looks_closely else _END_CHARACTERS)
+    if report is not None:
+        return report
+    from runtime.shorten import shorten
+
+    return shorten(text, room)
+
+
+def shows_trouble(text: str) -> bool:
+    lower = text.lower()
+    words = [word for word in _TROUBLE_WORDS if word in lower]
+    if not words:
+        return False
+    for line in each_line(text):
+        lower = line[:_READ_CHARACTERS].lower()
+        if not _has_any(lower, words) or routine.is_routine(line):
+            continue
+        if _has_any(_NO_TROUBLE.sub("", lower), words):
+            return True
+    return False
+
+
+def _has_any(text: str, words: list[str] | tuple[str, ...]) -> bool:
+    return any(map(text.__contains__, words))
+
+
+def _summary(text: str, room: int, ending: int) -> str:
+    """A passing run's two ends, its warnings and its results."""
+    selection = Selection(text, room)
+    selection.add_end(min(ending, room // 2))
+    selection.add_start(_START_CHARACTERS)
+    notable = _Notable()
+    for number, line in enumerate(each_line(text)):
+        notable.read(number, line)
+    for number, line in notable.results[-_MOST_RESULTS:] + notable.warnings + notable.details:
+        selection.add(number, line)
+    return selection.shown()
+
+
+class _Notable:
+    """Collects warnings, the lines around them, and results: only a few of each that are alike."""
+
+    def __init__(self) -> None:
+        self.warnings: list[tuple[int, str]] = []
+        self.details: list[tuple[int, str]] = []
+        self.results: list[tuple[int, str]] = []
+        self._seen: dict[str, int] = {}
+        self._details_left = 0
+        self._heading: tuple[int, str] | None = None
+
+    def read(self, number: int, line: str) -> None:
+        if not line.strip() or routine.is_routine(line):
+            self._details_left = 0
+            return
+        lower = line[:_READ_CHARACTERS].lower()
+        is_indented = line[0].isspace()
+        if _has_any(lower, _WARNING_WORDS):
+            self._read_warning(number, line, is_indented)
+        elif self._details_left and is_indented:
+            self._details_left -= 1
+            self.details.append((number, line))
+        else:
+            self._details_left = 0
+            if _RESULT.search(lower) and self._is_new(line, self.results):
+                self.results.append((number, line))
+        if not is_indented:
+            self._heading = (number, line)
+
+    def _read_warning(self, number: int, line: str, is_indented: bool) -> None:
+        if not self._is_new(line, self.warnings):
+            self._details_left = 0
+            return
+        if is_indented and self._heading:  # Linters name the file once, above its warnings.
+            self.warnings.append(self._heading)
+        self.warnings.append((number, line))
+        self._details_left = _WARNING_LINES
+
+    def _is_new(self, line: str, found: list[tuple[int, str]]) -> bool:
+        if len(found) >= _MOST_NOTABLE:
+            return False
+        shape = _DIGITS.sub("0", line[:_READ_CHARACTERS])
+        self._seen[shape] = self._seen.get(shape, 0) + 1
+        return self._seen[shape] <= _MOST_ALIKE

@@ -1,0 +1,88 @@
+"""Which programs run things and which answer questions. A program that is not here is unknown."""
+
+from __future__ import annotations
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# They print little, so they do not decide what a command line is for.
+QUIET = _words(
+    "cd pushd popd echo printf true false : for pwd export set unset source . sleep wait exit "
+    "mkdir rm cp mv touch chmod ln kill test [ [[ wc date which eval trap gofmt goimports"
+)
+QUIET_IN_GIT = _words("add commit push pull fetch checkout switch restore merge rebase rm mv")
+# After a pipe, they pass on a part of the output without choosing by its content.
+PASSING_ON = _words("head tail tee cat less more select-object out-string")
+# They choose by content, so every line that is left was asked for.
+FILTERS = _words(
+    "grep egrep fgrep rg ag ack jq yq awk sed cut sort uniq select-string findstr where-object"
+)
+READERS = FILTERS | _words(
+    "cat head tail nl bat less more get-content gc ls find fd tree du df ps lsof stat diff "
+    "git gh glab curl wget http kubectl aws gcloud az psql mysql sqlite3 journalctl env printenv"
+)
+# Claude Code counts their exit status 1 as an answer, and not as a failure.
+ANSWERING_BY_STATUS = _words("grep egrep fgrep rg find diff test [")
+ANSWERING_BY_STATUS_IN_GIT = _words("diff grep")
+
+# Whatever their operands, these test, build or check.
+RUNNERS = _words(
+    "pytest py.test unittest tox nox jest vitest mocha ava karma rspec phpunit pest ctest bats "
+    "gotestsum ginkgo tsc webpack rollup esbuild tsup make gmake ninja cmake meson msbuild "
+    "xcodebuild mvn mvnw gradle gradlew sbt ant gcc g++ cc clang clang++ rustc javac "
+    "eslint ruff mypy pyright flake8 pylint rubocop golangci-lint pre-commit sphinx-build"
+)
+# For these, the subcommand or the name of the task decides.
+TASK_RUNNERS = _words(
+    "npm pnpm yarn bun deno turbo nx lerna ng next vite astro nuxt playwright cypress biome "
+    "cargo go dotnet swift zig flutter dart mix stack cabal lein bazel rake rails composer "
+    "pip pip3 uv poetry pdm pipenv hatch conda mamba micromamba gem bundle pod "
+    "apt apt-get dnf yum apk brew mise just task docker podman docker-compose terraform tofu"
+)
+# Their first operand is a script, whose name decides.
+INTERPRETERS = _words("sh bash zsh dash python node tsx ruby php pwsh")
+# What comes before the program that a package manager starts.
+LAUNCHERS = (
+    "npx",
+    "bunx",
+    "uvx",
+    "python -m",
+    "uv run",
+    "poetry run",
+    "pdm run",
+    "pipenv run",
+    "bundle exec",
+    "npm exec",
+    "pnpm exec",
+    "pnpm dlx",
+    "bun x",
+)
+# What may come between a task runner and its task.
+BEFORE_A_TASK = _words("run run-script compose buildx pip mod")
+FLAGS_WITH_A_VALUE = (
+    "-C -c -f -F -w --file --filter --prefix --cwd --dir --directory --workspace --project "
+    "--with --extra --group --python --git-dir --work-tree --namespace"
+)
+
+# Words in the name of a task or a script.
+RUN_WORDS = _words(
+    "test tests spec e2e build rebuild compile install i ci add update upgrade sync restore "
+    "check checks typecheck tsc lint clippy vet fmt format verify tidy download pull apply "
+    "clean package publish pytest jest vitest nextest"
+)
+QUESTION_WORDS = _words(
+    "help list ls show print log logs status info tree tasks dependencies dependency outdated "
+    "why explain diff config query version"
+)
+# With one of these flags, a runner runs nothing, or its report is the answer.
+QUESTION_FLAGS = _words(
+    "--help -h --version --list -list --list-tests --listTests --collect-only --co --fixtures "
+    "--dry-run --showConfig --print-config --json --diff --statistics -E"
+)
+# With one of these, Claude wants to read what the tests print.
+CLOSE_LOOK_FLAGS = _words(
+    "-run -k -s -t -bench -cover --nocapture --no-capture --capture --show-output --grep --tests "
+    "--testNamePattern --test-name-pattern --cov --coverage --durations -Dtest"
+)
