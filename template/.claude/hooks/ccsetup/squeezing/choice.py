@@ -8,9 +8,10 @@ from squeezing.intent import RUN, UNKNOWN, Intent
 NOTE_START = "[ccsetup: "
 # What Claude Code shows whole.
 HOST_LIMIT = 30_000
-_HOST_LIMIT_IF_FAILED = 10_000
+_HOST_LIMIT_IF_FAILED = 10_000 - len("Exit code 255\n")
 
-_USUAL_BUDGET = 8000
+_RUN_BUDGET = 10_000  # A failure gets as much room as Claude Code would give it.
+_DIGEST_BUDGET = 8000
 _MOST_FOR_NAMES = 25_000
 _LEAST_ROOM = 100
 _LEAST_SAVING = 150
@@ -41,7 +42,7 @@ def replacement(output: Output, path: str, budget: int | None, limit: int | None
     """The text with its note, or None to leave the output alone. None is also an option not set."""
     short: str | None
     if _is_run(output):
-        short = _run(output, path, min(budget or _USUAL_BUDGET, limit or HOST_LIMIT))
+        short = _run(output, path, min(budget or _RUN_BUDGET, limit or HOST_LIMIT))
     else:
         short = _question(output, path, budget)
     return short if short and len(short) + _LEAST_SAVING <= len(output.text) else None
@@ -78,7 +79,7 @@ def _question(output: Output, path: str, budget: int | None) -> str | None:
     if not output.is_cut:
         return None
     note = _note("shortened to a digest", output.text, path)
-    room = _room(min(budget or _USUAL_BUDGET, most), note)
+    room = _room(min(budget or _DIGEST_BUDGET, most), note)
     return questions.digest(text, room, _room(min(most, _MOST_FOR_NAMES), note)) + note
 
 
