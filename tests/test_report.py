@@ -13,8 +13,9 @@ from transcripts import append, prompt, reply
 
 def test_report_counts_what_claude_code_recorded_once(repo, home):
     path = repo.write("a.txt", "hello\n")
+    repo.write("Makefile", "all:\n\t@seq 3000\n")
     steps = (
-        bash(f"seq 3000 # {secret()}"),
+        bash(f"make # {secret()}"),
         bash("git status"),
         Use("Read", {"file_path": str(path)}),
     )
@@ -27,8 +28,8 @@ def test_report_counts_what_claude_code_recorded_once(repo, home):
     report = repo.run("report", "--json").json
     assert (report["transcripts"], report["unreadable_lines"]) == (2, 1)
     assert report["by_tool"][0] == {"name": "Bash", "characters": len(long + status), "calls": 2}
-    assert [each["name"] for each in report["by_command"]] == ["seq", "git status"]
-    assert report["largest"][0]["input"] == "seq 3000 # [REDACTED:github-token]"
+    assert [each["name"] for each in report["by_command"]] == ["make", "git status"]
+    assert report["largest"][0]["input"] == "make # [REDACTED:github-token]"
     assert report["tool_output_share"] > 0.9
     saved = {each["limit"]: each["characters_saved"] for each in report["squeeze_estimates"]}
     assert (saved[2000], saved[8000], saved[16000]) == (len(long) - 2000, len(long) - 4000, 0)
