@@ -134,6 +134,38 @@ def test_a_long_passing_run_keeps_warnings_and_results():
     assert len(short) < 1500
 
 
+LOGGED_ERRORS = numbered("[api] Error: request {n} was refused", 200)
+
+
+@pytest.mark.parametrize("verdict", [" 9 pass\n 0 fail", "Tests: 9 passed, 9 total", "OK"])
+def test_a_passing_verdict_outranks_logged_errors(verdict):
+    short = seen(f"{LOGGED_ERRORS}{verdict}", "npm test")
+    assert verdict in short
+    assert len(short) < 1500
+
+
+@pytest.mark.parametrize(
+    ("command", "before", "verdict"),
+    [
+        ("npm test | tail -300", "", " 9 pass\n 1 fail"),
+        ("npm test | tail -300", "", "1 failed, 9 passed in 1s"),
+        ("npm test | tail -300", "", "9 passed\nERROR: coverage is too low"),
+        ("make test | tail -300", "FAIL first_suite\n", "9 passed"),
+        ("npm run lint; npm test", "", "9 passed"),
+    ],
+)
+def test_a_verdict_that_may_not_be_the_whole_story_hides_nothing(command, before, verdict):
+    text = f"{before}{LOGGED_ERRORS}{verdict}"
+    assert seen(text, command) == text
+
+
+def test_a_commit_keeps_its_hash_after_its_hooks_tests():
+    created = numbered(" create mode 100644 src/file_{n}.py", 30)
+    short = seen(f"{LOGGED_ERRORS}9 passed\n[main 1a2b3c4] Fix\n{created}", "git commit -m Fix")
+    assert "[main 1a2b3c4] Fix" in short
+    assert len(short) < 1500
+
+
 def test_what_a_chosen_test_prints_stays():
     printed = numbered("    state {n}", 300)
     assert printed in seen(PASSES + printed, "pytest -s -k one")

@@ -62,7 +62,7 @@ def _run(output: Output, path: str, budget: int) -> str:
 
     note = _note("shortened", output.text, path)
     room = _room(min(budget, output.host_limit), note)
-    return runs.shortened(output.text, room, output.failed, output.intent.looks_closely) + note
+    return runs.shortened(output.text, room, output.failed, output.intent) + note
 
 
 def _question(output: Output, path: str, budget: int | None) -> str | None:

@@ -63,6 +63,12 @@ class Intent:
         return names_a_test or bool(self._flags & tools.CLOSE_LOOK_FLAGS)
 
     @property
+    def may_go_on_after_a_failure(self) -> bool:
+        """If so, the verdict at the end of the output may be only the last run's."""
+        runs = [program for program in self._programs if _role(program) == RUN]
+        return len(runs) > 1 and any(mark in self.command for mark in (";", "||", "\n"))
+
+    @property
     def answers_by_status(self) -> bool:
         if not self._programs:
             return False
@@ -84,13 +90,19 @@ def _role(program: Program) -> str:
     name, *arguments = _plain_words(program)
     if not name or name in tools.QUIET or (program.piped_from and name in tools.PASSING_ON):
         return _QUIET
-    if name == "git" and tools.QUIET_IN_GIT.intersection(arguments[:1]):
-        return _QUIET
+    if name == "git":
+        return _role_in_git(subcommand="".join(arguments[:1]))
     if name in tools.READERS:
         return _QUIET if _only_copies_its_input(program) else QUESTION
     if _flags_in(arguments) & tools.QUESTION_FLAGS:
         return QUESTION
     return _role_by_task(name, arguments)
+
+
+def _role_in_git(subcommand: str) -> str:
+    if subcommand in tools.RUNNING_HOOKS_IN_GIT:
+        return RUN
+    return _QUIET if subcommand in tools.QUIET_IN_GIT else QUESTION
 
 
 def _only_copies_its_input(program: Program) -> bool:

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from runtime.fast import Regex
+from runtime.terminal import without_colour
 from squeezing import routine
+from squeezing.intent import Intent
 from squeezing.lines import Selection, each_line
 
 # Up to this size, whatever a passing run says besides its routine lines is kept.
 _SHORT_REPORT = 2500
 _START_CHARACTERS = 100
 _END_CHARACTERS = 600
+_VERDICT_CHARACTERS = 1500
 _WARNING_LINES = 6
 _MOST_ALIKE = 3
 _MOST_NOTABLE = 500
-_MOST_RESULTS = 20
+_MOST_RESULTS = 12
 _READ_CHARACTERS = 400
 
 # In lower case. A pipe hides the exit status, so any word of trouble counts.
@@ -26,6 +29,13 @@ _NO_TROUBLE = Regex(
     r"\b(?:0|no) (?:errors?|fail\w*|tests failed)|(?:errors?|fail\w*)[:=]? +0\b"
     r"|[\w/.=-]+(?:error|fail|exception)[\w/-]*(?![\w:])|(?:error|fail|exception)s?[_/-]|xfail"
 )
+_PASSED = Regex(r"(?m)\b[1-9]\d* pass(?:ed|ing)?\b|BUILD SUCCESS|Passed!|\b0 failures\b|^OK\b")
+# What runners and compilers say. After a word, as in "job 3 failed", a number is no count.
+_FAILED = Regex(
+    r"(?<![a-z] )\b[1-9]\d* (?:fail(?:ed|ing|ures?)?|errors?)(?:$|[,;.|]| [|(]| in )"
+    r"|FAIL|Failed!|\(fail\)|not ok|Found [1-9]\d* error|error [A-Z]+\d|:\d+:? error\b"
+    r"|exited with code [1-9]|Unhandled|Sanitizer"
+)
 _WARNING_WORDS = ("warn", "deprecat", "vulnerab", "skipped", "flaky")
 # What Claude may go on to use: an address, a hash, a file that was made, a total.
 _RESULT = Regex(
@@ -35,17 +45,35 @@ _RESULT = Regex(
 _DIGITS = Regex(r"\d+")
 
 
-def shortened(text: str, room: int, failed: bool, looks_closely: bool = False) -> str:
+def shortened(text: str, room: int, failed: bool, intent: Intent) -> str:
     report = routine.folded(text, room)
-    if report is not None and (looks_closely or len(report) <= _SHORT_REPORT):
+    if report is not None and (intent.looks_closely or len(report) <= _SHORT_REPORT):
         return report
-    if not failed and not shows_trouble(text):
-        return _summary(text, room, ending=room if looks_closely else _END_CHARACTERS)
+    if not failed and (summary := _summary_if_passed(text, room, intent)):
+        return summary
     if report is not None:
         return report
     from runtime.shorten import shorten
 
     return shorten(text, room)
+
+
+def _summary_if_passed(text: str, room: int, intent: Intent) -> str | None:
+    if intent.looks_closely:
+        return None if shows_trouble(text) else _summary(text, room, ending=room)
+    if _tests_passed(text) and not intent.may_go_on_after_a_failure:
+        return _summary(text, min(room, _SHORT_REPORT), _END_CHARACTERS)
+    return None if shows_trouble(text) else _summary(text, room, _END_CHARACTERS)
+
+
+def _tests_passed(text: str) -> bool:
+    """A runner's verdict outranks the errors that tests of error handling log on their way."""
+    ending = without_colour(text[-_VERDICT_CHARACTERS:])
+    verdict = _PASSED.search(ending)
+    if not verdict:
+        return False
+    from_its_line = ending[ending.rfind("\n", 0, verdict.start()) + 1 :]
+    return not shows_trouble(from_its_line) and not any(map(_FAILED.search, each_line(text)))
 
 
 def shows_trouble(text: str) -> bool:

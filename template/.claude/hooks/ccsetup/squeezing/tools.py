@@ -12,7 +12,9 @@ QUIET = _words(
     "cd pushd popd echo printf true false : for pwd export set unset source . sleep wait exit "
     "mkdir rm cp mv touch chmod ln kill test [ [[ wc date which eval trap gofmt goimports"
 )
-QUIET_IN_GIT = _words("add commit push pull fetch checkout switch restore merge rebase rm mv")
+QUIET_IN_GIT = _words("add pull fetch checkout switch restore merge rebase rm mv")
+# When these print much, it is the tests and linters of the repository's own hooks.
+RUNNING_HOOKS_IN_GIT = _words("commit push")
 # After a pipe, they pass on a part of the output without choosing by its content.
 PASSING_ON = _words("head tail tee cat less more select-object out-string")
 # They choose by content, so every line that is left was asked for.
@@ -21,7 +23,7 @@ FILTERS = _words(
 )
 READERS = FILTERS | _words(
     "cat head tail nl bat less more get-content gc ls find fd tree du df ps lsof stat diff "
-    "git gh glab curl wget http kubectl aws gcloud az psql mysql sqlite3 journalctl env printenv"
+    "gh glab curl wget http kubectl aws gcloud az psql mysql sqlite3 journalctl env printenv"
 )
 # Claude Code counts their exit status 1 as an answer, and not as a failure.
 ANSWERING_BY_STATUS = _words("grep egrep fgrep rg find diff test [")
