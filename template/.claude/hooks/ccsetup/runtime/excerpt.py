@@ -10,8 +10,6 @@ from runtime.skim import SKIPPED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     from runtime.skim import Skipped
 
 _LONGEST_LINE = 500
@@ -29,7 +27,7 @@ _SAID_ALREADY = 0.3  # What is left of a line's worth once the same text is kept
 _SHORT_LINE_ALLOWANCE = 20  # Keeps a marker from counting too much against a very short line.
 
 
-def cut(line: str, width: int) -> str:
+def _cut(line: str, width: int) -> str:
     """A long line's start and end, and the first failure between them."""
     if len(line) <= width:
         return line
@@ -63,7 +61,7 @@ def _width(lines: list[str], budget: int) -> int:
 class Excerpt:
     """Chooses lines by their worth. A run of equal lines counts as one line."""
 
-    def __init__(self, lines: list[str], budget: int, skipped: Sequence[Skipped] = ()) -> None:
+    def __init__(self, lines: list[str], budget: int, skipped: list[Skipped]) -> None:
         distinct: list[str] = []
         self._lines_before = [0]  # In the log, for each of `self.lines` and for the end.
         self._skipped: dict[int, Skipped] = {}
@@ -71,20 +69,20 @@ class Excerpt:
             if not distinct or line != distinct[-1]:
                 distinct.append(line)
                 self._lines_before.append(self._lines_before[-1])
-            if skipped and line == SKIPPED:
+            if line == SKIPPED:
                 stretch = skipped[len(self._skipped)]
                 self._skipped[len(distinct) - 1] = stretch
                 self._lines_before[-1] += stretch.lines
             else:
                 self._lines_before[-1] += 1
         width = _width(distinct, budget)
-        self.lines = [cut(line, width) for line in distinct]
+        self.lines = [_cut(line, width) for line in distinct]
         self._budget = budget
         self._used = 0
         self._kept: list[int] = []  # Sorted.
         self._failures_before = [0]
 
-    def best(self, worth: list[float], failures: list[bool], tail: bool = True) -> str:
+    def best(self, worth: list[float], failures: list[bool]) -> str:
         """The two ends, and then the worthiest lines that fit. One of no worth is left out."""
         everything = range(len(self.lines))
         if not self._skipped and sum(map(len, self.lines)) < self._budget:
@@ -93,8 +91,7 @@ class Excerpt:
                 return whole[:-1]
         self._count(failures)
         self._used = len(self._gap(0, len(self.lines)))
-        if tail:
-            self._keep_end(everything[::-1][:_END_LINES], _TAIL_SHARE)
+        self._keep_end(everything[::-1][:_END_LINES], _TAIL_SHARE)
         self._keep_end(everything[:_END_LINES], _HEAD_SHARE)
         self._keep_worthiest(worth)
         return self._text()

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from runtime.excerpt import Excerpt, cut
+from runtime.excerpt import Excerpt
 from runtime.rating import rate
 from runtime.skim import skim
-
-__all__ = ["Excerpt", "cut", "shorten"]
 
 
 def shorten(text: str, budget: int) -> str:
