@@ -27,6 +27,7 @@ MANY_LINES = 2_000_000
 LINE_SHAPES = {
     "numbers": "{n}\n",
     "coloured tests": "\x1b[32m\u2713\x1b[0m test {n}\n",
+    "emoji": "built part {n} of the site \U0001f389\n",
     "all failures": "FAILED tests/test_a.py::test_{n} - assert 1 == 2\n",
 }
 # A child's peak starts at its parent's size, so a small process starts the hook.

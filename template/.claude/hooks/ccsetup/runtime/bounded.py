@@ -19,20 +19,27 @@ def read_text(file: IO[bytes]) -> str:
     file.seek(0)
     if size <= MOST_BYTES:
         return file.read().decode(errors="replace")
-    start = file.read(_HALF).decode(errors="replace")
-    file.seek(-_HALF, os.SEEK_END)
-    end = file.read().decode(errors="replace")
-    return _joined(start, end, size)
+    return _read_ends(file, size).decode(errors="replace")
 
 
 def two_ends(text: str) -> str:
     if len(text) <= MOST_BYTES:
         return text
-    return _joined(text[:_HALF], text[-_HALF:], len(text))
+    start = text[:_HALF].encode(errors="replace")
+    end = text[-_HALF:].encode(errors="replace")
+    return _joined(start, end, len(text)).decode()
 
 
-def _joined(start: str, end: str, size: int) -> str:
+def _read_ends(file: IO[bytes], size: int) -> bytes:
+    """Joined as bytes, since one emoji makes every copy of a text four times as large."""
+    start = file.read(_HALF)
+    file.seek(-_HALF, os.SEEK_END)
+    return _joined(start, file.read(), size)
+
+
+def _joined(start: bytes, end: bytes, size: int) -> bytes:
     # Cut at line ends where there are some: half a secret would not be recognised.
-    start = start.rpartition("\n")[0] or start
-    end = end.partition("\n")[2] or end
-    return f"{start}\n{UNREAD_MARK}, which has {size:,} bytes]\n{end}"
+    start = start.rpartition(b"\n")[0] or start
+    end = end.partition(b"\n")[2] or end
+    mark = f"{UNREAD_MARK}, which has {size:,} bytes]"
+    return b"\n".join([start, mark.encode(), end])

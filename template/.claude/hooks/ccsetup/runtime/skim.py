@@ -19,12 +19,12 @@ class Skipped:
 
 def skim(text: str) -> tuple[list[str], list[Skipped]]:
     """The start, the end, and the pages around each new kind of failure; and what lay between."""
-    all_pages = list(pages(text))
-    failures, wanted = _survey(all_pages[:-_LAST_PAGES])
+    early_pages = sum(1 for _ in pages(text)) - _LAST_PAGES
+    failures, wanted = _survey(text, early_pages)
     lines: list[str] = []
     skipped: list[Skipped] = []
-    for number, page in enumerate(all_pages):
-        if number in wanted or number >= len(failures):
+    for number, page in enumerate(pages(text)):
+        if number in wanted or number >= early_pages:
             lines += shown_lines(page)
             continue
         if lines[-1] != SKIPPED:
@@ -35,12 +35,12 @@ def skim(text: str) -> tuple[list[str], list[Skipped]]:
     return lines, skipped
 
 
-def _survey(early_pages: list[str]) -> tuple[list[int], set[int]]:
-    """How many failures each page has, and the numbers of the pages to read."""
+def _survey(text: str, early_pages: int) -> tuple[list[int], set[int]]:
+    """How many failures each early page has, and the numbers of the pages to read."""
     counts = []
     wanted = {0}
     kinds: set[str] = set()
-    for number, page in enumerate(early_pages):
+    for number, page in zip(range(early_pages), pages(text)):
         failures = list(filter(is_failure, map(unstamped, shown_lines(page))))
         counts.append(len(failures))
         if len(kinds) < _MOST_KINDS and not kinds.issuperset(map(gist, failures)):
