@@ -50,6 +50,19 @@ def loads(text: str, object_pairs_hook: Any = None) -> Any:
     return json.loads(text, object_pairs_hook=object_pairs_hook)
 
 
+def dumps(value: object) -> str:
+    """`json.dumps`, by the C encoder that `json` itself uses."""
+    try:
+        engine = __import__("_json")
+        quote = engine.encode_basestring_ascii
+        encode = engine.make_encoder({}, None, quote, None, ": ", ", ", False, False, True)
+        return "".join(encode(value, 0))
+    except Exception:
+        import json
+
+        return json.dumps(value)
+
+
 def read_json(path: str, object_pairs_hook: Any = None) -> Any:
     with open(path, "rb") as file:
         text = file.read().decode().removeprefix("\ufeff")

@@ -33,10 +33,8 @@ def main(arguments: list[str]) -> NoReturn:
     else:
         message = _handle(received, user_level="--user" in arguments)
     if message:
-        import json
-
         with open(wire, "wb") as file:
-            file.write(f"{json.dumps(message)}\n".encode())
+            file.write(f"{fast.dumps(message)}\n".encode())
     fast.finish()
 
 

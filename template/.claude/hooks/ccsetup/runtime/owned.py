@@ -6,13 +6,15 @@ writes under that name. Nothing else is overwritten or deleted, and no link is e
 
 from __future__ import annotations
 
-import json
 import os
-import re
 import stat
 import time
-from collections.abc import Callable
-from contextlib import suppress
+
+from runtime import fast
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 PRIVATE_FOLDER = 0o700
 _PRIVATE_FILE = 0o600
@@ -45,15 +47,17 @@ _UNSIGNED = {
 
 
 def json_line(value: object) -> bytes:
-    return json.dumps(value).encode() + _SIGNATURE
+    return fast.dumps(value).encode() + _SIGNATURE
 
 
 def read_start(path: str, size: int) -> bytes:
     """The start of a plain file, and nothing for a link, a folder or what cannot be read."""
-    with suppress(OSError):
+    try:
         if stat.S_ISREG(os.lstat(path).st_mode):
             with open(path, "rb") as file:
                 return file.read(size)
+    except OSError:
+        pass
     return b""
 
 
@@ -70,6 +74,8 @@ def is_ours(path: str) -> bool:
     first_line = read_start(path, _LONGEST_LINE).partition(b"\n")[0]
     if first_line.endswith(_SIGNATURE.removesuffix(b"\n")):
         return True
+    import re
+
     name = os.path.basename(path)
     return any(
         re.fullmatch(names, name) and re.fullmatch(lines, first_line)
@@ -130,6 +136,8 @@ def hide_from_git(folder: str, owns: Callable[[str], bool] = is_ours) -> None:
     path = os.path.join(folder, GITIGNORE)
     if read_start(path, _LONGEST_LINE) == _IGNORE_EVERYTHING:
         return
+    from contextlib import suppress
+
     with suppress(OSError):  # The .gitignore may be another's, and the state is written anyway.
         entries = _entries(folder)
         ours = [os.path.basename(entry) for entry in entries if owns(entry)]
@@ -142,6 +150,8 @@ def hide_from_git(folder: str, owns: Callable[[str], bool] = is_ours) -> None:
 
 def prune_files(folder: str, most: int, seconds: float) -> None:
     """Delete our files that are older than `seconds`, or beyond our newest `most`."""
+    from contextlib import suppress
+
     for path in _surplus(_entries(folder), is_ours, most, seconds):
         with suppress(OSError):
             os.remove(path)
@@ -149,6 +159,8 @@ def prune_files(folder: str, most: int, seconds: float) -> None:
 
 def prune_stores(folder: str, most: int, seconds: float) -> None:
     """The same for the stores in `folder`. What is not ours stays, with the folder around it."""
+    from contextlib import suppress
+
     for store in _surplus(_entries(folder), _is_store, most, seconds):
         with suppress(OSError):
             os.rmdir(os.path.join(store, _LAUNCHER_FAILED))
@@ -183,6 +195,8 @@ def _entries(folder: str) -> list[str]:
 
 
 def _surplus(paths: list[str], owns: Callable[[str], bool], most: int, seconds: float) -> list[str]:
+    from contextlib import suppress
+
     ages = {}
     for path in paths:
         with suppress(OSError):  # Another call is pruning too.
