@@ -43,6 +43,15 @@ def test_a_hook_that_hangs_is_cut_off_before_the_reply_is_lost(installed):
     assert "it took too long" in reply["systemMessage"]
 
 
+def test_a_decision_that_waits_on_a_save_lapses_only_with_one(repo):
+    repo.new("guard")
+    results = "from runtime.results import unless_saved, work_saved; return"
+    own_hook(repo, "pre_tool_use", f"{results} [unless_saved(deny('Unsaved.')), ask('Sure?')]", "a")
+    assert repo.before_bash("ls").specific["permissionDecision"] == "deny"
+    own_hook(repo, "pre_tool_use", f"{results} work_saved()", "b")
+    assert repo.before_bash("ls").specific["permissionDecisionReason"] == "Sure?"
+
+
 def test_what_a_hook_prints_cannot_spoil_the_reply(installed):
     own_hook(installed, "pre_tool_use", "import os; print('a'); os.system('echo b')")
     assert installed.before_bash("ls").out == ""

@@ -42,6 +42,7 @@ def call_elsewhere(hook: str, install: Install, event: Event) -> list[Result]:
         "payload": event.payload,
         "redaction": event.redaction,
         "options": event.options,
+        "is_denied": event.is_denied,
     }
     command = [sys.executable, "-I", "-S", os.path.join(install.folder, "dispatch.py"), "--call"]
     done = subprocess.run(command, input=json.dumps(request).encode(), capture_output=True)
@@ -50,7 +51,11 @@ def call_elsewhere(hook: str, install: Install, event: Event) -> list[Result]:
         raise RuntimeError(f"in the user-level install, {cause}")
     answer = fast.loads(done.stdout.decode())
     event.log_fields = answer["log"]
-    return [Result(kind, value) for kind, value in answer["results"]]
+    lapsing = answer.get("unless_saved", [])
+    return [
+        Result(kind, value, unless_saved=position in lapsing)
+        for position, (kind, value) in enumerate(answer["results"])
+    ]
 
 
 def _check(result: object, function: str) -> None:

@@ -24,6 +24,7 @@ _TIME_SHARE = 0.8
 _LEAST_SECONDS = 0.1
 _REPLACEMENTS = ("replace_output", "replace_response")
 _DECISIONS = ("deny", "ask")
+_SIGNALS = ("watch_failed_commands", "work_saved")  # For the dispatcher alone.
 
 
 class OutOfTime(BaseException):
@@ -90,13 +91,14 @@ class Dispatcher:
         if result.kind not in _DECISIONS:
             return Result(result.kind, output.map_text(result.value, self._event.mask))
         try:
-            return Result(result.kind, self._event.mask(result.value))
+            reason = self._event.mask(result.value)
         except Exception:  # The decision stands even if masking fails.
-            return Result(result.kind, f"The {hook.name} hook stopped this call.")
+            reason = f"The {hook.name} hook stopped this call."
+        return Result(result.kind, reason, result.unless_saved)
 
     def _log(self, hook: Hook, results: list[Result]) -> None:
         event = self._event
-        answers = [each for each in results if each.kind != "watch_failed_commands"]
+        answers = [each for each in results if each.kind not in _SIGNALS]
         if not answers and not event.log_fields:
             return
         texts = (each.value for each in answers if each.kind not in _REPLACEMENTS)

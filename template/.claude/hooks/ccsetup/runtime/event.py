@@ -29,6 +29,7 @@ class Event:
         # `ccsetup replay` sets this. The event is then long past, and may be another machine's:
         # a hook must start no program, and neither read nor change the project.
         self.is_replay = False
+        self.is_denied = False  # Whether an earlier hook has stopped this call for good.
         self.options: dict[str, Any] = {}
         self.redaction = redaction or {"patterns": [], "allow": []}
         self.log_fields: dict[str, Any] = {}

@@ -69,5 +69,11 @@ def _call(request: dict[str, Any]) -> dict[str, Any]:
     """Run one hook for a project's dispatcher. Every release must understand this exchange."""
     event = Event(request["payload"], request["redaction"])
     event.options = request["options"]
+    event.is_denied = request.get("is_denied", False)
     results = call_here(request["hook"], Install(_CLAUDE_DIR), event)
-    return {"results": [[each.kind, each.value] for each in results], "log": event.log_fields}
+    return {
+        "results": [[each.kind, each.value] for each in results],
+        # Apart from the results, so that for a release that knows nothing of it they stand.
+        "unless_saved": [position for position, each in enumerate(results) if each.unless_saved],
+        "log": event.log_fields,
+    }

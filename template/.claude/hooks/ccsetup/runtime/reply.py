@@ -25,7 +25,7 @@ _ONLY_ON = {
 class Reply:
     def __init__(self, event: Event) -> None:
         self._event = event
-        self._texts: dict[str, list[str]] = {}
+        self._said: list[Result] = []
         self.output_replaced = False
         self.watches_failed_commands = False
 
@@ -43,8 +43,12 @@ class Reply:
             self.output_replaced = True
         elif kind == "watch_failed_commands":
             self.watches_failed_commands = True
+        elif kind == "work_saved":
+            self._said = [each for each in self._said if not each.unless_saved]
         elif result.value or kind in _DECISIONS:
-            self._texts.setdefault(kind, []).append(result.value)
+            self._said.append(result)
+        if kind == "deny" and not result.unless_saved:
+            self._event.is_denied = True
 
     def message(self) -> dict[str, Any]:
         event = self._event
@@ -61,13 +65,13 @@ class Reply:
             message["reason"] = self._text(decision)
         if specific:
             message["hookSpecificOutput"] = {"hookEventName": event.name, **specific}
-        if "tell_person" in self._texts:
+        if self._has("tell_person"):
             message["systemMessage"] = self._text("tell_person")
         return message
 
     def _for_claude(self) -> dict[str, Any]:
         fields: dict[str, Any] = {}
-        if "add_context" in self._texts:
+        if self._has("add_context"):
             fields["additionalContext"] = self._text("add_context")[:_CONTEXT_CHARACTERS]
         if self.output_replaced:
             fields["updatedToolOutput"] = self._event.payload["tool_response"]
@@ -75,12 +79,15 @@ class Reply:
 
     def _decision(self) -> str | None:
         for kind in _DECISIONS:
-            if kind in self._texts:
+            if self._has(kind):
                 return kind
         return None
 
+    def _has(self, kind: str) -> bool:
+        return any(result.kind == kind for result in self._said)
+
     def _text(self, kind: str) -> str:
-        return "\n\n".join(self._texts[kind])
+        return "\n\n".join(result.value for result in self._said if result.kind == kind)
 
 
 def _has_effect(kind: str, event_name: str) -> bool:

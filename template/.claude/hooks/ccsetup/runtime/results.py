@@ -10,9 +10,10 @@ if TYPE_CHECKING:
 class Result:
     """One answer from a hook. A hook returns one, a list of them, or None."""
 
-    def __init__(self, kind: str, value: Any) -> None:
+    def __init__(self, kind: str, value: Any, unless_saved: bool = False) -> None:
         self.kind = kind
         self.value = value
+        self.unless_saved = unless_saved  # See `unless_saved`.
 
     def __repr__(self) -> str:
         return f"{self.kind}({self.value!r})"
@@ -46,6 +47,19 @@ def tell_person(text: str) -> Result:
 def replace_response(response: Any) -> Result:
     """Replace the whole `tool_response` with one of the same shape. Not public API."""
     return Result("replace_response", response)
+
+
+def unless_saved(decision: Result) -> Result:
+    """A deny or ask that lapses if a later hook answers `work_saved`. Not public API.
+
+    So it stands whenever the save fails, or there is no hook to make one.
+    """
+    return Result(decision.kind, decision.value, unless_saved=True)
+
+
+def work_saved() -> Result:
+    """All that this call would discard can be brought back. Not public API."""
+    return Result("work_saved", "")
 
 
 def watch_failed_commands() -> Result:
