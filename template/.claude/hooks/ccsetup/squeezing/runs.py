@@ -77,8 +77,9 @@ def _tests_passed(text: str) -> bool:
 
 
 def shows_trouble(text: str) -> bool:
-    lower = text.lower()
-    words = [word for word in _TROUBLE_WORDS if word in lower]
+    # As bytes: one emoji makes a text, and each copy of it, four times as large.
+    lower_bytes = text.encode(errors="replace").lower()
+    words = [word for word in _TROUBLE_WORDS if word.encode() in lower_bytes]
     if not words:
         return False
     for line in each_line(text):
