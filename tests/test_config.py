@@ -11,7 +11,7 @@ def test_set_get_list_and_unset(installed):
     installed.run("config", "set", "squeeze.limit", "5000")
     assert installed.run("config", "get", "squeeze.limit").out == "5000\n"
     listed = {e["key"]: e for e in installed.run("config", "list", "--json").json["options"]}
-    assert (listed["squeeze.limit"]["value"], listed["squeeze.limit"]["default"]) == (5000, 8000)
+    assert (listed["squeeze.limit"]["value"], listed["squeeze.limit"]["default"]) == (5000, None)
     assert all(each["description"] for each in listed.values())
     installed.refuses("config", "set", "squeeze.limit", "5000", status=0)
     installed.run("config", "unset", "squeeze.limit")

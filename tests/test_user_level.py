@@ -5,7 +5,7 @@ import pytest
 from ccsetup.repo.target import CUSTOM, TUNING
 from support import GUARD, USERS_SETTINGS, Folder, bash, secret
 
-LONG = "".join(f"step {number}\n" for number in range(2000))
+LONG = "".join(f"step {number}\n" for number in range(4000))
 
 
 @pytest.fixture
