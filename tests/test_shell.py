@@ -60,3 +60,16 @@ def test_every_spelling_of_a_flag_gives_its_value(words):
     arguments = Arguments([*words.split(), "file"], valued="-u --user")
     assert arguments.value("-u", "--user") == "me"
     assert arguments.operands == ["file"]
+
+
+@pytest.mark.parametrize(
+    ("command", "separators"),
+    [
+        ("a && b || c; d | e & f\ng", ["", "&&", "||", ";", "|", "&", ";"]),
+        ("a &&\n sudo b", ["", "&&"]),
+        ("a || (b && c)", ["", "||", "&&"]),
+        ("a && b $(c; d)", ["", "&&", ";", "&&"]),
+    ],
+)
+def test_each_program_knows_the_separator_before_it(command, separators):
+    assert [program.joined_by for program in programs(command, "/")] == separators

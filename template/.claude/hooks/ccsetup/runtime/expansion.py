@@ -33,6 +33,7 @@ class Scope:
         self.variables: dict[str, list[str]] = {}
         # A file read with `source` may have set any variable.
         self.has_sourced: bool = parent is not None and parent.has_sourced
+        self.is_remote: bool = parent is not None and parent.is_remote
 
     @property
     def home(self) -> str:

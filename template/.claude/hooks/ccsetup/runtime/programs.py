@@ -40,6 +40,14 @@ class Program:
         self.writes: list[str] = []  # The files that its output is redirected to.
         self.piped_from: Program | None = None
         self.via_xargs = False
+        # The separator before it: "", "&&", "||", ";", "|" or "&". The first program of a nested
+        # script has that of the command around it.
+        self.joined_by = ""
+
+    @property
+    def is_remote(self) -> bool:
+        """Whether it runs in a container or on another host, whose files are not this machine's."""
+        return self.scope.is_remote
 
     @property
     def text(self) -> str:
@@ -108,6 +116,7 @@ class _Walk:
     def __init__(self, allowance: int) -> None:
         self.found: list[Program] = []
         self.allowance = allowance
+        self.joined_by = ""
 
     def spend(self, amount: int) -> None:
         self.allowance -= amount
@@ -125,12 +134,15 @@ class _Walk:
     def script(self, script: list[shell.Command], scope: Scope, depth: int) -> Program | None:
         """Returns the last program, whose output is the script's."""
         last = None
+        joined_by = self.joined_by
         for command in script:
+            self.joined_by = command.joined_by or joined_by
             own_scope = scope.child() if command.detached else scope
             piped_from = last if command.piped_from else None
             started = self.command(command, own_scope, piped_from, depth)
             if started or command.detached:
                 last = started
+        self.joined_by = joined_by
         return last
 
     def command(
@@ -183,6 +195,7 @@ class _Walk:
             if not inner:
                 break
             program = inner
+        program.joined_by = self.joined_by
         self.found.append(program)
         if program.name in _SCOPE_CHANGES:
             _SCOPE_CHANGES[program.name](program, scope)

@@ -65,7 +65,8 @@ class Part:
 class Command:
     """A simple command, or with `subshell` a parenthesised list."""
 
-    def __init__(self, piped_from: Command | None = None) -> None:
+    def __init__(self, piped_from: Command | None = None, joined_by: str = "") -> None:
+        self.joined_by = joined_by
         self.assignments: list[list[Part]] = []
         self.words: list[list[Part]] = []
         self.redirects: list[tuple[str, list[Part]]] = []  # Each operator, with its target.
@@ -123,8 +124,8 @@ class _Script:
         self.in_test = False  # Between `[[` and `]]`.
         self.begin_command()
 
-    def begin_command(self, piped_from: Command | None = None) -> None:
-        self.current = Command(piped_from)
+    def begin_command(self, piped_from: Command | None = None, joined_by: str = "") -> None:
+        self.current = Command(piped_from, joined_by)
         self.commands.append(self.current)
 
     def add_separator(self, separator: str) -> None:
@@ -135,9 +136,11 @@ class _Script:
         if self.current.is_empty():
             return
         if separator in _PIPES:
-            self.begin_command(piped_from=self.current)
+            self.begin_command(piped_from=self.current, joined_by="|")
+        elif separator in ("&&", "||", "&"):
+            self.begin_command(joined_by=separator)
         else:
-            self.begin_command()
+            self.begin_command(joined_by=";")
 
     def add_word(self, word: list[Part]) -> None:
         if self.current.words:
@@ -167,7 +170,7 @@ class _Script:
         if first == "case" and text == "in":
             self.open_cases += 1
             self.in_pattern = True
-            self.begin_command()
+            self.begin_command(joined_by=";")
         elif first in ("function", "time") and text == "{":
             self.current.words.clear()
         else:
