@@ -4,8 +4,9 @@ import pytest
 
 from runtime.arguments import Arguments
 from runtime.expansion import UNKNOWN
-from runtime.programs import programs
-from runtime.wrappers import WRAPPERS
+from runtime.programs import find_actions, programs
+from runtime.runners import RUNNERS
+from runtime.wrappers import RUNNER_NAMES, WRAPPERS
 
 STARTED = {
     "if a; then b; else c; fi": ["a", "b", "c"],
@@ -25,6 +26,10 @@ STARTED = {
     "echo x y | xargs -I % a %.txt b": ["echo x y", "a x.txt y.txt b"],
     "sh -c 'a $1' name first": ["sh -c a $1 name first", "a first"],
     "trap a EXIT": ["trap a EXIT", "a"],
+    "a $(( $(b) + 1 )); (( $(c) > 2 ))": ["b", "a ", "c"],
+    "a \"$(cat <<'END'\ntext\nEND\n)\"": ["cat", "a text"],
+    "git rebase -x 'a; b' main": ["git rebase -x a; b main", "a", "b"],
+    "git bisect run a b": ["git bisect run a b", "a b"],
 }
 
 
@@ -73,3 +78,66 @@ def test_every_spelling_of_a_flag_gives_its_value(words):
 )
 def test_each_program_knows_the_separator_before_it(command, separators):
     assert [program.joined_by for program in programs(command, "/")] == separators
+
+
+STARTED_LAST = {
+    "uv run --with x -p 3.12 python -u -m tool a": "tool a",
+    "uv --directory sub run -- tool a": "tool a",
+    "poetry run python manage.py flush": "manage.py flush",
+    "python3.12 -c 'tool a' b": "python3.12 -c tool a b",
+    "conda run -n base tool a": "tool a",
+    "npx -y @scope/tool@latest a": "tool a",
+    "npm exec -- tool --flag": "tool --flag",
+    "npx -c 'x && tool a'": "tool a",
+    "pnpm --filter web exec tool a": "tool a",
+    "yarn workspace web tool a": "tool a",
+    "pnpm rm left-pad": "pnpm rm left-pad",
+    "yarn unlink left-pad": "yarn unlink left-pad",
+    "npm install rimraf": "npm install rimraf",
+    "bundle exec tool a": "tool a",
+    "mise exec node@22 -- tool a": "tool a",
+    "direnv exec . tool a": "tool a",
+    "npx dotenv -e .env -- cross-env A=1 tool a": "tool a",
+    "parallel -j 2 tool {} x ::: a b": "tool a b x",
+    "npx rimraf --glob a b": "rm -rf -- a b",
+    "del-cli a --dry-run": "del-cli a --dry-run",
+    "npx shx rm -r a": "rm -r a",
+    "unlink a": "rm -- a",
+}
+ELSEWHERE = [
+    "docker exec -it -u root db tool a",
+    "docker --context x run --rm -v a:/b -e A=1 image sudo tool a",
+    "docker compose -f x.yml -p y exec -T db sh -c 'cd /; tool a'",
+    "kubectl -n x exec -it pod -c main -- tool a",
+    "ssh -p 22 host 'x && tool a'",
+    "ssh host <<END\ntool a\nEND",
+    "fly ssh console -a app -C 'tool a'",
+]
+
+
+@pytest.mark.parametrize("command", STARTED_LAST)
+def test_runners_are_seen_through(command):
+    found = programs(command, "/", through_runners=True)
+    assert found[0].name == command.split()[0]
+    assert (found[-1].text, found[-1].is_remote) == (STARTED_LAST[command], False)
+
+
+@pytest.mark.parametrize("command", ELSEWHERE)
+def test_what_runs_on_another_machine_is_marked(command):
+    first, *_, inner, after = programs(f"{command}\nafter", "/work", through_runners=True)
+    assert inner.text == "tool a"
+    assert [first.is_remote, inner.is_remote, after.is_remote] == [False, True, False]
+    assert after.scope.cwd == "/work"
+
+
+@pytest.mark.parametrize("command", ["uv run --directory a tool", "pnpm -C a exec tool"])
+def test_a_runners_folder_is_followed(command):
+    assert programs(command, "/work", through_runners=True)[-1].scope.cwd == "/work/a"
+
+
+def test_the_names_that_load_the_runners_are_the_runners():
+    assert {key.split()[0] for key in RUNNERS} == {"python", *RUNNER_NAMES.split()}
+
+
+def test_the_actions_of_find_come_without_their_wrappers():
+    assert find_actions([".", "-exec", "sudo", "-u", "me", "rm", "a", ";"]) == [["rm", "a"]]

@@ -1,4 +1,4 @@
-"""Lists the programs that a command line would start, through wrappers and nested shells."""
+"""Lists the programs that a command line would start, through wrappers, runners and shells."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import os
 from runtime import shell
 from runtime.arguments import Arguments
 from runtime.expansion import UNKNOWN, Scope, expand, known_text
-from runtime.wrappers import WRAPPERS, with_input
+from runtime.wrappers import WRAPPERS, is_runner, with_input, without_wrappers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -79,11 +79,15 @@ class Program:
         return UNKNOWN
 
 
-def programs(command: str, cwd: str) -> list[Program]:
-    """Empty for a command that cannot be parsed or is longer than LONGEST_COMMAND."""
+def programs(command: str, cwd: str, through_runners: bool = False) -> list[Program]:
+    """Empty for a command that cannot be parsed or is longer than LONGEST_COMMAND.
+
+    With `through_runners`, a runner such as `uv run` is followed by the program that it starts.
+    """
     if len(command) > LONGEST_COMMAND:
         return []
-    walk = _Walk(allowance=_WORK_FOR_ANY_COMMAND + _WORK_PER_CHARACTER * len(command))
+    allowance = _WORK_FOR_ANY_COMMAND + _WORK_PER_CHARACTER * len(command)
+    walk = _Walk(allowance, through_runners)
     try:
         walk.text(command, Scope(cwd), depth=0)
     except _TooMuchWork:
@@ -92,7 +96,7 @@ def programs(command: str, cwd: str) -> list[Program]:
 
 
 def find_actions(arguments: list[str]) -> list[list[str]]:
-    """The commands that `find` runs through -exec and its like."""
+    """The commands that `find` runs through -exec and its like, without their wrappers."""
     actions: list[list[str]] = []
     in_action = False
     for word in arguments:
@@ -103,7 +107,7 @@ def find_actions(arguments: list[str]) -> list[list[str]]:
         elif word in _FIND_ACTIONS:
             in_action = True
             actions.append([])
-    return [action for action in actions if action]
+    return [without_wrappers(action) for action in actions if action]
 
 
 class _TooMuchWork(Exception):
@@ -113,7 +117,8 @@ class _TooMuchWork(Exception):
 class _Walk:
     """Goes through a script in the shell's order, and notes each program."""
 
-    def __init__(self, allowance: int) -> None:
+    def __init__(self, allowance: int, through_runners: bool) -> None:
+        self.through_runners = through_runners
         self.found: list[Program] = []
         self.allowance = allowance
         self.joined_by = ""
@@ -180,7 +185,8 @@ class _Walk:
     ) -> list[str]:
         def output(part: shell.Part) -> str:
             last = self.script(part.script, scope.child(), depth + 1)
-            if last and len(part.script) == 1:
+            commands = [command for command in part.script if not command.is_empty()]
+            if last and len(commands) == 1:
                 return last.prints().rstrip("\n")
             return UNKNOWN
 
@@ -202,11 +208,21 @@ class _Walk:
         elif program.name in _NESTED_SCRIPTS:
             if nested := _NESTED_SCRIPTS[program.name](program, scope):
                 self.text(nested.text, nested.scope, depth + 1)
-        elif program.name == "find" and depth < shell.MOST_NESTING:
-            for words in find_actions(program.arguments):
-                self.spend(len(words))
-                self.start(Program(words, program.scope), scope.child(), depth + 1)
+        elif depth < shell.MOST_NESTING:
+            for inner in self.started_by(program):
+                self.spend(len(inner.text))
+                self.start(inner, inner.scope.child(), depth + 1)
         return program
+
+    def started_by(self, program: Program) -> list[Program]:
+        if program.name == "find":
+            return [Program(words, program.scope) for words in find_actions(program.arguments)]
+        if not self.through_runners or not is_runner(program.name):
+            return []
+        from runtime import runners
+
+        inner = runners.started_by(program)
+        return [inner] if inner else []
 
     def unwrap(self, program: Program) -> Program | None:
         """The program that this one starts, if it is a wrapper."""
@@ -383,13 +399,23 @@ def _trap_script(program: Program, scope: Scope) -> _NestedScript | None:
 
 
 def _git_script(program: Program, scope: Scope) -> _NestedScript | None:
-    """`git submodule foreach`, which runs it in folders that the command does not name."""
+    """`git rebase -x`, `bisect run` and `submodule foreach`."""
     words = program.arguments
+    if "rebase" in words:
+        text = Arguments(words[words.index("rebase") :], "-x --exec").value("-x", "--exec")
+        return _NestedScript(text, _where_git_runs(program)) if text else None
+    if "bisect" in words and "run" in words:
+        return _NestedScript(" ".join(words[words.index("run") + 1 :]), _where_git_runs(program))
     if "submodule" not in words or "foreach" not in words:
         return None
     after_foreach = words[words.index("foreach") + 1 :]
     command = Arguments(after_foreach, stop_at_operand=True).operands
     return _NestedScript(" ".join(command), Scope(UNKNOWN, scope))
+
+
+def _where_git_runs(program: Program) -> Scope:
+    folder = Arguments(program.arguments, "-C -c", stop_at_operand=True).value("-C")
+    return Scope(program.scope.resolve(folder or "."), program.scope)
 
 
 _NESTED_SCRIPTS: dict[str, Callable[[Program, Scope], _NestedScript | None]] = {

@@ -293,8 +293,11 @@ class _Parser:
         return False
 
     def read_parenthesis(self, command: Command) -> None:
-        if self.take(_EMPTY_PARENTHESES) or self.take(_ARITHMETIC):
-            command.words.clear()  # They were a function's name, or `for`.
+        if self.take(_EMPTY_PARENTHESES):
+            command.words.clear()  # They were a function's name.
+        elif text := self.take(_ARITHMETIC):
+            command.words.clear()  # They were `for`.
+            command.assignments.append([self.arithmetic(text, quoted=True)])
         else:
             self.skip("(")
             command.subshell += self.script(in_parentheses=True)
@@ -423,8 +426,8 @@ class _Parser:
         if self.skip("`"):
             return _output_of(self.backticked_script(), quoted)
         self.skip("$")
-        if self.take(_ARITHMETIC):
-            return _output_of([], quoted)
+        if text := self.take(_ARITHMETIC):
+            return self.arithmetic(text, quoted)
         if self.skip("("):
             return _output_of(self.script(in_parentheses=True), quoted)
         if self.skip("{"):
@@ -432,6 +435,13 @@ class _Parser:
         if name := self.take(_NAME):
             return Part(VARIABLE, name, quoted)
         return Part(QUOTED, "$")
+
+    def arithmetic(self, text: str, quoted: bool) -> Part:
+        """A nameless variable, as an array is: the substitutions in it still run."""
+        number = Part(VARIABLE, "", quoted)
+        if "$(" in text:
+            number.modifier = _Parser(text, self.depth).quoted_parts(closer="")
+        return number
 
     def backticked_script(self) -> list[Command]:
         escaped = self.take_quotation(_BACKTICKED)

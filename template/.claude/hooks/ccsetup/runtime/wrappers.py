@@ -8,6 +8,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+_MOST_WRAPPERS = 8
+
 
 class Wrapper:
     """How one wrapper reads its arguments. Flags are listed with spaces between them."""
@@ -103,6 +105,30 @@ WRAPPERS = {
         adds_input=True,
     ),
 }
+
+# The programs in runners.py, so that it is loaded for these alone.
+RUNNER_NAMES = (
+    " aws-vault bun bundle bunx composer conda cross-env del-cli direnv docker docker-compose"
+    " doppler dotenv dotenv-cli dotenvx env-cmd fly flyctl hatch heroku infisical kubectl mamba"
+    " micromamba mise nerdctl node npm npx oc op parallel pdm php pipenv pipx pixi pnpm pnpx podman"
+    " podman-compose poetry premove py railway rimraf ruby rye sail shx spring ssh symfony unlink"
+    " uv uvx yarn "
+)
+
+
+def is_runner(name: str) -> bool:
+    return f" {name} " in RUNNER_NAMES or name.startswith("python")
+
+
+def without_wrappers(words: list[str]) -> list[str]:
+    """`rm a`, for `sudo nice rm a`."""
+    for _ in range(_MOST_WRAPPERS):
+        wrapper = WRAPPERS.get(words[0].rpartition("/")[2])
+        inner = wrapper.command(wrapper.read(words[1:])) if wrapper else []
+        if not inner:
+            break
+        words = inner
+    return words
 
 
 def with_input(command: list[str], items: list[str], arguments: Arguments) -> list[str]:
