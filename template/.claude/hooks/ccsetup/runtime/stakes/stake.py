@@ -2,6 +2,16 @@
 
 from __future__ import annotations
 
+REMOVAL = "delete-work"  # The rule for `rm` and its like.
+
+
+class CannotTell(Exception):
+    """Its text is a Stake's `unknown`."""
+
+
+class PastLimits(CannotTell):
+    pass
+
 
 class Stash:
     def __init__(self, commit: str, message: str, position: int) -> None:
@@ -22,6 +32,8 @@ class Stake:
         self.root = root  # The top of the work tree, or the project's folder outside git.
         # Why the loss cannot be told, or listed within the limits. It then counts as at stake.
         self.unknown: str | None = None
+        self.is_past_limits = False  # Whether that is for its size, or for the time it took.
+        self.in_project = True  # In the project's folder, or in one of its worktrees.
 
         # The work that would be lost, of which git has no other copy.
         self.lost_files: list[str] = []  # As they are on disk: changed, untracked or ignored.

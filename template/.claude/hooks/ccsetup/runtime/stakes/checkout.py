@@ -1,0 +1,99 @@
+"""Asks git about one checkout. No question writes, locks or fetches anything."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import time
+
+from runtime.expansion import UNKNOWN
+from runtime.stakes.limits import LOOK_SECONDS
+from runtime.stakes.stake import CannotTell, PastLimits
+
+_READ_ONLY = ["--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never"]
+_CONFLICTS = ("DD", "AU", "UD", "UA", "DU", "AA", "UU")
+NOT_SPELLED_OUT = "part of the command is only known once it runs"
+
+
+class Clock:
+    def __init__(self) -> None:
+        self._deadline = time.monotonic() + LOOK_SECONDS
+
+    def check(self) -> float:
+        """The seconds that are left. Raises PastLimits if there are none."""
+        left = self._deadline - time.monotonic()
+        if left <= 0:
+            raise _too_slow()
+        return left
+
+
+class Change:
+    """A tracked file that differs from HEAD, by the two letters of `git status --short`."""
+
+    def __init__(self, line: str) -> None:
+        self.path = line[3:]
+        self.is_conflict = line[:2] in _CONFLICTS
+        self.is_staged = line[0] in "MAT" and not self.is_conflict
+        self.is_edited = line[1] in "MAT" or self.is_conflict
+
+
+class Checkout:
+    def __init__(self, root: str, folder: str, clock: Clock, git_dir: str | None = None) -> None:
+        self.root = root
+        self.folder = folder  # Where the command runs, and so where its pathspecs start.
+        self.clock = clock
+        self._git = ["git", *_READ_ONLY]
+        if git_dir:
+            self._git += [f"--git-dir={git_dir}", f"--work-tree={root}"]
+
+    def path(self, name: str) -> str:
+        return os.path.join(self.root, name)
+
+    def attempt(self, *arguments: str) -> str | None:
+        """Git's output, or None if it fails."""
+        if any(UNKNOWN in word for word in arguments):
+            raise CannotTell(NOT_SPELLED_OUT)
+        try:
+            done = subprocess.run(
+                [*self._git, *arguments],
+                cwd=self.folder,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=self.clock.check(),
+                env={**os.environ, "GIT_NO_LAZY_FETCH": "1"},
+            )
+        except subprocess.TimeoutExpired:
+            raise _too_slow() from None
+        except OSError:
+            raise CannotTell("git could not be started") from None
+        if done.returncode:
+            return None
+        return os.fsdecode(done.stdout).removesuffix("\n")
+
+    def ask(self, *arguments: str) -> str:
+        output = self.attempt(*arguments)
+        if output is None:
+            raise CannotTell(f"`git {arguments[0]}` failed here")
+        return output
+
+    def entries(self, command: str, *arguments: str) -> list[str]:
+        return self.ask(command, "-z", *arguments).split("\0")[:-1]
+
+    def files(self, *arguments: str) -> list[str]:
+        return self.entries("ls-files", "--full-name", *arguments)
+
+    def changes(self, pathspecs: list[str]) -> list[Change]:
+        options = ["--porcelain", "--no-renames", "--untracked-files=no", "--ignore-submodules=all"]
+        return [Change(line) for line in self.entries("status", *options, "--", *pathspecs)]
+
+    def resolve(self, name: str, kind: str = "commit") -> str | None:
+        revision = f"{name}^{{{kind}}}"
+        return self.attempt("rev-parse", "--quiet", "--verify", "--end-of-options", revision)
+
+    def current_ref(self) -> str:
+        """The full name of the branch, or HEAD if there is none."""
+        return self.attempt("symbolic-ref", "--quiet", "HEAD") or "HEAD"
+
+
+def _too_slow() -> PastLimits:
+    return PastLimits(f"looking took more than {LOOK_SECONDS} seconds")

@@ -1,0 +1,140 @@
+"""What the earlier steps of a command line will have done by the time a later one runs."""
+
+from __future__ import annotations
+
+from runtime.fast import Regex
+from runtime.programs import SHELLS, find_actions
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from runtime.programs import Program
+    from runtime.stakes.checkout import Checkout
+    from runtime.stakes.git_command import GitCommand
+
+_READERS = {
+    *("", ":", "[", "[[", "test", "true", "false", "exit", "set", "unset", "export", "local"),
+    *("cd", "pushd", "popd", "pwd", "for", "read", "eval", "sleep", "date", "which", "type"),
+    *("echo", "printf", "cat", "head", "tail", "ls", "tree", "wc", "stat", "file", "du", "df"),
+    *("grep", "rg", "diff", "cmp", "cut", "tr", "jq", "basename", "dirname", "realpath"),
+    *("mkdir", "rmdir", "ps", "kill", "pkill", "whoami", "xargs"),
+}
+_WRITING_FLAGS = {"sed": ("-i", "--in-place"), "sort": ("-o", "--output"), "awk": ("-i",)}
+_GIT_READERS = {
+    *("status", "log", "diff", "show", "fetch", "remote", "rev-parse", "rev-list", "ls-files"),
+    *("ls-tree", "ls-remote", "cat-file", "grep", "blame", "describe", "shortlog", "merge-base"),
+    *("show-ref", "for-each-ref", "config", "reflog", "cherry", "check-ignore", "push"),
+}
+# They may change files, and take no commit from another branch and no stash from the list.
+_GIT_WRITERS = {"add", "apply", "mv", "rm", "restore", "reset", "pull", "merge", "init", "clone"}
+_BRANCHING = Regex(r"\|\||(?<![&>|])&(?![&>])|\b(?:if|case|while|until|function|trap)\s|\(\)")
+_CHAIN_THAT_ENDS = Regex(r"(?s)&&.*?[^&\s\\]\s*[;\n]\s*\S")
+_SEMICOLON = Regex(r"[^&\s\\]\s*[;\n]\s*\S")
+_MOST_READ = 5000
+
+
+class Repository:
+    """What earlier steps do to one checkout."""
+
+    def __init__(self) -> None:
+        self.ref: str | None = None  # The branch that one of them switches to.
+        self.moved: dict[str, str | None] = {}  # Refs, with their new commits. None is deleted.
+        self.dropped_stashes: list[int] = []  # By their positions now.
+        self.stashed_changes = False
+        self.stashed_untracked = False
+
+
+class Earlier:
+    def __init__(self, command: str) -> None:
+        is_straight = len(command) < _MOST_READ and not _BRANCHING.search(command)
+        # Whether a step runs only once those before it have run, or have succeeded.
+        self.all_run = is_straight and not _CHAIN_THAT_ENDS.search(command)
+        self.all_succeed = is_straight and not _SEMICOLON.search(command)
+        # The first step whose effect on each of these is not followed.
+        self.changes_files: str | None = None
+        self.changes_refs: str | None = None
+        self.changes_stashes: str | None = None
+        self.makes_folders = False
+        self._repositories: dict[str, Repository] = {}
+
+    def of(self, checkout: Checkout) -> Repository:
+        return self._repositories.setdefault(checkout.root, Repository())
+
+    def note_program(self, program: Program) -> None:
+        self.makes_folders |= program.name in ("mkdir", "cp")
+        if not _only_reads(program):
+            self.note_files_changed(program.name)
+
+    def note_files_changed(self, step: str) -> None:
+        self.changes_files = self.changes_files or step
+
+    def note_git(self, git: GitCommand, checkout: Checkout | None) -> None:
+        """For a command that comes under no rule."""
+        self.makes_folders |= git.name in ("init", "clone", "worktree")
+        if git.name in _GIT_READERS or git.has("--help", "--dry-run"):
+            return
+        if git.name == "stash":
+            self._note_stash(git, checkout)
+        elif git.name in ("branch", "tag"):
+            self._note_new_ref(git, checkout)
+        elif git.name in ("checkout", "switch"):
+            self._note_switch(git, checkout)
+        elif git.name != "worktree":
+            self._note_other(git)
+
+    def _note_other(self, git: GitCommand) -> None:
+        step = f"git {git.name}"
+        self.note_files_changed(step)
+        if git.name not in _GIT_WRITERS:
+            self.changes_refs = self.changes_refs or step
+
+    def _note_stash(self, git: GitCommand, checkout: Checkout | None) -> None:
+        if git.action in ("list", "show"):
+            return
+        if git.action != "apply":
+            self.changes_stashes = "git stash"
+        if git.action not in ("", "push", "save"):
+            self.note_files_changed(f"git stash {git.action}")
+        elif checkout and _stashes_all(git) and self._will_have_stashed(checkout):
+            repository = self.of(checkout)
+            repository.stashed_changes = True
+            repository.stashed_untracked |= git.has("-u", "--include-untracked", "-a", "--all")
+
+    def _will_have_stashed(self, checkout: Checkout) -> bool:
+        if self.all_succeed:
+            return True
+        # Git refuses to stash a conflict, or a file added with --intent-to-add.
+        refused = checkout.attempt("diff-files", "--name-only", "--diff-filter=AU")
+        return self.all_run and refused == "" and checkout.resolve("HEAD") is not None
+
+    def _note_new_ref(self, git: GitCommand, checkout: Checkout | None) -> None:
+        if git.has("-m", "-M", "--move", "-C") or (git.name == "tag" and git.has("-d", "-f")):
+            self.changes_refs = f"git {git.name}"
+        elif checkout and git.operands and not git.arguments.flags and self.all_succeed:
+            repository = self.of(checkout)
+            name, start, *_ = [*git.operands, repository.ref or "HEAD"]
+            kind = "heads" if git.name == "branch" else "tags"
+            repository.moved[f"refs/{kind}/{name}"] = checkout.resolve(start)
+
+    def _note_switch(self, git: GitCommand, checkout: Checkout | None) -> None:
+        ref = f"refs/heads/{git.action}"
+        is_plain = len(git.operands) == 1 and set(git.arguments.flags) <= {"-q", "--quiet"}
+        if checkout and is_plain and self.all_succeed and checkout.resolve(ref):
+            self.of(checkout).ref = ref
+        else:
+            self.note_files_changed(f"git {git.name}")
+
+
+def _stashes_all(git: GitCommand) -> bool:
+    names_paths = git.action != "save" and (len(git.operands) > 1 or git.arguments.after_dashes)
+    partial = ("-k", "--keep-index", "-p", "--patch", "-S", "--staged", "--pathspec-from-file")
+    return not names_paths and not git.has(*partial)
+
+
+def _only_reads(program: Program) -> bool:
+    if program.name in _WRITING_FLAGS:
+        return not any(word.startswith(_WRITING_FLAGS[program.name]) for word in program.arguments)
+    if program.name in SHELLS:  # The script's own programs follow it in the list.
+        return any(word[:1] == "-" and word.endswith("c") for word in program.arguments)
+    if program.name == "find":
+        return not find_actions(program.arguments)
+    return program.name in _READERS

@@ -1,0 +1,184 @@
+"""Fills in a Stake for the things that git does: overwriting files, and moving refs."""
+
+from __future__ import annotations
+
+import os
+
+from runtime.fast import Regex
+from runtime.stakes.stake import CannotTell
+from runtime.stakes.work import Work, is_folder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from runtime.stakes.checkout import Change, Checkout
+    from runtime.stakes.earlier import Earlier
+    from runtime.stakes.stake import Stake
+
+_FROM_HEAD = Regex(r"(?:HEAD|@|(?=@\{[up]))((?:[~^]|@\{[up]).*)?")
+_BRANCHES = "refs/heads/"
+# As `git diff-index --cached` marks a file.
+_ONLY_IN_INDEX = "A"
+_ONLY_IN_TREE = "D"
+
+
+class Forecast:
+    def __init__(self, stake: Stake, checkout: Checkout, earlier: Earlier) -> None:
+        self.stake = stake
+        self.checkout = checkout
+        self.earlier = earlier
+        self.before = earlier.of(checkout)
+
+    def depends_on(self, step: str | None) -> None:
+        if step and not self.stake.unknown:
+            self.stake.unknown = f"`{step}` runs before it and may change what there is to lose"
+
+    def depends_on_files(self) -> None:
+        self.depends_on(self.earlier.changes_files)
+
+    def current_ref(self) -> str:
+        return self.before.ref or self.checkout.current_ref()
+
+    def switch_to(self, branch: str) -> None:
+        ref = _BRANCHES + branch
+        if self.earlier.all_succeed and self._tip(ref):
+            self.before.ref = ref
+        elif branch:
+            self.earlier.note_files_changed("git checkout")
+
+    def commit(self, name: str) -> str | None:
+        """The commit that `name` will mean once the earlier steps have run."""
+        from_head = _FROM_HEAD.fullmatch(name)
+        if from_head and (self.before.ref or self.before.moved):
+            ref, rest = self.current_ref(), from_head[1] or ""
+            start = ref.removeprefix(_BRANCHES)
+            if not rest.startswith("@"):
+                start = self.before.moved.get(ref) or ref
+            name = start + rest
+        return self.checkout.resolve("@{-1}" if name == "-" else name)
+
+    def remote_branch(self, name: str) -> str | None:
+        pattern = f"refs/remotes/*/{name}"
+        return self.checkout.ask("for-each-ref", "--count=1", "--format=%(objectname)", pattern)
+
+    def tree(self, name: str) -> str:
+        """HEAD's stands in for one that is not there yet, and the empty one for a first commit."""
+        found = self.commit(name) or self.checkout.resolve(name, "tree") or self.commit("HEAD")
+        return found or self.checkout.ask("hash-object", "-t", "tree", "--stdin")
+
+    def overwrite_from_index(self, pathspecs: list[str]) -> None:
+        if not pathspecs:
+            return
+        for change in self._changes(pathspecs):
+            if change.is_edited or not self._is_on_disk(change.path):
+                self._note_file(change.path, is_lost=change.is_edited)
+
+    def overwrite(
+        self, pathspecs: list[str], tree: str, overlay: bool = False, index: bool = True
+    ) -> None:
+        """With `overlay`, a file that `tree` lacks is left alone."""
+        if not pathspecs:
+            return
+        changes = {change.path: change for change in self._changes(pathspecs)}
+        differences = self._differences(tree, pathspecs)
+        self.stake.changes_index = index
+        for path in sorted({*changes, *differences}):
+            if differences.get(path) == _ONLY_IN_TREE:
+                self._make_room(path)
+            elif not overlay or differences.get(path) != _ONLY_IN_INDEX:
+                self._replace(path, changes.get(path), in_index=index and path in differences)
+
+    def reset_gently(self, tree: str, drops_staged: bool) -> None:
+        """--merge and --keep spare what is edited on disk, unless it is a conflict."""
+        changes = {change.path: change for change in self._changes([])}
+        self.stake.changes_index = True
+        for path in self._differences(tree, [":/"]):
+            change = changes.get(path)
+            if not change or (drops_staged and (change.is_conflict or not change.is_edited)):
+                self._replace(path, change, in_index=True)
+            elif change.is_staged and change.is_edited:
+                self.stake.lost_staged.append(path)
+
+    def remove_tracked(self, pathspecs: list[str]) -> None:
+        changes = {change.path: change for change in self._changes(pathspecs)}
+        self.stake.changes_index = True
+        for path in dict.fromkeys(self.checkout.files("--", *pathspecs)):
+            self._replace(path, changes.get(path), in_index=True)
+
+    def remove_worktree(self, with_branch: bool) -> None:
+        for change in self._changes([]):
+            self._replace(change.path, change, in_index=True)
+        others = self.checkout.files("--others", "--directory")
+        self.stake.lost_files += Work(self.checkout).under(others)
+        ref = self.current_ref()
+        if with_branch or ref == "HEAD":
+            self.move({ref: None})
+
+    def move(self, targets: dict[str, str | None]) -> None:
+        """Point each ref at a commit, or with None delete it."""
+        self.depends_on(self.earlier.changes_refs)
+        tips = {ref: self._tip(ref) for ref in targets}
+        left = {ref: tip for ref, tip in tips.items() if tip and tip != targets[ref]}
+        self.before.moved.update(targets)
+        if not left:
+            return
+        self.stake.refs.update(left)
+        moved = self.before.moved
+        gone = [f"--exclude={ref.removeprefix(_BRANCHES)}" for ref in moved]
+        holders = [*gone, "--branches", "--tags", "--remotes", *filter(None, moved.values())]
+        lost = self.checkout.ask("rev-list", *left.values(), "--not", *holders, "--").split()
+        self.stake.lost_commits = list(dict.fromkeys([*self.stake.lost_commits, *lost]))
+
+    def _tip(self, ref: str) -> str | None:
+        return self.before.moved.get(ref) or self.checkout.resolve(ref)
+
+    def _changes(self, pathspecs: list[str]) -> list[Change]:
+        self.depends_on_files()
+        if self.before.stashed_changes:
+            return []
+        return self.checkout.changes(pathspecs)
+
+    def _differences(self, tree: str, pathspecs: list[str]) -> dict[str, str]:
+        """How each file of the index differs from `tree`."""
+        options = ["--name-status", "--no-renames", "--ignore-submodules=all"]
+        if self.before.stashed_changes:  # The index will be as HEAD is.
+            command = ["diff-tree", "-r", *options, tree, self.tree("HEAD")]
+        else:
+            command = ["diff-index", "--cached", *options, tree]
+        fields = self.checkout.entries(*command, "--", *pathspecs)
+        return dict(zip(fields[1::2], fields[::2]))
+
+    def _replace(self, path: str, change: Change | None, in_index: bool) -> None:
+        self._note_file(path, is_lost=change is not None and change.is_edited)
+        if change and change.is_staged and in_index:
+            self.stake.lost_staged.append(path)
+
+    def _note_file(self, path: str, is_lost: bool) -> None:
+        if is_folder(self.checkout.path(path)):
+            self._lose_untracked(path)
+        elif is_lost and self._is_on_disk(path):
+            self.stake.lost_files.append(path)
+        else:
+            self.stake.other_files.append(path)
+
+    def _make_room(self, path: str) -> None:
+        """For a file that the index lacks, git removes whatever is in its way."""
+        obstacle = path
+        while obstacle and not os.path.lexists(self.checkout.path(obstacle)):
+            obstacle = obstacle.rpartition("/")[0]
+        if obstacle == path or not os.path.isdir(self.checkout.path(obstacle)):
+            self._lose_untracked(obstacle)
+        if obstacle != path:
+            self.stake.other_files.append(path)
+
+    def _lose_untracked(self, path: str) -> None:
+        options = ["--others"]
+        if self.before.stashed_untracked:
+            options += ["--ignored", "--exclude-standard"]
+        found = self.checkout.files(*options, "--", f":(top,literal){path}")
+        if any(name.endswith("/") for name in found):
+            raise CannotTell(f"another repository is in the way of {path}")
+        self.stake.lost_files += [name for name in found if name not in self.stake.lost_files]
+
+    def _is_on_disk(self, path: str) -> bool:
+        full = self.checkout.path(path)
+        return os.path.lexists(full) and not is_folder(full)

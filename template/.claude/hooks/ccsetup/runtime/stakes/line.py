@@ -1,0 +1,135 @@
+"""Goes through a command line in order, and gives each step that may discard work its Stake."""
+
+from __future__ import annotations
+
+import os
+
+from runtime.expansion import UNKNOWN, UNSET
+from runtime.repository import repository_root
+from runtime.stakes.checkout import Checkout, Clock
+from runtime.stakes.earlier import Earlier
+from runtime.stakes.forecast import Forecast
+from runtime.stakes.git_command import GitCommand
+from runtime.stakes.places import Places, is_linked, is_within
+from runtime.stakes.stake import CannotTell, PastLimits, Stake
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from runtime.event import Event
+    from runtime.programs import Program
+
+
+class Line:
+    def __init__(self, event: Event) -> None:
+        self._cwd = event.cwd
+        self._places = Places(event.project_dir)
+        self._earlier = Earlier(event.command)
+        self._clock = Clock()
+        self._find: Program | None = None  # The last one that removes.
+
+    def follow(self, programs: list[Program], rules: list[str | None]) -> list[Stake]:
+        stakes = []
+        last = max(position for position, rule in enumerate(rules) if rule)
+        for program, rule in zip(programs[: last + 1], rules):
+            if rule and program.name == "git":
+                stakes += self._git_stakes(GitCommand(program), rule)
+            elif rule:
+                stakes += self._removal_stakes(program)
+            else:
+                self._note(program)
+            if any(map(self._may_be_work, map(program.scope.resolve, program.writes))):
+                self._earlier.note_files_changed(f"{program.name} >".strip())
+        return stakes
+
+    def leave_worktree(self) -> list[Stake]:
+        """ExitWorktree removes the worktree that Claude is in, and its branch."""
+        root = repository_root(os.path.realpath(self._cwd))
+        stake = Stake("git-worktree-remove", root or self._cwd)
+        try:
+            if not root or not is_linked(root):
+                raise CannotTell("the working directory is not in the worktree")
+            forecast = Forecast(stake, Checkout(root, root, self._clock), self._earlier)
+            forecast.remove_worktree(with_branch=True)
+        except CannotTell as error:
+            _give_up(stake, error)
+        return [stake]
+
+    def _may_be_work(self, path: str) -> bool:
+        if UNKNOWN in path:
+            return True
+        return not is_within(path, "/dev") and not self._places.is_scratch(os.path.realpath(path))
+
+    def _note(self, program: Program) -> None:
+        if program.name != "git":
+            self._earlier.note_program(program)
+            return
+        git = GitCommand(program)
+        try:
+            self._earlier.note_git(git, self._checkout(git))
+        except CannotTell:
+            self._earlier.note_git(git, None)
+
+    def _removal_stakes(self, program: Program) -> list[Stake]:
+        from runtime.stakes.removals import removal_stakes
+
+        if program.name == "find":
+            self._find = program
+        elif self._find and _is_started_by(program, self._find):
+            return []  # The Stake of the `find` covers it.
+        return removal_stakes(program, self._places, self._clock)
+
+    def _git_stakes(self, git: GitCommand, rule: str) -> list[Stake]:
+        from runtime.stakes.git_losses import foresee
+
+        stake = Stake(rule, self._places.project)
+        try:
+            checkout = self._checkout(git)
+            if not checkout:
+                return []
+            stake.root = checkout.root
+            stake.in_project = self._places.in_project(checkout.root)
+            foresee(git, Forecast(stake, checkout, self._earlier))
+        except CannotTell as error:
+            _give_up(stake, error)
+        return [stake]
+
+    def _checkout(self, git: GitCommand) -> Checkout | None:
+        """None for a scratch repository."""
+        git_dir = _location(git, "--git-dir", "GIT_DIR")
+        work_tree = _location(git, "--work-tree", "GIT_WORK_TREE")
+        if UNKNOWN in f"{git.folder}{git_dir}{work_tree}":
+            raise CannotTell("its folder is only known once it runs")
+        folder = os.path.realpath(git.folder)
+        own_root = repository_root(folder)
+        root = work_tree or (folder if git_dir else own_root)
+        if work_tree and own_root and not git_dir:
+            git_dir = os.path.join(own_root, ".git")
+        if self._is_scratch(folder, [root or folder, git_dir or folder]):
+            return None
+        if not root or not os.path.isdir(folder):
+            raise CannotTell(f"there is no repository at {folder} now")
+        return Checkout(root, folder if is_within(folder, root) else root, self._clock, git_dir)
+
+    def _is_scratch(self, folder: str, parts: list[str]) -> bool:
+        # After a `cd` that fails, the command runs where the shell already is.
+        earlier = self._earlier
+        is_reached = os.path.isdir(folder) or earlier.all_succeed or earlier.makes_folders
+        return is_reached and all(map(self._places.is_scratch, parts))
+
+
+def _is_started_by(program: Program, find: Program) -> bool:
+    return program.scope.parent is find.scope and UNKNOWN in "".join(program.arguments)
+
+
+def _location(git: GitCommand, flag: str, variable: str) -> str | None:
+    value = git.options.flags.get(flag) or git.program.scope.lookup(variable)[0]
+    is_set = value not in ("", UNSET) and not (value == UNKNOWN and git.program.scope.has_sourced)
+    if not is_set:
+        return None
+    path = os.path.join(git.folder, value)
+    return path if UNKNOWN in path else os.path.realpath(path)
+
+
+def _give_up(stake: Stake, error: CannotTell) -> None:
+    stake.unknown = str(error)
+    stake.is_past_limits = isinstance(error, PastLimits)

@@ -1,0 +1,67 @@
+"""The way in. It loads the rest only for a command that may discard work."""
+
+from __future__ import annotations
+
+from runtime.programs import Program, find_actions, programs
+from runtime.stakes.stake import REMOVAL, Stake
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from runtime.event import Event
+
+_looked_at: dict[Event, list[Stake]] = {}
+
+
+def stakes_of(event: Event) -> list[Stake]:
+    """A Stake for each program that may discard work, and each checkout that it touches.
+
+    There is none for a scratch repository, for a removal outside the project, or in a replay.
+    """
+    if event not in _looked_at:
+        _looked_at.clear()
+        _looked_at[event] = _look(event)
+    return _looked_at[event]
+
+
+def rule_of(program: Program) -> str | None:
+    """The rule under which the state decides about `program`, if there is one."""
+    if program.name == "git":
+        from runtime.stakes.git_command import GitCommand
+
+        return GitCommand(program).rule
+    return REMOVAL if _removes(program) else None
+
+
+def discards_worktree(event: Event) -> bool:
+    if event.tool_name != "ExitWorktree" or event.tool_input.get("action") == "keep":
+        return False
+    return bool(event.tool_input.get("discard_changes"))
+
+
+def _removes(program: Program) -> bool:
+    words = program.arguments
+    if program.name == "find":
+        return "-delete" in words or any(map(runs_rm, find_actions(words)))
+    if program.name == "rsync":
+        return any(word.startswith("--del") for word in words)
+    return program.name in ("rm", "unlink")
+
+
+def runs_rm(action: list[str]) -> bool:
+    """Whether an action of `find` is `rm`, with or without a wrapper such as sudo."""
+    return any(word.rpartition("/")[2] in ("rm", "unlink") for word in action[:3])
+
+
+def _look(event: Event) -> list[Stake]:
+    if event.is_replay:
+        return []
+    started = programs(event.command, event.cwd)
+    rules = [rule_of(program) for program in started]
+    if not any(rules) and not discards_worktree(event):
+        return []
+    from runtime.stakes.line import Line
+
+    line = Line(event)
+    if discards_worktree(event):
+        return line.leave_worktree()
+    return line.follow(started, rules)

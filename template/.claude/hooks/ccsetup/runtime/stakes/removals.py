@@ -1,0 +1,84 @@
+"""Works out what `rm` and its like would take from the project that git could not give back."""
+
+from __future__ import annotations
+
+import os
+
+from runtime.repository import repository_root
+from runtime.stakes.checkout import Checkout
+from runtime.stakes.places import is_linked, is_within, relative
+from runtime.stakes.stake import REMOVAL, CannotTell, PastLimits, Stake
+from runtime.stakes.targets import Targets
+from runtime.stakes.work import Work, is_folder, is_made_by_tools
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from runtime.programs import Program
+    from runtime.stakes.checkout import Clock
+    from runtime.stakes.places import Places
+
+_MOST_PATHSPECS = 50  # With more, git is quicker to list everything.
+
+
+def removal_stakes(program: Program, places: Places, clock: Clock) -> list[Stake]:
+    targets = Targets(places, clock)
+    own = Stake(REMOVAL, places.project)
+    stakes = {own.root: own}
+    try:
+        targets.add_removed_by(program)
+        own.unknown = targets.unknown
+        for root, paths in _by_checkout(targets.paths, places).items():
+            stake = stakes.setdefault(root, Stake(REMOVAL, root))
+            _foresee(stake, paths, Checkout(root, root, clock))
+    except CannotTell as error:
+        own.unknown = str(error)
+        own.is_past_limits = isinstance(error, PastLimits)
+    return list(stakes.values())
+
+
+def _by_checkout(paths: list[str], places: Places) -> dict[str, list[str]]:
+    """Those in the project, each relative to the root of its own checkout."""
+    found: dict[str, list[str]] = {}
+    roots: dict[str, str | None] = {}
+    for path in paths:
+        is_whole = is_folder(path) and (path == places.project or is_linked(path))
+        folder = path if is_whole else os.path.dirname(path)
+        if folder not in roots:
+            roots[folder] = _root_of(folder, places)
+        root = roots[folder]
+        if root and not is_within(path, os.path.join(root, ".git")):
+            found.setdefault(root, []).append(relative(path, root))
+    return found
+
+
+def _root_of(folder: str, places: Places) -> str | None:
+    if not places.in_project(folder):
+        return None
+    return repository_root(folder) or places.project
+
+
+def _foresee(stake: Stake, paths: list[str], checkout: Checkout) -> None:
+    if not os.path.exists(checkout.path(".git")):
+        stake.lost_files = Work(checkout).under(paths)
+        return
+    if all(is_made_by_tools(path.rpartition("/")[2]) for path in paths):
+        return
+    pathspecs = [f":(literal){path or '.'}" for path in paths]
+    if len(pathspecs) > _MOST_PATHSPECS:
+        pathspecs = []
+    tagged = checkout.files("-v", "--", *pathspecs)
+    tracked = [line[2:] for line in tagged]
+    # Git does not watch a file that is marked assume-unchanged or skip-worktree.
+    watched = {line[2:] for line in tagged if line.startswith("H")}
+    changes = checkout.changes(pathspecs) if tracked else []
+    recoverable = watched - {change.path for change in changes if change.is_edited}
+    stake.lost_files = Work(checkout, tracked).under(paths, but=recoverable)
+    if stake.lost_files:
+        removed = set(paths)
+        stake.other_files = sorted(path for path in recoverable if _is_under(path, removed))
+
+
+def _is_under(path: str, folders: set[str]) -> bool:
+    while path and path not in folders:
+        path = path.rpartition("/")[0]
+    return path in folders

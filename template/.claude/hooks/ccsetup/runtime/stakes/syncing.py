@@ -1,0 +1,78 @@
+"""Works out what `rsync --delete` would remove or overwrite, without running it."""
+
+from __future__ import annotations
+
+import filecmp
+import os
+from fnmatch import fnmatchcase
+
+from runtime.arguments import Arguments
+from runtime.expansion import UNKNOWN
+from runtime.stakes.work import entries_of, is_folder, is_made_by_tools
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from runtime.stakes.checkout import Clock
+
+_VALUED = (
+    "-e --rsh -f --filter --exclude --include --exclude-from --include-from --files-from "
+    "--chmod --chown --rsync-path --backup-dir --link-dest --bwlimit --timeout --log-file"
+)
+
+
+class Sync:
+    def __init__(self, words: list[str], clock: Clock) -> None:
+        arguments = Arguments(words, _VALUED)
+        *self.sources, self.destination = arguments.operands or [""]
+        if arguments.has("-n", "--dry-run", "--list-only") or not self.sources:
+            self.destination = ""
+        self._clock = clock
+        self._excluded: list[str] = []
+        if "--delete-excluded" not in words:
+            self._excluded = _exclusions(words)
+
+    def removed(self, sources: list[str], destination: str) -> list[str]:
+        """All that is there, if a source is another machine's or is not known."""
+        if any(":" in word or UNKNOWN in word for word in self.sources):
+            return list(self._differing([], destination, ""))
+        found: list[str] = []
+        contents = [source for source in sources if source.endswith(("/", "/."))]
+        if contents:
+            found += self._differing(contents, destination, "")
+        for source in sources:
+            name = os.path.basename(source)
+            if source not in contents:
+                found += self._differing([source], os.path.join(destination, name), f"/{name}")
+        return found
+
+    def _differing(self, sources: list[str], folder: str, shown: str) -> Iterator[str]:
+        self._clock.check()
+        for entry in entries_of(folder):
+            name = f"{shown}/{entry.name}"
+            if self._is_excluded(name) or is_made_by_tools(entry.name):
+                continue
+            originals = [os.path.join(source, entry.name) for source in sources]
+            if is_folder(entry.path):
+                yield from self._differing(originals, entry.path, name)
+            elif not any(_is_same(original, entry.path) for original in originals):
+                yield entry.path
+
+    def _is_excluded(self, name: str) -> bool:
+        return any(fnmatchcase(name, pattern) for pattern in self._excluded)
+
+
+def _exclusions(words: list[str]) -> list[str]:
+    """Each --exclude, as a pattern for a path that starts with a slash."""
+    patterns = []
+    for word, following in zip(words, [*words[1:], ""]):
+        flag, _, value = word.partition("=")
+        if flag == "--exclude":
+            pattern = (value or following).rstrip("/")
+            patterns.append(pattern if pattern.startswith("/") else f"*/{pattern}")
+    return patterns
+
+
+def _is_same(original: str, copy: str) -> bool:
+    return os.path.isfile(original) and os.path.isfile(copy) and filecmp.cmp(original, copy)

@@ -1,0 +1,100 @@
+"""Finds the paths that a removal names, as the shell, `find` or `rsync` would."""
+
+from __future__ import annotations
+
+import os
+
+from runtime.arguments import Arguments
+from runtime.expansion import UNKNOWN
+from runtime.stakes.checkout import NOT_SPELLED_OUT
+from runtime.stakes.places import is_within
+from runtime.stakes.work import is_folder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from runtime.programs import Program
+    from runtime.stakes.checkout import Clock
+    from runtime.stakes.places import Places
+
+
+class Targets:
+    def __init__(self, places: Places, clock: Clock) -> None:
+        self._places = places
+        self._clock = clock
+        self.paths: list[str] = []  # Absolute. Each goes with all that is in it.
+        self.unknown: str | None = None
+
+    def add_removed_by(self, program: Program) -> None:
+        source = program.piped_from if program.via_xargs else None
+        if program.name == "find":
+            self._add_found(program, printed=False, recursive=False)
+        elif program.name == "rsync":
+            self._add_synced(program)
+        elif source and source.name == "find":
+            self._add_found(source, printed=True, recursive=_is_recursive(program))
+        else:
+            self._add_named(program)
+
+    def _add_named(self, program: Program) -> None:
+        recursive = _is_recursive(program)
+        for word in Arguments(program.arguments).operands:
+            for name in self._expand(word, program.scope.cwd):
+                path = _located(name, program.scope.cwd)
+                if recursive or not is_folder(path):
+                    self.paths.append(path)
+
+    def _add_found(self, find: Program, printed: bool, recursive: bool) -> None:
+        from runtime.stakes.finding import Search
+
+        cwd = find.scope.cwd
+        search = Search(find.arguments, self._clock, printed, recursive)
+        for word in search.starts:
+            for start in self._expand(word, cwd):
+                path = _located(start, cwd)
+                if self._touches_project(path):
+                    self.paths += search.removed(start, path)
+
+    def _add_synced(self, rsync: Program) -> None:
+        from runtime.stakes.syncing import Sync
+
+        cwd = rsync.scope.cwd
+        sync = Sync(rsync.arguments, self._clock)
+        for destination in self._expand(sync.destination, cwd):
+            path = _located(f"{destination}/", cwd)
+            if self._touches_project(path):
+                sources = [name for word in sync.sources for name in self._expand(word, cwd)]
+                self.paths += sync.removed([os.path.join(cwd, name) for name in sources], path)
+
+    def _touches_project(self, path: str) -> bool:
+        return self._places.in_project(path) or is_within(self._places.project, path)
+
+    def _expand(self, word: str, cwd: str) -> list[str]:
+        """The names that `word` stands for and that exist, spelled as the shell passes them."""
+        path = os.path.join(cwd, word)
+        if UNKNOWN in path:
+            self.unknown = NOT_SPELLED_OUT
+            return []
+        if not word:
+            return []
+        if os.path.lexists(path) or not any(mark in word for mark in "*?["):
+            return [word] if os.path.lexists(path) else []
+        import glob
+
+        base = "" if os.path.isabs(word) else os.path.join(cwd, "")
+        names = []
+        for match in glob.iglob(glob.escape(base) + word.replace("[^", "[!")):
+            self._clock.check()
+            names.append(match.removeprefix(base))
+        return names
+
+
+def _is_recursive(program: Program) -> bool:
+    return Arguments(program.arguments).has("-r", "-R", "--recursive")
+
+
+def _located(name: str, cwd: str) -> str:
+    """A link is removed, not followed, unless its name ends in a slash."""
+    folder, last = os.path.split(os.path.join(cwd, name))
+    if last in ("", ".", ".."):
+        return os.path.realpath(os.path.join(folder, last))
+    return os.path.join(os.path.realpath(folder), last)
