@@ -125,13 +125,16 @@ def judge(tmp_path, monkeypatch):
     (project / "outside").symlink_to("/usr")
     monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(project))
     options = Tuning(Catalog(HOOK_CATALOG), NO_STANDARD).values["guard"]
+    # By the words alone. test_stakes.py has the rules that look at the repository.
+    options.update({rule: "deny" for rule, action in options.items() if action == "auto"})
+    options["delete-work"] = "off"
 
     def rule_broken_by(command):
         given = {"tool_input": {"command": command}, "cwd": str(project)}
         event = Event({"hook_event_name": "PreToolUse", **given})
         event.options = options
-        result = guard.pre_tool_use(event)
-        return result and re.search(r"rule ([\w-]+)\)$", result.value)[1]
+        results = guard.pre_tool_use(event)
+        return re.search(r"rule ([\w-]+)\)$", results[0].value)[1] if results else None
 
     return rule_broken_by
 
@@ -142,7 +145,7 @@ def test_each_rule(judge, rule):
 
 
 def test_every_rule_has_cases():
-    assert {*STOPPED, "rules"} == set(HOOK_CATALOG["hooks"]["guard"]["options"])
+    assert {*STOPPED, "delete-work", "rules"} == set(HOOK_CATALOG["hooks"]["guard"]["options"])
 
 
 def test_ordinary_work_passes(judge):
@@ -194,7 +197,8 @@ def test_tuning_and_rules_of_ones_own(installed):
     assert both["permissionDecisionReason"].startswith("Use the pipeline.")
 
 
-def test_claude_is_told_what_would_be_lost_and_permissions_still_decide(installed):
+def test_claude_is_told_what_would_be_lost_and_permissions_still_decide(repo):
+    installed = repo.new("guard")
     installed.commit().write("a.txt", "work")
     installed.git("stash", "--include-untracked")
     steps = bash("git stash clear"), bash("git tag 'rm-rf'"), bash("touch made")

@@ -102,6 +102,7 @@ TOOL_EVENTS = (
     "PostToolUseFailure",
     "PermissionRequest",
     "PermissionDenied",
+    "PreSkillShellCommand",
 )
 
 # A fault in one of these would let a tool through unchecked, so it voids the whole file.

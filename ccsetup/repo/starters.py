@@ -22,14 +22,16 @@ _TURN_END = Starter(
     {"last_assistant_message": "Done, but for one TODO."},
     {"last_assistant_message": "Done."},
 )
+_BEFORE_A_COMMAND = Starter(
+    "deny",
+    'event.tool_name == "Bash" and event.command.startswith("echo forbidden")',
+    "This repository does not allow that command.",
+    _bash("echo forbidden"),
+    _bash("echo hello"),
+)
 _STARTERS = {
-    "PreToolUse": Starter(
-        "deny",
-        'event.tool_name == "Bash" and event.command.startswith("echo forbidden")',
-        "This repository does not allow that command.",
-        _bash("echo forbidden"),
-        _bash("echo hello"),
-    ),
+    "PreToolUse": _BEFORE_A_COMMAND,
+    "PreSkillShellCommand": _BEFORE_A_COMMAND,
     "PostToolUse": Starter(
         "add_context",
         'event.tool_name == "Bash" and "DeprecationWarning" in event.output',

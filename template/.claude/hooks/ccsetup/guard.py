@@ -1,6 +1,7 @@
 """Stops commands that destroy work. It prevents accidents; it is no sandbox.
 
 It judges the programs that the shell would start, so quoted text and comments are only data.
+A rule that is set to "auto" goes by what the command would lose in the repository as it is now.
 It never answers "allow": what it lets through goes on to the user's own permission rules.
 """
 
@@ -9,34 +10,100 @@ from __future__ import annotations
 from runtime import Event, Result, ask, deny
 from runtime.fast import Regex
 from runtime.programs import Program, programs
+from runtime.results import unless_saved
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from runtime.stakes.stake import Stake
 
-def pre_tool_use(event: Event) -> Result | None:
-    verdicts = [
-        verdict
-        for program in programs(event.command, event.cwd)
-        for verdict in _verdicts(program, event)
-        if verdict[0] != "off"
-    ]
-    if not verdicts:
-        return None
-    action, rule, reason = next((each for each in verdicts if each[0] == "deny"), verdicts[0])
-    event.log(f"{rule}: {event.command}", stopped=1)
-    return (deny if action == "deny" else ask)(f"{reason} (ccsetup guard, rule {rule})")
+_AUTO = "auto"
+_MAY_DISCARD = ("git", "rm", "unlink", "find", "rsync")
 
 
-def _verdicts(program: Program, event: Event) -> Iterator[tuple[str, str, str]]:
-    """The action, id and reason of each rule that `program` breaks."""
+class _Verdict:
+    def __init__(self, rule: str, action: str, reason: str, unless_saved: bool = False) -> None:
+        self.rule = rule
+        self.action = action
+        self.reason = f"{reason} (ccsetup guard, rule {rule})"
+        self.unless_saved = unless_saved
+
+    def result(self) -> Result:
+        decision = deny(self.reason) if self.action == "deny" else ask(self.reason)
+        return unless_saved(decision) if self.unless_saved else decision
+
+
+def pre_tool_use(event: Event) -> list[Result]:
+    started = programs(event.command, event.cwd)
+    verdicts = [verdict for program in started for verdict in _by_words(program, event)]
+    if not any(verdict.action == "deny" for verdict in verdicts):
+        verdicts += _by_state(started, event)
+    chosen = _strongest([verdict for verdict in verdicts if verdict.action in ("deny", "ask")])
+    if chosen:
+        counts = {"at_stake" if chosen[-1].unless_saved else "stopped": 1}
+        event.log(f"{chosen[0].rule}: {event.command or event.tool_name}", **counts)
+    return [verdict.result() for verdict in chosen]
+
+
+def pre_skill_shell_command(event: Event) -> list[Result]:
+    return pre_tool_use(event)
+
+
+def _strongest(verdicts: list[_Verdict]) -> list[_Verdict]:
+    """Those that a save would lift, and the one that would still stand."""
+    standing = [verdict for verdict in verdicts if not verdict.unless_saved]
+    denials = [verdict for verdict in standing if verdict.action == "deny"]
+    if denials:
+        return denials[:1]
+    return [verdict for verdict in verdicts if verdict.unless_saved] + standing[:1]
+
+
+def _by_words(program: Program, event: Event) -> Iterator[_Verdict]:
     for rule, reason in _dangers(program, event):
-        yield event.options[rule], rule, reason
+        yield _Verdict(rule, event.options[rule], reason)
     for own in event.options["rules"]:
         if Regex(own["pattern"]).match(program.text):
             reason = own.get("reason") or "This repository does not allow that command."
-            yield own.get("action", "deny"), own["id"], reason
+            yield _Verdict(own["id"], own.get("action", "deny"), reason)
+
+
+def _by_state(started: list[Program], event: Event) -> Iterator[_Verdict]:
+    candidates = [program for program in started if program.name in _MAY_DISCARD]
+    if not candidates and event.tool_name != "ExitWorktree":
+        return
+    from runtime.stakes.look import rules_of, stakes_of
+    from runtime.stakes.stake import REMOVAL
+
+    rules = rules_of(event, candidates)
+    if REMOVAL in rules:
+        reason = "This repository does not let files be deleted unasked."
+        yield _Verdict(REMOVAL, event.options[REMOVAL], reason)
+    if rules and event.tool_name == "ExitWorktree":
+        reason = "This would delete a worktree along with any work that is only there."
+        yield _Verdict(rules[0], event.options[rules[0]], reason)
+    looking = {rule for rule in rules if event.options[rule] == _AUTO}
+    if not looking:
+        return
+    if event.is_replay and looking != {REMOVAL}:
+        event.log(event.command, looked=1)
+    yield from _by_stakes([stake for stake in stakes_of(event) if stake.rule in looking])
+
+
+def _by_stakes(stakes: list[Stake]) -> Iterator[_Verdict]:
+    losing = [stake for stake in stakes if stake.loses_work]
+    if not losing:
+        return
+    from runtime.stakes.limits import is_routine
+    from runtime.stakes.stake import REMOVAL
+    from runtime.stakes.wording import reason_for
+
+    for stake in losing:
+        if stake.rule != REMOVAL:
+            can_be_saved = stake.in_project and not stake.unknown
+            yield _Verdict(stake.rule, "deny", reason_for(stake), can_be_saved)
+        elif not is_routine(stake):
+            yield _Verdict(stake.rule, "ask", reason_for(stake), unless_saved=True)
 
 
 def _dangers(program: Program, event: Event) -> Iterator[tuple[str, str]]:
@@ -44,7 +111,7 @@ def _dangers(program: Program, event: Event) -> Iterator[tuple[str, str]]:
     if program.name == "git":
         import guard_git
 
-        yield from guard_git.dangers(program)
+        yield from guard_git.dangers(program, event)
     if program.name in ("rm", "find"):
         import guard_delete
 

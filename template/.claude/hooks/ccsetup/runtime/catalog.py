@@ -22,6 +22,7 @@ class Option:
         self.default: Any = entry.get("default")
         self.description: str = entry.get("description", "")
         self.is_additive: bool = entry.get("additive", False)  # Each level adds to the list.
+        self.when_locked: Any = entry.get("when-locked")  # In place of the default.
         self.minimum: int | None = entry.get("minimum")
         self.maximum: int | None = entry.get("maximum")
         self.choices: list[str] | None = entry.get("enum")

@@ -14,11 +14,12 @@ if TYPE_CHECKING:
 _CONTEXT_CHARACTERS = 10_000
 _DECISIONS = ("deny", "ask")  # The stronger first.
 _DEAF_EVENTS = ("PreCompact", "SessionEnd", "Notification")
+_BEFORE_A_TOOL = ("PreToolUse", "PreSkillShellCommand")
 _ONLY_ON = {
     "replace_output": ("PostToolUse",),
     "replace_response": ("PostToolUse",),
-    "ask": ("PreToolUse",),
-    "deny": ("PreToolUse", "UserPromptSubmit"),
+    "ask": _BEFORE_A_TOOL,
+    "deny": (*_BEFORE_A_TOOL, "UserPromptSubmit"),
 }
 
 
@@ -57,7 +58,7 @@ class Reply:
         message: dict[str, Any] = {}
         specific = self._for_claude()
         decision = self._decision()
-        if decision and event.name == "PreToolUse":
+        if decision and event.name in _BEFORE_A_TOOL:
             specific["permissionDecision"] = decision
             specific["permissionDecisionReason"] = self._text(decision)
         elif decision:

@@ -51,7 +51,16 @@ class Tuning:
         for hook in (*catalog.hooks, *custom):
             options = catalog.hook(hook).options
             self.values[hook] = {name: option.default for name, option in options.items()}
+        self._pin_locked_defaults()
         self.apply(standard.options, STANDARD)
+
+    def _pin_locked_defaults(self) -> None:
+        """A standard that locks a rule without a value means a fixed action, not "auto"."""
+        for key in self._standard.locked:
+            hook, _, name = key.partition(".")
+            option = self._catalog.hook(hook).options.get(name)
+            if option and option.when_locked:
+                self.values[hook][name] = option.when_locked
 
     def load(self, claude_dir: str) -> Tuning:
         for name in (SHARED_FILE, PERSONAL_FILE):
@@ -114,6 +123,7 @@ class Tuning:
             value = self._next_value(current, value, options[name], key, origin)
             if value is None:
                 return
+            value = _in_effect(hook, value, options[name])
         elif hook in self._catalog.hooks:
             self._report_unknown(f"{origin}: {key} is no option", name, options)
             return
@@ -145,3 +155,8 @@ class Tuning:
         from runtime.options import suggestion
 
         self.problems.append(Problem(text + suggestion(word, known)))
+
+
+def _in_effect(hook: str, value: Any, option: Option) -> Any:
+    """For a rule of guard that no state decides, "auto" is its default action."""
+    return option.default if (hook, value) == ("guard", "auto") else value

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from runtime.arguments import Arguments
 from runtime.expansion import UNKNOWN
 from runtime.stakes.stake import REMOVAL
@@ -27,8 +29,9 @@ _EVERYTHING = {".", "./", "*", ":/"}
 
 
 class GitCommand:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, may_look: bool = True) -> None:
         self.program = program
+        self.may_look = may_look and not program.is_remote  # At the disk, for a path's name.
         self.options = Arguments(program.arguments, _GLOBAL_VALUED, stop_at_operand=True)
         self.name, *self.words = self.options.operands or [""]
         self.arguments = Arguments(self.words, _VALUED.get(self.name, ""))
@@ -86,17 +89,16 @@ def _checkout_discards(git: GitCommand) -> bool:
         return False
     if git.arguments.after_dashes or len(git.operands) > 1:
         return True
-    return bool(git.action) and _can_only_be_a_path(git.action, git.folder)
+    return bool(git.action) and _can_only_be_a_path(git)
 
 
-def _can_only_be_a_path(name: str, folder: str) -> bool:
-    import os
-
+def _can_only_be_a_path(command: GitCommand) -> bool:
+    name, folder = command.action, command.folder
     if UNKNOWN in name:
         return False
     if name.startswith((".", ":/")) or name.endswith("/") or "*" in name:
         return True
-    if UNKNOWN in folder or not os.path.lexists(os.path.join(folder, name)):
+    if not command.may_look or UNKNOWN in folder or not os.path.lexists(os.path.join(folder, name)):
         return False
     from runtime.process import git
 

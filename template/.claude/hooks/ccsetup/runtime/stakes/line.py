@@ -95,6 +95,8 @@ class Line:
 
     def _checkout(self, git: GitCommand) -> Checkout | None:
         """None for a scratch repository."""
+        if git.program.is_remote:
+            raise CannotTell("it runs in a container or on another host")
         git_dir = _location(git, "--git-dir", "GIT_DIR")
         work_tree = _location(git, "--work-tree", "GIT_WORK_TREE")
         if UNKNOWN in f"{git.folder}{git_dir}{work_tree}":

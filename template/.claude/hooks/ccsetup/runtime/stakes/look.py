@@ -23,13 +23,19 @@ def stakes_of(event: Event) -> list[Stake]:
     return _looked_at[event]
 
 
-def rule_of(program: Program) -> str | None:
-    """The rule under which the state decides about `program`, if there is one."""
+def rules_of(event: Event, started: list[Program]) -> list[str]:
+    """The rules under which the state decides about the event, by its words alone."""
+    if discards_worktree(event):
+        return ["git-worktree-remove"]
+    return [rule for program in started if (rule := _rule_of(program, event))]
+
+
+def _rule_of(program: Program, event: Event) -> str | None:
     if program.name == "git":
         from runtime.stakes.git_command import GitCommand
 
-        return GitCommand(program).rule
-    return REMOVAL if _removes(program) else None
+        return GitCommand(program, may_look=not event.is_replay).rule
+    return REMOVAL if _removes(program) and not program.is_remote else None
 
 
 def discards_worktree(event: Event) -> bool:
@@ -56,7 +62,7 @@ def _look(event: Event) -> list[Stake]:
     if event.is_replay:
         return []
     started = programs(event.command, event.cwd)
-    rules = [rule_of(program) for program in started]
+    rules = [_rule_of(program, event) for program in started]
     if not any(rules) and not discards_worktree(event):
         return []
     from runtime.stakes.line import Line

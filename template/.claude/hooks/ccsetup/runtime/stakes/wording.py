@@ -1,0 +1,58 @@
+"""Says what is at stake, and claims no more than is known."""
+
+from __future__ import annotations
+
+from runtime.stakes.stake import REMOVAL, Stake
+
+SAFER_WAYS = {
+    "git-reset": "`git stash` keeps changes, and `git branch NAME` keeps commits.",
+    "git-discard": "`git stash push -- PATH` sets changes aside instead.",
+    "git-clean": "`git clean -n` lists the files, and `git stash -u` sets them aside.",
+    "git-stash-drop": "`git stash show -p` shows it, and `git stash pop` or "
+    "`git stash branch NAME` brings it back.",
+    "git-branch-delete": "`git branch -d` deletes it only once it is merged.",
+    "git-force-push": "`git push --force-with-lease` does so only if nobody has.",
+    "git-remote-delete": "`git branch -r --merged` shows whether its commits would be lost.",
+    "git-worktree-remove": "`git worktree remove` without --force does so only if it is clean.",
+    "git-history": "Plain `git gc` keeps that record, and a fresh clone is safe to rewrite.",
+    REMOVAL: "Moving them out of the way would keep them.",
+}
+_MOST_NAMED = 5
+_LONGEST_NAME = 120
+
+
+def reason_for(stake: Stake) -> str:
+    if stake.rule == REMOVAL and not stake.lost_files:
+        return f"This removal is too large to check for unsaved work: {stake.unknown}."
+    if stake.unknown and stake.rule != REMOVAL:
+        return (
+            f"This can discard work, and whether it would cannot be told: {stake.unknown}. "
+            f"As a command of its own, with its paths spelled out, it can be checked. "
+            f"{SAFER_WAYS[stake.rule]}"
+        )
+    place = "" if stake.in_project else f" in {stake.root}"
+    losses = "; and ".join(_losses(stake))
+    return f"As things stand{place}, this would lose {losses}. {SAFER_WAYS[stake.rule]}"
+
+
+def _losses(stake: Stake) -> list[str]:
+    losses = []
+    if files := sorted({*stake.lost_files, *stake.lost_staged}):
+        losses.append(f"uncommitted work in {_count(files, 'file')} ({_named(files)})")
+    if stake.lost_commits:
+        losses.append(f"{_count(stake.lost_commits, 'commit')} that no other branch or tag holds")
+    if stake.lost_stashes:
+        losses.append(f"stashed work ({_named([each.message for each in stake.lost_stashes])})")
+    return losses
+
+
+def _count(items: list[str], noun: str) -> str:
+    return f"1 {noun}" if len(items) == 1 else f"{len(items):,} {noun}s"
+
+
+def _named(names: list[str]) -> str:
+    shown = ", ".join(name[:_LONGEST_NAME] for name in names[:_MOST_NAMED])
+    shown = shown.encode(errors="replace").decode()  # A file's name need not be UTF-8.
+    if len(names) > _MOST_NAMED:
+        return f"{shown} and {len(names) - _MOST_NAMED:,} more"
+    return shown
