@@ -248,3 +248,12 @@ def test_memory_stays_flat(project):
 
     peak(1)  # Loads the hooks.
     assert peak(300) < 1.5 * peak(30)
+
+
+def test_what_the_state_decides_is_shown_apart(play, project, tmp_path):
+    records = [*call("git reset --hard"), *call("git push --force"), *call("rm notes.txt")]
+    found = play(*records)["guard"]
+    assert (found["stopped"], found["depends_on_state"]) == (2, 1)
+    out = " ".join(project.run("replay", append(tmp_path / "one.jsonl", *records)).out.split())
+    assert "would stop 1 of 3 commands" in out
+    assert "For 1 command it depends on the repository's state" in out

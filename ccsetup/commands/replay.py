@@ -34,7 +34,7 @@ def run(arguments: Namespace) -> Outcome:
     problems = list(map(masker.line, problems))
 
     trials = [tuning.values, values] if changes else [values]
-    results = _replay_each(trials, paths, options.catalog, masker)
+    results = _replay_each(trials, paths, options.catalog, masker, _has_undo(target))
     before, after = results[0], results[-1]
 
     data = {"transcripts": len(paths), **_data(after), "problems": problems}
@@ -49,12 +49,16 @@ def run(arguments: Namespace) -> Outcome:
     return Outcome(blocks, data)
 
 
+def _has_undo(target: Target) -> bool:
+    return target.is_set_up and target.install().is_on("undo")
+
+
 def _replay_each(
-    trials: list[Values], paths: list[Path], catalog: Catalog, masker: Masker
+    trials: list[Values], paths: list[Path], catalog: Catalog, masker: Masker, has_undo: bool
 ) -> list[Findings]:
     total_bytes = len(trials) * sum(path.stat().st_size for path in paths)
     with show.progress("Replaying transcripts", total_bytes) as advance:
-        return [replay(paths, catalog, values, masker, advance) for values in trials]
+        return [replay(paths, catalog, values, masker, advance, has_undo) for values in trials]
 
 
 def _ignored(changes: dict[str, Any], other_files: list[Path]) -> list[str]:

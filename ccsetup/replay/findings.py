@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+DEPENDS = "depends"  # In place of an action, where the repository's state would decide.
+
 
 @dataclass(frozen=True)
 class Shortened:
@@ -59,6 +61,8 @@ class Squeeze:
 class Guard:
     stopped: int = 0
     asked: int = 0  # Of those stopped. The rest are denied.
+    # Those that the repository's state decides. Without undo they also count as stopped.
+    depends_on_state: int = 0
     commands: int = 0
     examples: list[Stopped] = field(default_factory=list)
 
@@ -84,6 +88,7 @@ class ContextWatch:
 class Findings:
     characters: int = 0
     unreadable_lines: int = 0
+    has_undo: bool = False
     squeeze: Squeeze = field(default_factory=Squeeze)
     guard: Guard = field(default_factory=Guard)
     redact: Redact = field(default_factory=Redact)

@@ -26,8 +26,9 @@ def replay(
     values: Values,
     masker: Masker,
     advance: Callable[[int], None],
+    has_undo: bool = False,
 ) -> Findings:
-    tally = Tally(masker)
+    tally = Tally(masker, has_undo)
     reader = Reader(advance)
     for path in paths:
         tally.begin(str(path))

@@ -6,7 +6,15 @@ from dataclasses import replace
 from typing import TypeVar
 
 from ccsetup.replay.calls import Call
-from ccsetup.replay.findings import Compaction, Findings, Hidden, Masked, Shortened, Stopped
+from ccsetup.replay.findings import (
+    DEPENDS,
+    Compaction,
+    Findings,
+    Hidden,
+    Masked,
+    Shortened,
+    Stopped,
+)
 from ccsetup.replay.names import Cut
 from ccsetup.replay.settings import Masker
 from ccsetup.replay.stage import Answer
@@ -18,6 +26,7 @@ from runtime import transcript
 
 _MOST_EXAMPLES = 100
 _MOST_NAMES = 10
+_DEPENDS_REASON = "Whether it loses work depends on the repository's state."
 _PLACEHOLDER_KIND = re.compile(r"\[REDACTED:([a-z0-9-]+)\]")
 _Example = TypeVar("_Example")
 
@@ -25,8 +34,8 @@ _Example = TypeVar("_Example")
 class Tally:
     """A resumed session repeats messages. They are all played, and each finding counts once."""
 
-    def __init__(self, masker: Masker) -> None:
-        self._found = Findings()
+    def __init__(self, masker: Masker, has_undo: bool) -> None:
+        self._found = Findings(has_undo=has_undo)
         self._masker = masker
         self._seen = Seen()
         self._kinds: Counter[str] = Counter()
@@ -53,12 +62,22 @@ class Tally:
         reasons = {result.kind: result.value for result in answer.results}
         action = "deny" if "deny" in reasons else "ask"
         if action not in reasons:
+            if answer.log_fields.get("looked"):
+                self._add_look(call)
             return
         guard.stopped += 1
         if action == "ask":
             guard.asked += 1
         reason = self._masker.line(reasons[action])
         _keep(guard.examples, Stopped(self._transcript, self._command(call), action, reason))
+
+    def _add_look(self, call: Call) -> None:
+        guard = self._found.guard
+        guard.depends_on_state += 1
+        if not self._found.has_undo:
+            guard.stopped += 1
+        example = Stopped(self._transcript, self._command(call), DEPENDS, _DEPENDS_REASON)
+        _keep(guard.examples, example)
 
     def add_masks(self, call: Call, answer: Answer) -> None:
         masked = answer.log_fields.get("masked", 0)

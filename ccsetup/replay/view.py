@@ -1,8 +1,9 @@
 """A replay's findings, for a person to read."""
 
+from dataclasses import replace
 from pathlib import PurePath
 
-from ccsetup.replay.findings import ContextWatch, Findings, Guard, Redact, Squeeze
+from ccsetup.replay.findings import DEPENDS, ContextWatch, Findings, Guard, Redact, Squeeze
 from ccsetup.replay.settings import Values
 from ccsetup.ui.outcome import Block, Indented, Styled, Table, count
 
@@ -16,7 +17,7 @@ _MINUTE = len("2026-01-31T23:59")
 def sections(found: Findings, values: Values) -> list[Block]:
     bodies = {
         "squeeze": _squeeze(found.squeeze),
-        "guard": _guard(found.guard),
+        "guard": _guard(found.guard, found.has_undo),
         "redact": _redact(found.redact),
         "context-watch": _context_watch(found.context_watch),
     }
@@ -84,7 +85,20 @@ def _hidden(squeeze: Squeeze) -> list[str | Styled]:
     return lines + _rest(squeeze.hidden, _FAULT_EXAMPLES)
 
 
-def _guard(guard: Guard) -> _Section:
+def _guard(guard: Guard, has_undo: bool) -> _Section:
+    certain = guard.stopped if has_undo else guard.stopped - guard.depends_on_state
+    examples = [each for each in guard.examples if each.action != DEPENDS]
+    headline, lines = _stopped(replace(guard, stopped=certain, examples=examples))
+    if guard.depends_on_state:
+        fate = "saved first" if has_undo else "stopped"
+        more = count(guard.depends_on_state, "command")
+        lines.append(f"For {more} it depends on the repository's state ({fate} if work is lost):")
+        looks = [each for each in guard.examples if each.action == DEPENDS]
+        lines += [f"  {_cut(each.command)}" for each in looks[:_EXAMPLES]]
+    return headline, lines
+
+
+def _stopped(guard: Guard) -> _Section:
     commands = count(guard.commands, "command")
     if not guard.stopped:
         return f"would stop none of {commands}", []
