@@ -8,7 +8,7 @@ from ccsetup.repo.detection import detect
 from ccsetup.repo.target import ANSWERS, SCRIPTS, SECOND_ANSWERS, SETTINGS, TUNING
 from support import GUARD, USERS_SETTINGS, Repository, without_ours
 
-DEFAULTS = ["squeeze", "redact", "guard", "context-watch", "stop-check"]
+DEFAULTS = ["squeeze", "redact", "guard", "undo", "context-watch", "stop-check"]
 
 
 def test_defaults_in_a_repository_with_no_commit(repo, stock):

@@ -15,13 +15,13 @@ def test_it_looks_asks_shows_and_writes(repo):
     terminal = wizard(repo).at("Carry the thread")
     assert "Formatters: ruff" in terminal.text
     assert "Shorten long command output and keep what explains a failure" in terminal.text
-    terminal.at("Which hooks?", *[DOWN] * 6, SPACE, ENTER)
+    terminal.at("Which hooks?", *[DOWN] * 7, SPACE, ENTER)
     terminal.at("Run `pytest -q` before Claude ends a turn?", "y", ENTER)
     terminal.at("Write these?")
     assert "added   .claude/settings.json" in terminal.text
     assert not (repo / ".claude").exists()
     assert terminal.at("Write these?", ENTER).at("Next:").finish() == 0
-    assert len(repo.answers["hooks"]) == 7
+    assert len(repo.answers["hooks"]) == 8
     assert json.loads(repo.read(TUNING))["stop-check"] == {"command": "pytest -q"}
 
 
