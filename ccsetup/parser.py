@@ -80,6 +80,7 @@ def build_parser() -> ArgumentParser:
     _add_install_commands(commands)
     _add_config(_Commands(commands.add("config", "show and change options")))
     _add_proof_commands(commands)
+    _add_undo(commands)
     _add_org(_Commands(commands.add("org", "keep an organisation's own template")))
     _add_fleet(_Commands(commands.add("fleet", "see and update many repositories")))
     return parser
@@ -152,6 +153,14 @@ def _add_proof_commands(commands: _Commands) -> None:
     logs.add_argument("--failures", action="store_true", help="only failures")
     logs.add_argument("-n", "--lines", type=_positive, default=30, help="how many (default: 30)")
     logs.add_argument("-f", "--follow", action="store_true", help="keep printing new ones")
+
+
+def _add_undo(commands: _Commands) -> None:
+    summary = "bring back what a command of Claude's discarded"
+    undo = commands.add("undo", summary, "undo:run", "--json")
+    undo.add_argument("id", nargs="?", metavar="ID", help="default: the newest save")
+    undo.add_argument("--list", action="store_true", help="show the saves")
+    undo.add_argument("--dry-run", action="store_true", help="name what would change")
 
 
 def _add_org(commands: _Commands) -> None:

@@ -30,6 +30,7 @@ FLAGS = {
     "report": "--json",
     "replay": "--json --set",
     "logs": "--json --hook --failures -n --lines -f --follow",
+    "undo": "--list --dry-run --json",
     "org init": "--template --ref --dry-run --name",
     "org release": "--dry-run",
     "org upgrade": "--template --ref --dry-run --conflict",
