@@ -14,7 +14,7 @@ def test_it_looks_asks_shows_and_writes(repo):
     repo.write("pyproject.toml", "[tool.ruff]\n[tool.pytest.ini_options]\n")
     terminal = wizard(repo).at("Carry the thread")
     assert "Formatters: ruff" in terminal.text
-    assert "Shorten long command output and keep what explains a failure" in terminal.text
+    assert "Drop the noise from command output" in terminal.text
     terminal.at("Which hooks?", *[DOWN] * 7, SPACE, ENTER)
     terminal.at("Run `pytest -q` before Claude ends a turn?", "y", ENTER)
     terminal.at("Write these?")
