@@ -25,7 +25,7 @@ def make_project(project: Path, template: Path, files: int) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(f"{number % FILES_IN_A_FOLDER}\n")
     run(project, "git", "init", "-q")
-    run(project, "ccsetup", "new", "--hooks", "undo", "--template", template)
+    run(project, "ccsetup", "new", "--hooks", "guard,undo", "--template", template)
     time.sleep(1)  # Git reads a file again for as long as it is as new as the index.
     commit_all(project)
     (project / "drafts").mkdir()

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import undo
+from ccsetup.claude.model import Use
 from runtime import Event
 from support import Folder, bash, secret
 from undoing import folder, restore
@@ -338,7 +339,7 @@ def test_a_save_is_chosen_by_its_id(dirty):
 
 
 def test_in_claude_code_the_messages_command_works_with_the_hooks_gone(dirty, tmp_path):
-    dirty.new("undo")
+    dirty.new("guard,undo")
     before = state(dirty)
     claude = dirty.claude(CCSETUP_STATE_DIR=str(tmp_path / "it's $a state"))
     turn = claude.run(bash("git reset --hard && git clean -fdx"), allow="Bash(git *)")
@@ -353,3 +354,12 @@ def test_the_restoring_script_stands_alone(dirty):
     script = Path(folder.of_project(str(dirty.root)), folder.SCRIPT)
     assert "git restore" in dirty.spawn(sys.executable, "-I", "-S", script, "--list").out
     assert "no save" in dirty.spawn(sys.executable, "-I", "-S", script, "nope", status=2).err
+
+
+def test_in_claude_code_a_skills_inline_command_is_saved(dirty):
+    skill = "---\ndescription: Start over\nallowed-tools: Bash(git *)\n---\n!`git reset --hard`\n"
+    dirty.new("guard,undo").write(".claude/skills/afresh/SKILL.md", skill)
+    dirty.claude().run(Use("Skill", {"skill": "afresh"}), allow="Skill")
+    assert dirty.read("a.txt") == "committed\n"
+    dirty.run("undo")
+    assert dirty.read("a.txt") == "work\n"
