@@ -59,10 +59,13 @@ class Scope:
         return inherited
 
     def resolve(self, path: str) -> str:
+        from runtime.paths import flavour_at, is_windows_path  # Most commands resolve no path.
+
         is_uncertain = UNKNOWN in self.cwd or UNKNOWN in path
-        if is_uncertain and not os.path.isabs(path):
+        is_absolute = path.startswith("/") or is_windows_path(path)
+        if is_uncertain and not is_absolute:
             return UNKNOWN
-        return os.path.normpath(os.path.join(self.cwd, path))
+        return flavour_at(self.cwd).resolve(self.cwd, path)
 
 
 def expand(word: list[Part], scope: Scope, run: Callable[[Part], str], split: bool) -> list[str]:
