@@ -13,8 +13,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from runtime import Event
+
 LONGEST_COMMAND = 500_000
 SHELLS = {"sh", "bash", "zsh", "dash", "ksh", "ash", "fish"}
+_WINDOWS_SHELLS = {"powershell", "pwsh", "cmd"}
 
 # Work is counted in characters parsed or expanded.
 _WORK_FOR_ANY_COMMAND = 100_000
@@ -79,7 +82,9 @@ class Program:
         return UNKNOWN
 
 
-def programs(command: str, cwd: str, through_runners: bool = False) -> list[Program]:
+def programs(
+    command: str, cwd: str, through_runners: bool = False, in_powershell: bool = False
+) -> list[Program]:
     """Empty for a command that cannot be parsed or is longer than LONGEST_COMMAND.
 
     With `through_runners`, a runner such as `uv run` is followed by the program that it starts.
@@ -87,12 +92,25 @@ def programs(command: str, cwd: str, through_runners: bool = False) -> list[Prog
     if len(command) > LONGEST_COMMAND:
         return []
     allowance = _WORK_FOR_ANY_COMMAND + _WORK_PER_CHARACTER * len(command)
-    walk = _Walk(allowance, through_runners)
+    walk = Walk(allowance, through_runners)
     try:
-        walk.text(command, Scope(cwd), depth=0)
+        if in_powershell:
+            from runtime.windows.powershell import PowerShell
+
+            PowerShell(walk, Scope(cwd), depth=0).run(command)
+        else:
+            walk.text(command, Scope(cwd), depth=0)
     except _TooMuchWork:
         pass
     return walk.found
+
+
+def programs_of(event: Event, through_runners: bool = False) -> list[Program]:
+    """Those of a tool call's command, whichever shell the tool gives it to."""
+    # On Windows, Copilot's tool is named Bash and runs PowerShell.
+    is_copilot_on_windows = os.name == "nt" and "COPILOT_CLI" in os.environ
+    in_powershell = event.tool_name == "PowerShell" or is_copilot_on_windows
+    return programs(event.command, event.cwd, through_runners, in_powershell)
 
 
 def find_actions(arguments: list[str]) -> list[list[str]]:
@@ -114,7 +132,7 @@ class _TooMuchWork(Exception):
     """Variables and `eval` can multiply a command's text; the allowance keeps the time linear."""
 
 
-class _Walk:
+class Walk:
     """Goes through a script in the shell's order, and notes each program."""
 
     def __init__(self, allowance: int, through_runners: bool) -> None:
@@ -209,10 +227,17 @@ class _Walk:
             if nested := _NESTED_SCRIPTS[program.name](program, scope):
                 self.text(nested.text, nested.scope, depth + 1)
         elif depth < shell.MOST_NESTING:
-            for inner in self.started_by(program):
-                self.spend(len(inner.text))
-                self.start(inner, inner.scope.child(), depth + 1)
+            self.follow(program, depth + 1)
         return program
+
+    def follow(self, program: Program, depth: int) -> None:
+        if program.name.lower().removesuffix(".exe") in _WINDOWS_SHELLS:
+            from runtime.windows import launch
+
+            launch.follow(program, self, depth)
+        for inner in self.started_by(program):
+            self.spend(len(inner.text))
+            self.start(inner, inner.scope.child(), depth)
 
     def started_by(self, program: Program) -> list[Program]:
         if program.name == "find":

@@ -1,0 +1,72 @@
+"""Follows `powershell -Command`, `powershell -EncodedCommand` and `cmd /c`."""
+
+from __future__ import annotations
+
+from runtime.fast import Regex
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from runtime.programs import Program, Walk
+
+_CMD_SWITCH = Regex(r"(?is)/{1,2}[ckr](.*)")  # Git Bash needs the slash doubled.
+_VALUED_OPTIONS = (
+    "executionpolicy ep windowstyle workingdirectory wd inputformat outputformat version "
+    "configurationname settingsfile"
+)
+
+
+def follow(program: Program, walk: Walk, depth: int) -> None:
+    scope = program.scope.child()
+    if program.name.lower().startswith("cmd"):
+        from runtime.windows.cmd import Cmd
+
+        Cmd(walk, scope, depth).run(_cmd_line(program.arguments))
+    else:
+        from runtime.windows.powershell import PowerShell
+
+        text = _powershell_script(program)
+        PowerShell(walk, scope, depth).run(text)
+
+
+def _cmd_line(arguments: list[str]) -> str:
+    for at, word in enumerate(arguments):
+        if switch := _CMD_SWITCH.match(word):
+            words = [each for each in (switch[1], *arguments[at + 1 :]) if each]
+            # cmd drops the quotes round its first word, which is often the whole line.
+            return " ".join([*words[:1], *map(_quoted, words[1:])])
+    return ""
+
+
+def _quoted(word: str) -> str:
+    return f'"{word}"' if " " in word else word
+
+
+def _powershell_script(program: Program) -> str:
+    words = iter(program.arguments)
+    for word in words:
+        if not word.startswith(("-", "/")):
+            return " ".join([word, *words])
+        option = word.lstrip("-/").lower()
+        if "command".startswith(option):
+            text = " ".join(words)
+            return (program.stdin or "") if text in ("", "-") else text
+        if option == "ec" or "encodedcommand".startswith(option):
+            return _decoded(next(words, ""))
+        if "file".startswith(option):
+            return ""
+        if _takes_a_value(option):
+            next(words, "")
+    return program.stdin or ""
+
+
+def _takes_a_value(option: str) -> bool:
+    return any(name.startswith(option) for name in _VALUED_OPTIONS.split())
+
+
+def _decoded(text: str) -> str:
+    from binascii import a2b_base64
+
+    try:
+        return a2b_base64(text).decode("utf-16-le")
+    except ValueError:
+        return ""
