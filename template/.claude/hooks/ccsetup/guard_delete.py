@@ -1,149 +1,166 @@
-"""The guard's rules for recursive deletion, by `rm` and by `find`."""
+"""The guard's rules for recursive deletion, by `rm`, `find` and `rsync --delete`.
+
+A reason says what the command reaches. It claims no loss, since the path may not exist.
+"""
 
 from __future__ import annotations
 
-import os
-
 from runtime.arguments import Arguments
-from runtime.expansion import UNKNOWN, UNSET, Scope, with_home
-from runtime.programs import find_actions
-from runtime.repository import repository_root
+from runtime.expansion import UNKNOWN, UNSET, with_home
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from runtime import Event
+    from runtime.places import Location, Places
     from runtime.programs import Program
 
-_NAME_TESTS = {"-name", "-iname", "-path", "-ipath", "-wholename", "-regex", "-iregex"}
-_OTHER_TESTS = {"-empty", "-size", "-newer", "-mtime", "-mmin", "-atime", "-ctime", "-xtype"}
 _NAME_INSTEAD = "Name the files or folders to remove instead, as in `rm -r build`."
 _ASK_INSTEAD = "List it with `ls`, and leave deleting it to the user."
+_UNSET_VARIABLE = (
+    "Nothing here sets the variable in this path, and without it this deletes from the root of "
+    "the disk. Set it in the same command. In Bash, `${NAME:?}` stops a command if it is unset."
+)
+_RSYNC_DELETIONS = "--del --delete-before --delete-during --delete-delay --delete-after"
+_RSYNC_VALUED = (
+    "-e -f -B -M -T --rsh --filter --exclude --include --exclude-from --include-from --files-from "
+    "--rsync-path --link-dest --compare-dest --copy-dest --backup-dir --suffix --chmod --chown "
+    "--log-file --bwlimit --timeout --port --max-size --min-size --temp-dir --password-file"
+)
+
+
+class _Target:
+    """A path that a program deletes, or deletes from."""
+
+    def __init__(self, path: str, action: str = "This deletes", is_remote: bool = False) -> None:
+        self.path = path
+        self.action = action  # The words before the path in a reason.
+        self.is_remote = is_remote
 
 
 def dangers(program: Program, event: Event) -> Iterator[tuple[str, str]]:
-    if targets := list(_targets(program)):
-        places = _Places(event)
-        yield from filter(None, (places.danger(target, program.scope) for target in targets))
-
-
-def _targets(program: Program) -> Iterator[str]:
-    if program.name == "find":
-        started = [os.path.basename(action[0]) for action in find_actions(program.arguments)]
-        if "rm" in started or "-delete" in program.arguments:
-            yield from _found_by(program.arguments)
+    targets = list(_TARGETS[program.name](program))
+    if not targets:
         return
+    from runtime.places import Places
+
+    places = Places(event)
+    for target in targets:
+        if danger := _danger(target, program, places):
+            yield danger
+
+
+def _danger(target: _Target, program: Program, places: Places) -> tuple[str, str] | None:
+    is_remote = target.is_remote or program.is_remote
+    if target.path in (f"{UNSET}/", f"{UNSET}/*") and not is_remote:
+        return "delete-outside", _UNSET_VARIABLE
+    cwd = UNKNOWN if target.is_remote else program.scope.cwd
+    location = places.locate(_as_meant(target.path, program), cwd, is_remote)
+    if not location:
+        return None
+    judge = _remote_danger if is_remote else _local_danger
+    return judge(f"{target.action} {location.shown}", location, places)
+
+
+def _as_meant(path: str, program: Program) -> str:
+    """Bash leaves a quoted ~ and %USERPROFILE% as they are, but whoever wrote one meant home."""
+    if path.upper().startswith("%USERPROFILE%"):
+        path = "~" + path[len("%USERPROFILE%") :].replace("\\", "/")
+    if path == "~" or path.startswith("~/"):
+        return with_home(path, program.scope)
+    return path
+
+
+def _local_danger(deed: str, location: Location, places: Places) -> tuple[str, str] | None:
+    if places.covers_a_home(location):
+        return "delete-home", f"{deed}, which reaches across a home folder. {_NAME_INSTEAD}"
+    if places.covers_the_project(location):
+        reach = "which reaches across the project, and any uncommitted work in it"
+        return "delete-project", f"{deed}, {reach}. {_NAME_INSTEAD}"
+    if places.covers_the_history(location):
+        reach = "where git keeps the project's history, and any unpushed commits"
+        return "delete-project", f"{deed}, {reach}. {_NAME_INSTEAD}"
+    if places.is_outside(location):
+        reach = "which is not inside the project or a temporary folder, so no copy would be kept"
+        return "delete-outside", f"{deed}, {reach}. {_ASK_INSTEAD}"
+    return None
+
+
+def _remote_danger(deed: str, location: Location, places: Places) -> tuple[str, str] | None:
+    """Where the project is in a container or on another machine cannot be told."""
+    where = "in a container or on another machine"
+    if places.covers_a_remote_home(location):
+        return "delete-home", f"{deed} {where}, which reaches across a home folder. {_NAME_INSTEAD}"
+    if places.covers_a_system_folder(location):
+        return "delete-outside", f"{deed} {where}, which the system needs. {_NAME_INSTEAD}"
+    return None
+
+
+def _removed(program: Program) -> Iterator[_Target]:
     arguments = Arguments(program.arguments)
-    recursive = arguments.has("-r", "-R", "--recursive") and not arguments.has("--help")
-    if recursive:
-        yield from filter(None, arguments.operands)
-    source = program.piped_from if program.via_xargs else None
-    if source and source.name == "find":
-        yield from _found_by(source.arguments)
-    elif source and source.name == "ls" and recursive and not Arguments(source.arguments).operands:
-        yield "*"
+    is_recursive = arguments.has("-r", "-R", "--recursive") and not arguments.has("--help")
+    if is_recursive:
+        yield from (_Target(operand) for operand in arguments.operands if operand)
+    if program.piped_from and program.via_xargs:
+        yield from _listed_by(program.piped_from, is_recursive)
 
 
-def _found_by(arguments: list[str]) -> Iterator[str]:
-    """What `find` matches, as paths: all that is in each start folder, or only some of it."""
-    words = [word for word in arguments if word not in ("-H", "-L", "-P", "-E", "-x")]
-    count = next((at for at, word in enumerate(words) if word[:1] in "-(!"), len(words))
-    padded = ["", *words, ""]
-    tests = [
-        (test, value)
-        for before, test, value in zip(padded, words, padded[2:])
-        if before not in ("!", "-not") and "-prune" not in (test, value)
-    ]
-    names = [value for test, value in tests if test in _NAME_TESTS]
-    narrow = any(test in _OTHER_TESTS or (test, value) == ("-type", "l") for test, value in tests)
-    if narrow or (names and "*" not in names):
-        inside = ".git" if ".git" in names and "-prune" not in words else UNKNOWN
-    else:
-        inside = "*"
-    return (f"{start}/{inside}" for start in words[:count] or ["."])
+def _listed_by(source: Program, is_recursive: bool) -> Iterator[_Target]:
+    if source.name == "find":
+        yield from _found(source, is_piped=True)
+    elif source.name == "ls" and is_recursive and not Arguments(source.arguments).operands:
+        yield _Target("*")
 
 
-class _Places:
-    def __init__(self, event: Event) -> None:
-        self.home = _parts(os.path.expanduser("~"))
-        roots = [event.project_dir, repository_root(event.project_dir)]
-        # Claude may have moved to a worktree, whose `.git` is a file.
-        if (current := repository_root(event.cwd)) and os.path.isfile(f"{current}/.git"):
-            roots.append(current)
-        found = [_parts(root) for root in roots if root]
-        self.projects = [root for root in found if not _within(self.home, root)]
-        self.works_at_home = not self.projects
-        temporary = ["/tmp", "/var/tmp", *(os.environ.get(name) for name in ("TMPDIR", "TEMP"))]
-        self.temporary = [_parts(folder) for folder in temporary if folder and folder != "/"]
+def _found(program: Program, is_piped: bool = False) -> Iterator[_Target]:
+    from runtime.find_filter import Search
 
-    def danger(self, target: str, scope: Scope) -> tuple[str, str] | None:
-        if target.startswith(UNSET) and target[len(UNSET) :] in ("/", "/*"):
-            return "delete-outside", (
-                "Nothing sets the variable in this path, so this would delete from the root of "
-                "the disk. Written as `${NAME:?}`, an unset variable stops the command."
-            )
-        # A quoted ~ is taken as home too: whoever wrote it meant that.
-        target = with_home(target, scope) if target[:2] in ("~", "~/") else target
-        path = os.path.join(scope.cwd, target)
-        known, unknown, rest = path.partition(UNKNOWN)
-        if not known or target.startswith(UNKNOWN) or ".." in rest:
-            return None
-        if unknown:  # Something in that folder, though not which.
-            parts = [*_parts(os.path.dirname(known)), UNKNOWN]
-        elif path.endswith(("/", "/.", "/..")):
-            parts = _parts(path)
-        else:  # A link is removed, not followed.
-            parts = [*_parts(os.path.dirname(path)), os.path.basename(path)]
-        return self._judge(parts)
-
-    def _judge(self, parts: list[str]) -> tuple[str, str] | None:
-        shown = os.sep + os.sep.join(parts).replace(UNKNOWN, "...")
-        everything = parts[-1:] in (["*"], ["**"])
-        folder = parts[:-1] if everything else parts
-        if _covers(folder, self.home):
-            return "delete-home", f"{shown} takes in the whole home folder. {_NAME_INSTEAD}"
-        for project in self.projects:
-            if _covers(folder, project):
-                lost = "the whole project, uncommitted work included"
-                return "delete-project", f"Deleting {shown} would lose {lost}. {_NAME_INSTEAD}"
-            git = [*project, ".git"]
-            if _covers(folder, git) or any(_covers(folder, [*git, x]) for x in ("objects", "refs")):
-                lost = "the repository's history, unpushed commits included"
-                return "delete-project", f"Deleting {shown} would lose {lost}. {_NAME_INSTEAD}"
-        if any(_within(parts, project) for project in self.projects):
-            return None
-        at_home = _within(parts, self.home)
-        if at_home and self.works_at_home and len(folder) > len(self.home) + 1:
-            return None
-        for temporary in self.temporary:
-            # Home itself may lie in the temporary folder, as it does in some sandboxes.
-            scratch = not at_home or _within(temporary, self.home)
-            if scratch and _within(parts[:-1], temporary):
-                return None
-        return "delete-outside", (
-            f"{shown} is outside the project and the temporary folder, so nothing here could "
-            f"bring it back. {_ASK_INSTEAD}"
-        )
+    search = Search(program.arguments, is_piped)
+    if not search.deletes:
+        return
+    for start in search.starts:
+        if not search.is_narrow:
+            yield _Target(f"{start}/*", "With no narrow filter, this deletes from")
+        elif search.picks_git:
+            yield _Target(f"{start}/.git")
+        else:
+            yield _Target(f"{start}/{UNKNOWN}", "This deletes what it finds in")
 
 
-def _parts(path: str) -> list[str]:
-    return [part for part in os.path.realpath(path[:4096]).split(os.sep) if part]
+def _mirrored(program: Program) -> Iterator[_Target]:
+    """The folders from which `rsync --delete` removes whatever the source lacks."""
+    arguments = Arguments(program.arguments, _RSYNC_VALUED)
+    deletes = arguments.has(*_RSYNC_DELETIONS.split(), "--delete-excluded")
+    only_lists = arguments.has("-n", "--dry-run", "--list-only", "--help")
+    if not deletes or only_lists or len(arguments.operands) < 2:
+        return
+    *sources, destination = arguments.operands
+    folder, is_remote = _rsync_path(destination)
+    for source in sources:
+        inside = _mirrored_part(_rsync_path(source)[0])
+        yield _Target(f"{folder}/{inside}", "This deletes what the source lacks from", is_remote)
 
 
-def _within(path: list[str], folder: list[str]) -> bool:
-    return path[: len(folder)] == folder
+def _rsync_path(operand: str) -> tuple[str, bool]:
+    """The path in `path` or `host:path`, and whether it is on a host."""
+    host, colon, path = operand.partition(":")
+    is_drive = len(host) == 1
+    if not colon or is_drive or "/" in host:
+        return operand, False
+    if path.startswith("//"):  # The address of a daemon, whose folders are its own matter.
+        return UNKNOWN, True
+    if path.startswith(("/", "~", UNKNOWN)):
+        return path, True
+    return f"~/{path}", True
 
 
-def _covers(pattern: list[str], path: list[str]) -> bool:
-    """Whether deleting `pattern`, which may hold wildcards, deletes `path`."""
-    return len(pattern) <= len(path) and all(map(_matches, pattern, path))
+def _mirrored_part(source: str) -> str:
+    """`a/` is copied onto the destination itself, and `a` onto the folder `a` in it."""
+    name = source.rpartition("/")[2]
+    if name in ("", ".", ".."):
+        return "*"
+    return UNKNOWN if "*" in name else f"{name}/*"
 
 
-def _matches(pattern: str, name: str) -> bool:
-    if pattern == name or not any(char in pattern for char in "*?["):
-        return pattern == name
-    from fnmatch import fnmatchcase
-
-    visible = pattern.startswith(".") or not name.startswith(".")
-    return visible and fnmatchcase(name, pattern[:255].replace("[^", "[!"))
+_TARGETS = {"rm": _removed, "find": _found, "rsync": _mirrored}

@@ -7,36 +7,83 @@ from runtime.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
 
     from runtime.programs import Program
 
 _DISK = Regex(r"/dev/(?:[shv]d[a-z*]|xvd[a-z]|nvme\d|mmcblk\d|r?disk\d|md\d|dm-\d|mapper/|disk/)")
-_WRITERS = ("mkfs", "newfs", "mke2fs", "mkswap", "shred", "blkdiscard", "tee")
+_WINDOWS_DISK = Regex(r"(?i)[\\/]{2}\.[\\/](?:PhysicalDrive|Volume|[a-z]:$)")
 _ERASING_VERBS = ("erase", "secureerase", "zerodisk", "randomdisk", "partitiondisk", "reformat")
 _INSTEAD = "Write to an image file instead, or leave this command to the user."
 
 
 def dangers(program: Program) -> Iterator[tuple[str, str]]:
     for target in (*program.writes, *_written(program)):
-        if _DISK.match(program.scope.resolve(target)):
-            yield "disk-overwrite", f"This would lose all that is on the disk {target}. {_INSTEAD}"
+        if _is_disk(target, program):
+            yield "disk-overwrite", f"This overwrites the disk {target}. {_INSTEAD}"
+
+
+def _is_disk(target: str, program: Program) -> bool:
+    # As written too, since on Windows resolving puts a drive before Git Bash's /dev.
+    spellings = (target, program.scope.resolve(target))
+    return bool(_WINDOWS_DISK.match(target)) or any(map(_DISK.match, spellings))
 
 
 def _written(program: Program) -> list[str]:
-    name, arguments = program.name, Arguments(program.arguments)
+    family = program.name.partition(".")[0].partition("_")[0]  # As in mkfs.ext4 and newfs_apfs.
+    if family not in _WRITERS:
+        return []
+    return _WRITERS[family](Arguments(program.arguments))
+
+
+def _every_operand(arguments: Arguments) -> list[str]:
+    return arguments.operands
+
+
+def _cp(arguments: Arguments) -> list[str]:
+    return arguments.operands[-1:]
+
+
+def _dd(arguments: Arguments) -> list[str]:
+    return [word.removeprefix("of=") for word in arguments.operands if word.startswith("of=")]
+
+
+def _diskutil(arguments: Arguments) -> list[str]:
     operands = arguments.operands
-    if name == "dd":
-        return [word[3:] for word in operands if word.startswith("of=")]
-    if name == "cp":
-        return operands[-1:]
-    if name == "diskutil" and operands and operands[0].lower().startswith(_ERASING_VERBS):
-        return [f"/dev/{word.removeprefix('/dev/')}" for word in operands]
-    erases = {
-        "wipefs": arguments.has("-a", "--all", "-o", "--offset") and not arguments.has("-n"),
-        "sgdisk": arguments.has("-z", "-Z", "-o", "-d", "--zap-all", "--clear", "--delete"),
-        "parted": bool({"mklabel", "mktable", "rm"} & set(operands)),
-        "cryptsetup": bool({"luksFormat", "erase", "luksErase"} & set(operands)),
-    }
-    family = name.partition(".")[0].partition("_")[0]  # As in mkfs.ext4 and newfs_apfs.
-    return operands if family in _WRITERS or erases.get(name) else []
+    if not operands or not operands[0].lower().startswith(_ERASING_VERBS):
+        return []
+    return [f"/dev/{word.removeprefix('/dev/')}" for word in operands]
+
+
+def _wipefs(arguments: Arguments) -> list[str]:
+    erases = arguments.has("-a", "--all", "-o", "--offset") and not arguments.has("-n", "--no-act")
+    return arguments.operands if erases else []
+
+
+def _sgdisk(arguments: Arguments) -> list[str]:
+    erases = arguments.has("-z", "-Z", "-o", "-d", "--zap-all", "--clear", "--delete")
+    return arguments.operands if erases else []
+
+
+def _parted(arguments: Arguments) -> list[str]:
+    erases = {"mklabel", "mktable", "rm"}.intersection(arguments.operands)
+    return arguments.operands if erases else []
+
+
+def _cryptsetup(arguments: Arguments) -> list[str]:
+    erases = {"luksFormat", "erase", "luksErase"}.intersection(arguments.operands)
+    return arguments.operands if erases else []
+
+
+# For each program, the paths that it writes to.
+_WRITERS: dict[str, Callable[[Arguments], list[str]]] = {
+    **dict.fromkeys(("mkfs", "newfs", "mke2fs", "mkswap"), _every_operand),
+    **dict.fromkeys(("shred", "blkdiscard", "tee"), _every_operand),
+    "cp": _cp,
+    "cryptsetup": _cryptsetup,
+    "dd": _dd,
+    "diskutil": _diskutil,
+    "parted": _parted,
+    "sgdisk": _sgdisk,
+    "wipefs": _wipefs,
+}

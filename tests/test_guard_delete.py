@@ -1,0 +1,66 @@
+"""Commands here are only classified."""
+
+import pytest
+
+import guard_delete
+import guard_disk
+from runtime import Event, paths
+from runtime.programs import programs_of
+
+PROJECT = "/home/ada/project"
+
+
+def rule(command, cwd=PROJECT, tool="Bash"):
+    """The first rule broken on another machine, whose project is `cwd`."""
+    given = {"tool_name": tool, "tool_input": {"command": command}, "cwd": cwd}
+    event = Event({"hook_event_name": "PreToolUse", **given})
+    event.project_dir = cwd
+    event.is_replay = True
+    found = []
+    for program in programs_of(event, through_runners=True):
+        found += guard_disk.dangers(program)
+        if program.name in ("rm", "find", "rsync"):
+            found += guard_delete.dangers(program, event)
+    return found[0][0] if found else None
+
+
+CASES = {
+    "find . -inum 12 -delete": None,
+    r"find . \( -name '*.o' -o -name '*.a' \) -delete": None,
+    "find . -path ./vendor -prune -o -name '*.o' -print | xargs rm": None,
+    r"find . -name '*.o' -o -type f -delete": "delete-project",
+    r"find . ! \( -name a -o -name b \) -delete": "delete-project",
+    "find . -delete -name '*.o'": "delete-project",
+    "find . -name '*.*' -delete": "delete-project",
+    "find . -type f -exec sudo rm {} +": "delete-project",
+    "rsync -a --delete build/ ~": "delete-home",
+    "rsync -a --delete /tmp/copy/ . --exclude a": "delete-project",
+    "rsync -a --delete-after build/ /srv/www": "delete-outside",
+    "rsync -a --delete build/ host:": "delete-home",
+    "rsync -a --delete build/ host:/srv/www": None,
+    "rsync -a --delete /tmp/build .": None,
+    "rsync -an --delete build/ ~": None,
+    "rsync -a build/ ~": None,
+    "docker exec app rm -rf /var/lib/apt/lists/* /app/build": None,
+    "docker exec app rm -rf /etc": "delete-outside",
+    "ssh host rm -rf /home/deploy": "delete-home",
+    "rm -rf ~/project/build": None,
+    "rm -rf /home/ada": "delete-home",
+    "wipefs --all --no-act /dev/sda": None,
+    "wipefs --all /dev/sda": "disk-overwrite",
+}
+
+
+@pytest.fixture(autouse=True)
+def own_home(monkeypatch):
+    monkeypatch.setenv("HOME", "/home/reader")
+
+
+def test_what_is_stopped():
+    assert {command: rule(command) for command in CASES} == CASES
+
+
+@pytest.mark.parametrize(("platform", "broken"), [("darwin", "delete-project"), ("linux", None)])
+def test_case_counts_only_where_the_platform_says(monkeypatch, platform, broken):
+    monkeypatch.setattr(paths.sys, "platform", platform)
+    assert rule("rm -rf .GIT") == broken
