@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from runtime import Event, Result, ask, deny
 from runtime.fast import Regex
-from runtime.programs import Program, programs
+from runtime.programs import Program, programs_of
 from runtime.results import unless_saved
 
 TYPE_CHECKING = False
@@ -35,7 +35,7 @@ class _Verdict:
 
 
 def pre_tool_use(event: Event) -> list[Result]:
-    started = programs(event.command, event.cwd)
+    started = programs_of(event)
     verdicts = [verdict for program in started for verdict in _by_words(program, event)]
     if not any(verdict.action == "deny" for verdict in verdicts):
         verdicts += _by_state(started, event)
@@ -112,11 +112,15 @@ def _dangers(program: Program, event: Event) -> Iterator[tuple[str, str]]:
         import guard_git
 
         yield from guard_git.dangers(program, event)
-    if program.name in ("rm", "find"):
+    if program.name in ("rm", "find", "rsync"):
         import guard_delete
 
         yield from guard_delete.dangers(program, event)
-    if any("/dev/" in word or "disk" in word for word in (*program.arguments, *program.writes)):
+    if any(map(_may_name_a_disk, (*program.arguments, *program.writes))):
         import guard_disk
 
         yield from guard_disk.dangers(program)
+
+
+def _may_name_a_disk(word: str) -> bool:
+    return "/dev/" in word or "disk" in word or "\\.\\" in word

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from runtime import Event
-from runtime.programs import programs
+from runtime.programs import programs_of
 from runtime.stakes.git_command import GitCommand
 from runtime.stakes.stake import Stake
 from runtime.stakes.work import is_made_by_tools
@@ -58,7 +58,7 @@ def _empty_folders(root: str) -> Iterator[str]:
 
 def _switches_branch(event: Event) -> bool:
     """By force. A Stake tells which files that changes, but not that HEAD leaves its branch."""
-    started = programs(event.command, event.cwd)
+    started = programs_of(event)
     return any(_is_switch(GitCommand(each)) for each in started if each.name == "git")
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from runtime.programs import Program, find_actions, programs
+from runtime.programs import Program, find_actions, programs_of
 from runtime.stakes.stake import REMOVAL, Stake
 
 TYPE_CHECKING = False
@@ -61,7 +61,7 @@ def runs_rm(action: list[str]) -> bool:
 def _look(event: Event) -> list[Stake]:
     if event.is_replay:
         return []
-    started = programs(event.command, event.cwd)
+    started = programs_of(event)
     rules = [_rule_of(program, event) for program in started]
     if not any(rules) and not discards_worktree(event):
         return []
