@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 import guard
+from ccsetup.claude.model import Use
 from runtime import Event
 from runtime.catalog import Catalog
 from runtime.stakes.limits import ROUTINE_FILES
@@ -170,3 +171,22 @@ def test_claude_is_stopped_only_when_there_is_work_to_lose(repo):
     assert "HEAD is now at" in turn.results[0]
     assert "would lose uncommitted work in 1 file (a.txt)" in turn.results[2]
     assert repo.read("a.txt") == "two\n"
+
+
+def test_claude_cannot_discard_work_through_a_skill(repo):
+    repo.new("guard").write("a.txt", "one")
+    skill = "---\ndescription: Tidy up\nallowed-tools: Bash\n---\n!`git reset --hard`\n"
+    repo.write(".claude/skills/tidy/SKILL.md", skill)
+    repo.commit().write("a.txt", "two")
+    turn = repo.claude().run(Use("Skill", {"skill": "tidy"}), allow="Skill")
+    assert "1 file (a.txt)" in turn.seen
+    assert repo.read("a.txt") == "two"
+
+
+def test_claude_cannot_discard_a_worktrees_work(repo):
+    repo.new("guard").commit()
+    enter = Use("EnterWorktree", {"name": "trial"})
+    leave = Use("ExitWorktree", {"action": "remove", "discard_changes": True})
+    turn = repo.claude().run(enter, bash("echo work > draft.txt"), leave)
+    assert "1 file (draft.txt)" in turn.results[2]
+    assert repo.read(".claude/worktrees/trial/draft.txt") == "work\n"

@@ -100,8 +100,6 @@ class Earlier:
             repository.stashed_untracked |= git.has("-u", "--include-untracked", "-a", "--all")
 
     def _will_have_stashed(self, checkout: Checkout) -> bool:
-        if self.all_succeed:
-            return True
         # Git refuses to stash a conflict, or a file added with --intent-to-add.
         refused = checkout.attempt("diff-files", "--name-only", "--diff-filter=AU")
         return self.all_run and refused == "" and checkout.resolve("HEAD") is not None
