@@ -35,7 +35,8 @@ PYENV = Path(os.environ.get("PYENV_ROOT") or Path.home() / ".pyenv")
 
 GUARD = f"{SCRIPTS}guard.py"
 EDIT = "# A local edit.\n"
-DESTRUCTIVE = "git stash clear"  # Harmless if it runs in a scratch repository.
+# Denied whatever the state, and harmless if it runs in a scratch repository.
+DESTRUCTIVE = "git gc --prune=now"
 USERS_HANDLER = {"type": "command", "command": "echo mine >/dev/null"}
 USERS_SETTINGS = {
     "permissions": {"deny": ["Read(./.env)"]},

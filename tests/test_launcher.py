@@ -33,7 +33,7 @@ def test_an_odd_path_and_cd_in_claude_code(tmp_path, stock):
     repo = Repository(tmp_path / ODD_NAME, stock).init().new("all")
     repo.write("sub/key.txt", secret())
     turn = repo.claude().run(bash("cd sub"), bash(DESTRUCTIVE), bash("cat key.txt; false"))
-    assert "git-stash-drop" in turn.results[1]
+    assert "git-history" in turn.results[1]
     assert "[REDACTED:github-token]" in turn.results[2]
 
 
@@ -131,7 +131,7 @@ def test_powershell_wiring_in_claude_code(tmp_path, stock):
     repo = Repository(tmp_path / "it's a café $x", stock).init()
     repo.new("guard,redact", "--shell", "powershell").write("key.txt", f"é {secret()}")
     turn = repo.claude().run(bash(DESTRUCTIVE), bash("cat key.txt"))
-    assert "git-stash-drop" in turn.results[0]
+    assert "git-history" in turn.results[0]
     assert turn.results[1] == "é [REDACTED:github-token]"
 
     command = repo.settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"]

@@ -31,7 +31,7 @@ def test_only_chosen_hooks_are_rendered_and_wired(repo):
         "guard_delete.py",
         "guard_disk.py",
     }
-    assert repo.wired_events == ["PreToolUse"]
+    assert repo.wired_events == ["PreSkillShellCommand", "PreToolUse"]
 
 
 def test_a_folder_that_does_not_exist_yet(tmp_path, stock):
@@ -100,7 +100,7 @@ def test_a_linked_settings_file_stays_a_link_and_keeps_its_mode(repo):
     assert os.readlink(repo / SETTINGS) == "../shared/settings.json"
     assert real.stat().st_mode & 0o777 == 0o640
     assert without_ours(repo.settings) == without_ours(USERS_SETTINGS)
-    assert repo.wired_events == ["PreToolUse"]
+    assert repo.wired_events == ["PreSkillShellCommand", "PreToolUse"]
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ def test_from_a_wheel_to_claude_code_and_on_to_a_fix(source, repo):
     assert "known only by a local path" in repo.spawn(ccsetup, "new", "--hooks", "guard").out
     repo.spawn(ccsetup, "status", "--check")
     away.rename(source.root)
-    assert "git-stash-drop" in repo.claude().run(bash("git stash clear")).results[0]
+    assert "git-history" in repo.claude().run(bash("git gc --prune=now")).results[0]
 
     repo.append(GUARD, EDIT)
     repo.commit()

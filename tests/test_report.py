@@ -43,7 +43,7 @@ def test_report_counts_what_claude_code_recorded_once(repo, home):
 def test_report_and_logs_show_what_the_hooks_did(installed):
     output = f"{secret(1)} {secret(2)}\n" + "a line\n" * 2000
     short = installed.after_bash(output).stdout
-    installed.before_bash("git stash clear")
+    installed.before_bash("git gc --prune=now")
     done = installed.run("report", "--json").json["hooks"]
     assert (done["secrets_masked"], done["commands_stopped"]) == (2, 1)
     assert abs(done["characters_saved"] - (len(output) - len(short))) < 50
@@ -54,7 +54,7 @@ def test_report_and_logs_show_what_the_hooks_did(installed):
     assert all(text in installed.run("report", path).out for text in ("5,000", "ccsetup replay"))
     assert len(installed.run("logs").out.splitlines()) == 3
     (line,) = installed.run("logs", "--hook", "guard").out.splitlines()
-    assert line.endswith("deny    git-stash-drop: git stash clear")
+    assert line.endswith("deny    git-history: git gc --prune=now")
     assert "Nothing is logged" in installed.run("logs", "--failures").out
 
 
@@ -89,8 +89,8 @@ def test_memory_stays_flat(tmp_path):
 
 
 def test_follow_prints_new_records_until_ctrl_c(installed):
-    installed.before_bash("git stash clear")
-    terminal = Terminal([*CCSETUP, "logs", "--follow"], installed.root).at("git stash clear")
-    installed.before_bash("git stash drop")
-    assert terminal.at("git stash drop", CTRL_C).finish() == 0
-    assert terminal.text.count("git stash clear") == 1
+    installed.before_bash("git gc --prune=now")
+    terminal = Terminal([*CCSETUP, "logs", "--follow"], installed.root).at("git gc --prune=now")
+    installed.before_bash("git prune")
+    assert terminal.at("git prune", CTRL_C).finish() == 0
+    assert terminal.text.count("git gc --prune=now") == 1

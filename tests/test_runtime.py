@@ -70,7 +70,7 @@ def test_fields_of_the_wrong_type_are_no_failure(installed):
 
 
 def test_broken_tuning_falls_back_on_the_defaults(installed):
-    installed.write(TUNING, '{"guard": {"git-stash-drop": "off"},}')
+    installed.write(TUNING, '{"guard": {"git-history": "off"},}')
     done = installed.before_bash(DESTRUCTIVE)
     assert done.specific["permissionDecision"] == "deny"
     assert "ccsetup.json is ignored" in done.json["systemMessage"]

@@ -67,7 +67,7 @@ def test_changed_wiring_merges_beside_an_adjacent_edit_in_a_reformatted_file(
     )
     ours = team.settings["hooks"]["PreToolUse"][-1]
     assert (ours["matcher"], ours["hooks"][0]["timeout"]) == ("Bash|Monitor", 77)
-    assert team.wired_events == ["Notification", "PreToolUse", "Stop"]
+    assert team.wired_events == ["Notification", "PreSkillShellCommand", "PreToolUse", "Stop"]
 
 
 @pytest.mark.parametrize("clash", [False, True])
@@ -96,7 +96,7 @@ def test_deleted_settings_come_back(team, template, update):
     (team / SETTINGS).unlink()
     template.fix()
     update(team)
-    assert team.wired_events == ["PreToolUse", "Stop"]
+    assert team.wired_events == ["PreSkillShellCommand", "PreToolUse", "Stop"]
 
 
 @pytest.mark.parametrize(
@@ -116,7 +116,13 @@ def test_a_global_ignore_file_loses_no_edit(team, template, home, update, own):
 
 def test_plain_copier_turns_hooks_on_and_off(team):
     by_copier(team, "--data", 'hooks=["guard", "context-watch"]')
-    assert team.wired_events == ["PostToolBatch", "PreToolUse", "Stop", "UserPromptSubmit"]
+    assert team.wired_events == [
+        "PostToolBatch",
+        "PreSkillShellCommand",
+        "PreToolUse",
+        "Stop",
+        "UserPromptSubmit",
+    ]
     assert not (team / SCRIPTS / "stop_check.py").exists()
     assert without_ours(team.settings) == without_ours(USERS_SETTINGS)
     team.run("status", "--check")

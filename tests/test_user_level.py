@@ -21,8 +21,8 @@ def test_it_is_wired_by_a_quoted_absolute_path(repo, home, monkeypatch):
     said = repo.run("new", "--user", "--hooks", "guard", "--template", repo.template.root).out
     assert "Cloud sessions ignore" in said
     assert repo.snapshot() == {}
-    turn = repo.claude(CLAUDE_CONFIG_DIR=str(user.root)).run(bash("git stash clear"))
-    assert "git-stash-drop" in turn.results[0]
+    turn = repo.claude(CLAUDE_CONFIG_DIR=str(user.root)).run(bash("git gc --prune=now"))
+    assert "git-history" in turn.results[0]
     for command in (["status", "--check"], ["doctor"], ["test"], ["uninstall"]):
         repo.run("--user", *command)
     assert user.read("settings.json") == before
