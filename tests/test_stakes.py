@@ -190,3 +190,11 @@ def test_claude_cannot_discard_a_worktrees_work(repo):
     turn = repo.claude().run(enter, bash("echo work > draft.txt"), leave)
     assert "1 file (draft.txt)" in turn.results[2]
     assert repo.read(".claude/worktrees/trial/draft.txt") == "work\n"
+
+
+@pytest.mark.parametrize(("hooks", "stopped"), [("guard", 1), ("guard,undo", 0)])
+def test_a_command_whose_work_is_saved_is_not_reported_as_stopped(repo, hooks, stopped):
+    repo.new(hooks).write("a.txt", "one")
+    repo.commit().write("a.txt", "two")
+    repo.before_bash("git reset --hard")
+    assert repo.run("report", "--json").json["hooks"]["commands_stopped"] == stopped

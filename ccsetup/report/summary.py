@@ -65,7 +65,7 @@ def summarise(transcripts: int, usage: Usage, records: list[activity.Record]) ->
         hooks=HookTotals(
             characters_saved=activity.total(records, "saved"),
             secrets_masked=activity.total(records, "masked"),
-            commands_stopped=activity.total(records, "stopped"),
+            commands_stopped=activity.total(records, "stopped") - activity.total(records, "lifted"),
         ),
     )
 

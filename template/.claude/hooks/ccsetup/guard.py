@@ -41,8 +41,7 @@ def pre_tool_use(event: Event) -> list[Result]:
         verdicts += _by_state(started, event)
     chosen = _strongest([verdict for verdict in verdicts if verdict.action in ("deny", "ask")])
     if chosen:
-        counts = {"at_stake" if chosen[-1].unless_saved else "stopped": 1}
-        event.log(f"{chosen[0].rule}: {event.command or event.tool_name}", **counts)
+        event.log(f"{chosen[0].rule}: {event.command or event.tool_name}", stopped=1)
     return [verdict.result() for verdict in chosen]
 
 

@@ -45,11 +45,17 @@ class Reply:
         elif kind == "watch_failed_commands":
             self.watches_failed_commands = True
         elif kind == "work_saved":
-            self._said = [each for each in self._said if not each.unless_saved]
+            self._lift_decisions()
         elif result.value or kind in _DECISIONS:
             self._said.append(result)
         if kind == "deny" and not result.unless_saved:
             self._event.is_denied = True
+
+    def _lift_decisions(self) -> None:
+        was_stopped = self._decision()
+        self._said = [each for each in self._said if not each.unless_saved]
+        if was_stopped and not self._decision():
+            self._event.log_fields["lifted"] = 1  # `ccsetup report` takes it from those stopped.
 
     def message(self) -> dict[str, Any]:
         event = self._event
