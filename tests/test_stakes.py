@@ -42,6 +42,7 @@ COMMANDS = [
     "git stash -u && git reset --hard && git clean -fd",
     "git branch keep && git stash -u && git reset --hard HEAD~1",
     "git status || git reset --hard HEAD; git reset --hard",
+    "git stash -u && git checkout side && git reset --hard HEAD~1",
     "rm -rf src node_modules",
     "rm -f *.txt .env src/clean.py",
     "find . -name '*.py' -not -path './src/new/*' -delete",
@@ -125,7 +126,9 @@ def test_what_cannot_be_told_is_denied(project, command):
 
 def test_a_stash_that_may_not_run_saves_nothing(project):
     assert answers(project, "git stash && git reset --hard") == []
+    assert answers(project, "git stash && git reset --hard || true; ls") == []
     assert answers(project, "git stash || git reset --hard") == [("deny", True)]
+    assert answers(project, "ls a && git stash; git reset --hard") == [("deny", True)]
 
 
 def test_a_scratch_repository_is_not_guarded(project, original):

@@ -26,10 +26,7 @@ _GIT_READERS = {
 }
 # They may change files, and take no commit from another branch and no stash from the list.
 _GIT_WRITERS = {"add", "apply", "mv", "rm", "restore", "reset", "pull", "merge", "init", "clone"}
-_BRANCHING = Regex(r"\|\||(?<![&>|])&(?![&>])|\b(?:if|case|while|until|function|trap)\s|\(\)")
-_CHAIN_THAT_ENDS = Regex(r"(?s)&&.*?[^&\s\\]\s*[;\n]\s*\S")
-_SEMICOLON = Regex(r"[^&\s\\]\s*[;\n]\s*\S")
-_MOST_READ = 5000
+_CONTROL_FLOW = Regex(r"(?:^|[;&|(\s])(?:if|case|while|until|function|trap|!)\s|\(\)")
 
 
 class Repository:
@@ -44,11 +41,14 @@ class Repository:
 
 
 class Earlier:
-    def __init__(self, command: str) -> None:
-        is_straight = len(command) < _MOST_READ and not _BRANCHING.search(command)
+    def __init__(self, command: str, steps: list[Program]) -> None:
+        """`steps` are the programs of `command` up to the last that may discard work."""
+        joints = [step.joined_by for step in steps]
+        is_straight = not {"||", "&"} & set(joints) and not _CONTROL_FLOW.search(command)
+        after_a_condition = joints[joints.index("&&") :] if "&&" in joints else []
         # Whether a step runs only once those before it have run, or have succeeded.
-        self.all_run = is_straight and not _CHAIN_THAT_ENDS.search(command)
-        self.all_succeed = is_straight and not _SEMICOLON.search(command)
+        self.all_run = is_straight and ";" not in after_a_condition
+        self.all_succeed = is_straight and ";" not in joints
         # The first step whose effect on each of these is not followed.
         self.changes_files: str | None = None
         self.changes_refs: str | None = None

@@ -20,17 +20,17 @@ if TYPE_CHECKING:
 
 
 class Line:
-    def __init__(self, event: Event) -> None:
+    def __init__(self, event: Event, steps: list[Program]) -> None:
+        self._steps = steps
         self._cwd = event.cwd
         self._places = Places(event.project_dir)
-        self._earlier = Earlier(event.command)
+        self._earlier = Earlier(event.command, steps)
         self._clock = Clock()
         self._find: Program | None = None  # The last one that removes.
 
-    def follow(self, programs: list[Program], rules: list[str | None]) -> list[Stake]:
+    def follow(self, rules: list[str | None]) -> list[Stake]:
         stakes = []
-        last = max(position for position, rule in enumerate(rules) if rule)
-        for program, rule in zip(programs[: last + 1], rules):
+        for program, rule in zip(self._steps, rules):
             if rule and program.name == "git":
                 stakes += self._git_stakes(GitCommand(program), rule)
             elif rule:
@@ -106,16 +106,18 @@ class Line:
         root = work_tree or (folder if git_dir else own_root)
         if work_tree and own_root and not git_dir:
             git_dir = os.path.join(own_root, ".git")
-        if self._is_scratch(folder, [root or folder, git_dir or folder]):
+        if self._is_scratch(git, [root or folder, git_dir or folder]):
             return None
         if not root or not os.path.isdir(folder):
             raise CannotTell(f"there is no repository at {folder} now")
         return Checkout(root, folder if is_within(folder, root) else root, self._clock, git_dir)
 
-    def _is_scratch(self, folder: str, parts: list[str]) -> bool:
+    def _is_scratch(self, git: GitCommand, parts: list[str]) -> bool:
         # After a `cd` that fails, the command runs where the shell already is.
         earlier = self._earlier
-        is_reached = os.path.isdir(folder) or earlier.all_succeed or earlier.makes_folders
+        is_reached = (
+            os.path.isdir(git.program.scope.cwd) or earlier.all_succeed or earlier.makes_folders
+        )
         return is_reached and all(map(self._places.is_scratch, parts))
 
 

@@ -67,7 +67,7 @@ def _look(event: Event) -> list[Stake]:
         return []
     from runtime.stakes.line import Line
 
-    line = Line(event)
     if discards_worktree(event):
-        return line.leave_worktree()
-    return line.follow(started, rules)
+        return Line(event, []).leave_worktree()
+    last = max(position for position, rule in enumerate(rules) if rule)
+    return Line(event, started[: last + 1]).follow(rules)
