@@ -6,6 +6,7 @@ import re
 import pytest
 
 import guard
+from guarding import families
 from runtime import Event
 from runtime.catalog import Catalog
 from runtime.programs import LONGEST_COMMAND, programs
@@ -145,7 +146,8 @@ def test_each_rule(judge, rule):
 
 
 def test_every_rule_has_cases():
-    assert {*STOPPED, "delete-work", "rules"} == set(HOOK_CATALOG["hooks"]["guard"]["options"])
+    rules = {*STOPPED, *families.REASONS, "delete-work", "rules"}
+    assert rules == set(HOOK_CATALOG["hooks"]["guard"]["options"])
 
 
 def test_ordinary_work_passes(judge):

@@ -7,6 +7,7 @@ It never answers "allow": what it lets through goes on to the user's own permiss
 
 from __future__ import annotations
 
+from guarding import table_for
 from runtime import Event, Result, ask, deny
 from runtime.fast import Regex
 from runtime.programs import Program, programs_of
@@ -61,6 +62,12 @@ def _strongest(verdicts: list[_Verdict]) -> list[_Verdict]:
 def _by_words(program: Program, event: Event) -> Iterator[_Verdict]:
     for rule, reason in _dangers(program, event):
         yield _Verdict(rule, event.options[rule], reason)
+    if table := table_for(program.name):
+        from guarding import families
+
+        for rule, reason in families.dangers(program, table):
+            action = event.options[rule]  # There is no state to look at, so "auto" asks.
+            yield _Verdict(rule, "ask" if action == _AUTO else action, reason)
     for own in event.options["rules"]:
         if Regex(own["pattern"]).match(program.text):
             reason = own.get("reason") or "This repository does not allow that command."

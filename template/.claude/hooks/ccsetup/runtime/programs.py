@@ -105,7 +105,7 @@ def programs(
     return walk.found
 
 
-def programs_of(event: Event, through_runners: bool = False) -> list[Program]:
+def programs_of(event: Event, through_runners: bool = True) -> list[Program]:
     """Those of a tool call's command, whichever shell the tool gives it to."""
     # On Windows, Copilot's tool is named Bash and runs PowerShell.
     is_copilot_on_windows = os.name == "nt" and "COPILOT_CLI" in os.environ

@@ -1,0 +1,57 @@
+"""Hosted repositories, their releases and pull requests, and the providers' HTTP interfaces."""
+
+from __future__ import annotations
+
+from guarding.forms import CLOUD, MERGE, PUBLISH, Form, each
+from runtime.fast import Regex
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from runtime.programs import Program
+
+_METHOD = Regex(r"(?i)(?:^| )(?:-[a-z]{0,4}X|--method|--request)[ =]?(DELETE|PUT)\b")
+_SMALL_THINGS = Regex(
+    r"/(?:comments|notes|labels|reactions|assignees|requested_reviewers|reviews|caches|artifacts"
+    r"|subscription|starred|lock)\b"
+)
+_PROVIDERS = Regex(
+    r"://(?:api\.(?:github|cloudflare|digitalocean|heroku|vercel|supabase|render)\.com"
+    r"|gitlab\.com/api|management\.azure\.com|api\.hetzner\.cloud|[\w.-]{1,80}\.googleapis\.com"
+    r"|backboard\.railway\.(?:app|com))/"
+)
+_DELETING_MUTATION = Regex(r"(?s)\bmutation\b.{0,200}?\b(?:volume|project|service)Delete\b")
+_MERGE_PATH = Regex(r"/(?:pulls|merge_requests)/[^/ ]+/merge\b")
+
+
+def _method(program: Program) -> str:
+    match = _METHOD.search(program.text)
+    return match[1].upper() if match else ""
+
+
+def _deletes(program: Program) -> bool:
+    if _method(program) == "DELETE":
+        return not _SMALL_THINGS.search(program.text)
+    return _DELETING_MUTATION.search(program.text) is not None
+
+
+def _deletes_at_a_provider(program: Program) -> bool:
+    """A request to any other address is most often a test of the project's own server."""
+    return _PROVIDERS.search(program.text) is not None and _deletes(program)
+
+
+def _merges(program: Program) -> bool:
+    return _method(program) == "PUT" and _MERGE_PATH.search(program.text) is not None
+
+
+FORMS = {
+    **each(
+        "gh glab",
+        Form(CLOUD, "repo|project|release|gist|issue delete"),
+        Form(CLOUD, "api", check=_deletes),
+        Form(PUBLISH, "release create", unless="-d --draft"),
+        Form(MERGE, "pr|mr merge|accept", unless="--disable-auto"),
+        Form(MERGE, "api", check=_merges),
+    ),
+    **each("hf huggingface-cli", Form(CLOUD, "repo|repos delete")),
+    **each("curl", Form(CLOUD, check=_deletes_at_a_provider)),
+}
