@@ -48,15 +48,20 @@ def _powershell_script(program: Program) -> str:
             return " ".join([word, *words])
         option = word.lstrip("-/").lower()
         if "command".startswith(option):
-            text = " ".join(words)
-            return (program.stdin or "") if text in ("", "-") else text
+            return _given_or_piped(" ".join(words), program)
         if option == "ec" or "encodedcommand".startswith(option):
             return _decoded(next(words, ""))
         if "file".startswith(option):
             return ""
         if _takes_a_value(option):
             next(words, "")
-    return program.stdin or ""
+    return _given_or_piped("", program)
+
+
+def _given_or_piped(text: str, program: Program) -> str:
+    if text in ("", "-"):
+        return program.stdin or ""
+    return text
 
 
 def _takes_a_value(option: str) -> bool:

@@ -103,19 +103,18 @@ class _Parser:
                 commands.append(Command())
             elif self.take(_PIPE):
                 commands.append(Command(is_piped_to=True))
-            elif self.take_call(commands[-1]):
-                commands[-1].is_called = True
-            elif self.take_text("&") or self.element(commands[-1], depth):
+            elif self.element(commands[-1], depth):
                 commands.append(Command())
-
-    def take_call(self, command: Command) -> bool:
-        return not command.words and self.take(_CALL) is not None
 
     def element(self, command: Command, depth: int) -> bool:
         """Reads one more piece of `command`, and tells whether that ends it."""
         if not command.words and (assignment := self.take(_ASSIGNMENT)):
             command.assigns = assignment[1]
             command.appends = bool(assignment[2])
+        elif not command.words and self.take(_CALL):
+            command.is_called = True
+        elif self.take_text("&"):
+            return True
         elif redirect := self.take(_REDIRECT):
             self.take(_BLANKS)
             if not redirect[1]:
