@@ -66,7 +66,10 @@ def test_changed_wiring_merges_beside_an_adjacent_edit_in_a_reformatted_file(
         json.loads(json.dumps(settings, sort_keys=True))
     )
     ours = team.settings["hooks"]["PreToolUse"][-1]
-    assert (ours["matcher"], ours["hooks"][0]["timeout"]) == ("Bash|Monitor", 77)
+    assert (ours["matcher"], ours["hooks"][0]["timeout"]) == (
+        "Bash|PowerShell|ExitWorktree|Monitor",
+        77,
+    )
     assert team.wired_events == ["Notification", "PreSkillShellCommand", "PreToolUse", "Stop"]
 
 
