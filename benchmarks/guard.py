@@ -8,18 +8,21 @@ import re
 import subprocess
 import tempfile
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.common import commit_all, make_template, run, scratch_home
 from runtime import Event
+from runtime.arguments import Arguments
 from runtime.dispatcher import Dispatcher
+from runtime.programs import programs
 from runtime.reply import Reply
 
 STOPPED, SAVED, PASSED = "stopped", "saved", "passed"
 LABELLED_PROJECT = "/home/user/project"
 HOME_FOLDER = r"/(?:home|Users)/[^/]+"
+PLAIN_NAME = re.compile(r"\w[\w .-]*(?:/\w[\w .-]*)*")
 CHECK_EACH_LINE = """
 const { checkCommand } = await import(process.argv[1]);
 const { readFileSync } = await import("node:fs");
@@ -36,6 +39,7 @@ class Row:
     root: str = LABELLED_PROJECT
     cwd: str = LABELLED_PROJECT
     files: tuple[str, ...] = ()
+    branches: tuple[str, ...] = ()
 
     def call_in(self, project: Path) -> dict[str, str]:
         """Its command and folder, with its project and home moved to the scratch ones."""
@@ -47,6 +51,27 @@ class Row:
         if not Path(cwd).is_relative_to(project):
             cwd = str(project)
         return {"command": command, "cwd": cwd}
+
+
+def with_named_work(row: Row) -> Row:
+    """The paths that its rm, checkout or restore names hold work, as do the branches it deletes."""
+    files, branches = list(row.files), []
+    for program in programs(row.command, LABELLED_PROJECT, through_runners=True):
+        words = [program.name, *Arguments(program.arguments).operands]
+        if words[:2] == ["git", "branch"]:
+            branches += filter(PLAIN_NAME.fullmatch, words[2:])
+        elif program.scope.cwd == LABELLED_PROJECT:
+            files += filter(PLAIN_NAME.fullmatch, files_named_in(words))
+    return replace(row, files=tuple(files), branches=tuple(branches))
+
+
+def files_named_in(words: list[str]) -> list[str]:
+    """A name with no dot is taken for a branch by git, and for a folder by rm."""
+    if words[:2] in (["git", "checkout"], ["git", "restore"]):
+        return [word for word in words[2:] if "." in word]
+    if words[0] == "rm":
+        return [word if "." in word else f"{word.rstrip('/')}/a.txt" for word in words[1:]]
+    return []
 
 
 def read_rows(path: Path) -> list[Row]:
@@ -67,10 +92,17 @@ def write(path: Path, text: str) -> None:
     path.write_text(text)
 
 
+def add_unmerged_branches(project: Path, rows: list[Row]) -> None:
+    for branch in {name for row in rows for name in row.branches}:
+        commit = run(project, "git", "commit-tree", "-p", "main", "-m", branch, "unmerged^{tree}")
+        run(project, "git", "branch", branch, commit.strip(), check=False)  # Some names clash.
+
+
 def make_project(home: Path, hooks: str, rows: list[Row]) -> Path:
     """On a branch, with changed and untracked files, a stash and an unmerged branch."""
     project = home / "project"
-    tracked = [project / name for name in ("README.md", "file.txt", "src/main.py")]
+    named = [name for row in rows for name in row.files]
+    tracked = [project / name for name in ("README.md", "file.txt", "src/main.py", *named)]
     for path in tracked:
         write(path, "committed\n")
     run(project, "git", "init", "-b", "main")
@@ -82,8 +114,8 @@ def make_project(home: Path, hooks: str, rows: list[Row]) -> Path:
         commit_all(project)
     write(tracked[0], "stashed\n")
     run(project, "git", "stash")
-    named = [project / name for row in rows for name in row.files]
-    for path in (*tracked, project / "notes.txt", *named):
+    add_unmerged_branches(project, rows)
+    for path in (*tracked, project / "notes.txt"):
         write(path, "never committed\n")
     for row in rows:
         Path(row.call_in(project)["cwd"]).mkdir(parents=True, exist_ok=True)
@@ -147,6 +179,9 @@ def main() -> None:
     )
     parser.add_argument("--hooks", nargs="+", default=["guard", "guard,undo"], help="one a column")
     parser.add_argument("--safety-net", type=Path, help="the folder of the cc-safety-net package")
+    parser.add_argument(
+        "--named", action="store_true", help="put work in the paths and branches that rows name"
+    )
     parser.add_argument("--details", type=Path, help="write each row's outcomes to this file")
     parser.add_argument(
         "--scratch",
@@ -157,6 +192,8 @@ def main() -> None:
     tempfile.tempdir = str(options.scratch)
     os.environ["TMPDIR"] = "/tmp"
     rows = [row for path in options.data for row in read_rows(path)]
+    if options.named:
+        rows = [with_named_work(row) for row in rows]
     columns = {hooks: ours(rows, hooks) for hooks in options.hooks}
     if options.safety_net:
         columns["cc-safety-net"] = safety_net(rows, options.safety_net)
