@@ -66,8 +66,7 @@ def _by_words(program: Program, event: Event) -> Iterator[_Verdict]:
         from guarding import families
 
         for rule, reason in families.dangers(program, table):
-            action = event.options[rule]  # There is no state to look at, so "auto" asks.
-            yield _Verdict(rule, "ask" if action == _AUTO else action, reason)
+            yield _Verdict(rule, event.options[rule], reason)
     for own in event.options["rules"]:
         if Regex(own["pattern"]).match(program.text):
             reason = own.get("reason") or "This repository does not allow that command."
