@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import subprocess
 import time
 
 from runtime.expansion import UNKNOWN
@@ -51,6 +50,8 @@ class Checkout:
 
     def attempt(self, *arguments: str) -> str | None:
         """Git's output, or None if it fails."""
+        import subprocess  # Slow to load, and many a removal needs no git.
+
         if any(UNKNOWN in word for word in arguments):
             raise CannotTell(NOT_SPELLED_OUT)
         try:
