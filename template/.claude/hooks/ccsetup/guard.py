@@ -77,7 +77,7 @@ def _by_state(started: list[Program], event: Event) -> Iterator[_Verdict]:
     candidates = [program for program in started if program.name in _MAY_DISCARD]
     if not candidates and event.tool_name != "ExitWorktree":
         return
-    from runtime.stakes.look import rules_of, stakes_of
+    from runtime.stakes.look import rules_of
     from runtime.stakes.stake import REMOVAL
 
     rules = rules_of(event, candidates)
@@ -87,6 +87,13 @@ def _by_state(started: list[Program], event: Event) -> Iterator[_Verdict]:
     if rules and event.tool_name == "ExitWorktree":
         reason = "This would delete a worktree along with any work that is only there."
         yield _Verdict(rules[0], event.options[rules[0]], reason)
+    yield from _by_looking(rules, event)
+
+
+def _by_looking(rules: list[str], event: Event) -> Iterator[_Verdict]:
+    from runtime.stakes.look import stakes_of
+    from runtime.stakes.stake import REMOVAL
+
     looking = {rule for rule in rules if event.options[rule] == _AUTO}
     if not looking:
         return

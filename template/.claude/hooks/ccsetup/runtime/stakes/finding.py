@@ -56,10 +56,7 @@ class Search:
         self._clock = clock
         self._depths = {"-mindepth": 0, "-maxdepth": math.inf}
         self._on_print = _removing(recursive) if printed else _always
-        self.starts = []
-        while self._words and self._words[0][:1] not in "-(!":
-            self.starts.append(self._words.pop(0))
-        self.starts = self.starts or ["."]
+        self.starts = self._take_starts()
         if UNKNOWN in "".join(self._words):
             raise CannotTell(NOT_SPELLED_OUT)
         prints_all = not any(word in (*_PRINTS, *_ACTIONS) for word in self._words)
@@ -91,6 +88,12 @@ class Search:
             _Entry(f"{prefix}/{each.name}", each.path, depth, each.is_dir(follow_symlinks=False))
             for each in entries_of(folder.path)
         ]
+
+    def _take_starts(self) -> list[str]:
+        starts = []
+        while self._words and self._words[0][:1] not in "-(!":
+            starts.append(self._words.pop(0))
+        return starts or ["."]
 
     def _take(self, *expected: str) -> bool:
         if self._words and self._words[0] in expected:

@@ -69,8 +69,11 @@ def _switch(git: GitCommand, forecast: Forecast) -> None:
     target = forecast.commit(git.action or "HEAD") or forecast.remote_branch(git.action)
     if git.is_forced or git.has("--discard-changes"):
         forecast.overwrite(_WHOLE_TREE, target or forecast.tree("HEAD"))
-    if not target:
-        return
+    if target:
+        _move_head(git, forecast, target)
+
+
+def _move_head(git: GitCommand, forecast: Forecast, target: str) -> None:
     # --force is short for --force-create as `Arguments` reads it, and has no value.
     remade = git.arguments.value("-B", "-C") or git.arguments.flags.get("--force-create")
     if remade:

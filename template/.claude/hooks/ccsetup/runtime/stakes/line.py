@@ -95,34 +95,38 @@ class Line:
 
     def _checkout(self, git: GitCommand) -> Checkout | None:
         """None for a scratch repository."""
-        if git.program.is_remote:
-            raise CannotTell("it runs in a container or on another host")
         git_dir = _location(git, "--git-dir", "GIT_DIR")
         work_tree = _location(git, "--work-tree", "GIT_WORK_TREE")
-        if UNKNOWN in f"{git.folder}{git_dir}{work_tree}":
-            raise CannotTell("its folder is only known once it runs")
+        _check_place(git, f"{git.folder}{git_dir}{work_tree}")
         folder = os.path.realpath(git.folder)
         own_root = repository_root(folder)
         root = work_tree or (folder if git_dir else own_root)
         if work_tree and own_root and not git_dir:
             git_dir = os.path.join(own_root, ".git")
-        if self._is_scratch(git, [root or folder, git_dir or folder]):
+        if self._is_scratch(git, folder, [root, git_dir]):
             return None
         if not root or not os.path.isdir(folder):
             raise CannotTell(f"there is no repository at {folder} now")
         return Checkout(root, folder if is_within(folder, root) else root, self._clock, git_dir)
 
-    def _is_scratch(self, git: GitCommand, parts: list[str]) -> bool:
+    def _is_scratch(self, git: GitCommand, folder: str, parts: list[str | None]) -> bool:
         # After a `cd` that fails, the command runs where the shell already is.
         earlier = self._earlier
         is_reached = (
             os.path.isdir(git.program.scope.cwd) or earlier.all_succeed or earlier.makes_folders
         )
-        return is_reached and all(map(self._places.is_scratch, parts))
+        return is_reached and all(self._places.is_scratch(part or folder) for part in parts)
 
 
 def _is_started_by(program: Program, find: Program) -> bool:
     return program.scope.parent is find.scope and UNKNOWN in "".join(program.arguments)
+
+
+def _check_place(git: GitCommand, paths: str) -> None:
+    if git.program.is_remote:
+        raise CannotTell("it runs in a container or on another host")
+    if UNKNOWN in paths:
+        raise CannotTell("its folder is only known once it runs")
 
 
 def _location(git: GitCommand, flag: str, variable: str) -> str | None:

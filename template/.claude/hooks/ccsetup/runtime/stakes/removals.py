@@ -63,15 +63,22 @@ def _foresee(stake: Stake, paths: list[str], checkout: Checkout) -> None:
         return
     if all(is_made_by_tools(path.rpartition("/")[2]) for path in paths):
         return
-    pathspecs = [f":(literal){path or '.'}" for path in paths]
-    if len(pathspecs) > _MOST_PATHSPECS:
-        pathspecs = []
+    _foresee_with_git(stake, paths, checkout)
+
+
+def _pathspecs(paths: list[str]) -> list[str]:
+    if len(paths) > _MOST_PATHSPECS:
+        return []
+    return [f":(literal){path or '.'}" for path in paths]
+
+
+def _foresee_with_git(stake: Stake, paths: list[str], checkout: Checkout) -> None:
+    pathspecs = _pathspecs(paths)
     tagged = checkout.files("-v", "--", *pathspecs)
     tracked = [line[2:] for line in tagged]
     # Git does not watch a file that is marked assume-unchanged or skip-worktree.
     watched = {line[2:] for line in tagged if line.startswith("H")}
-    changes = checkout.changes(pathspecs) if tracked else []
-    recoverable = watched - {change.path for change in changes if change.is_edited}
+    recoverable = watched - {each.path for each in checkout.changes(pathspecs) if each.is_edited}
     stake.lost_files = Work(checkout, tracked).under(paths, but=recoverable)
     if stake.lost_files:
         removed = set(paths)
