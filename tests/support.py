@@ -5,6 +5,7 @@ import io
 import json
 import os
 import random
+import re
 import shutil
 import string
 import subprocess
@@ -55,6 +56,11 @@ def noise(length, alphabet=string.ascii_letters + string.digits, seed=0):
 def secret(seed=0):
     """Made at run time, so that no scanner finds one in the source."""
     return "ghp" + "_" + noise(36, seed=seed)
+
+
+def untagged(text):
+    """With each placeholder as its kind alone, since a tag is random."""
+    return re.sub(r"(\[REDACTED:[a-z0-9-]+)-[0-9a-f]{8}\]", r"\1]", text)
 
 
 def bash(command):

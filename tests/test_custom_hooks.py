@@ -1,7 +1,7 @@
 import pytest
 
 from ccsetup.repo.target import CUSTOM
-from support import HOOK_CATALOG, bash, secret
+from support import HOOK_CATALOG, bash, secret, untagged
 
 
 def test_every_starter_is_wired_lints_and_passes_its_samples(repo):
@@ -48,7 +48,7 @@ def stop(event):
     assert "PostToolUse" in installed.run("status", "--check", status=1).out
     installed.run("restore")
     turn = installed.claude().run(bash("cat key.txt"))
-    assert turn.results == ["Seen: [REDACTED:github-token]"]
-    assert turn.seen.count("Always speaks of [REDACTED:github-token]") == 1
+    assert list(map(untagged, turn.results)) == ["Seen: [REDACTED:github-token]"]
+    assert untagged(turn.seen).count("Always speaks of [REDACTED:github-token]") == 1
     assert len(turn.requests) == 3
     assert "Always speaks" in installed.run("logs", "--hook", "mine").out

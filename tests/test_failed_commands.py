@@ -6,7 +6,7 @@ import pytest
 
 from ccsetup.claude.driver import tool_results
 from ccsetup.repo.target import SETTINGS
-from support import bash, needs, secret
+from support import bash, needs, secret, untagged
 
 FAILURE = "error: the line that explains it"
 MINE = f"{secret()}\n" * 400
@@ -30,11 +30,11 @@ def test_output_is_masked_and_shortened_and_nothing_else_changes(project, shell)
         bash("cat build.log | head -1; grep absent build.log"),
     )
     _, failed, place, no_match = turn.results
-    assert failed.startswith("Exit code 7\n[REDACTED:github-token]")
+    assert untagged(failed).startswith("Exit code 7\n[REDACTED:github-token]")
     assert all(text in failed for text in (FAILURE, "the true end"))
     assert len(failed) < 4100
     assert place == f"{project / 'sub'}\n{shell}"
-    assert "[REDACTED:github-token]" in no_match
+    assert "[REDACTED:github-token]" in untagged(no_match)
     assert secret() not in turn.seen
 
 
@@ -63,7 +63,7 @@ def test_no_file_of_the_users_is_touched(project, shell):
 def test_permission_rules_still_decide(project):
     project.write("t.sh", "cat mine.txt; exit 1")
     turn = project.claude().run(bash("sh t.sh"), bash("touch other"), allow="Bash(sh t.sh)")
-    assert turn.results[0].startswith("Exit code 1\n[REDACTED:github-token]")
+    assert untagged(turn.results[0]).startswith("Exit code 1\n[REDACTED:github-token]")
     assert tool_results(turn.requests[-1])[1]["is_error"]
     assert not (project / "other").exists()
 

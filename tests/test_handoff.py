@@ -8,7 +8,7 @@ import pytest
 from ccsetup.claude.driver import Turn
 from ccsetup.claude.model import Say, ScriptedModel, Use
 from runtime import state
-from support import bash, secret
+from support import bash, secret, untagged
 from transcripts import append, prompt, reply
 
 
@@ -41,7 +41,7 @@ def test_the_note_holds_only_real_prompts(project):
         prompt([{"type": "text", "text": "Now test it"}]),
         last_assistant_message="All pass.\nDetails follow.",
     )
-    assert given_back(project, "one").splitlines()[1:] == [
+    assert untagged(given_back(project, "one")).splitlines()[1:] == [
         "Branch: main",
         "Files edited: src/a.py",
         "The user's prompts, oldest first:",
@@ -103,7 +103,9 @@ def test_the_task_outlasts_many_short_prompts(project, record):
     stop(project, "one", prompt("Hi"), record(f"Rename the parser with {secret()}"))
     for _ in range(2):
         stop(project, "one", command("commit"), *(prompt(f"ok {n}") for n in range(40)))
-    assert "Rename the parser with [REDACTED:github-token]\n" in given_back(project, "one")
+    assert "Rename the parser with [REDACTED:github-token]\n" in untagged(
+        given_back(project, "one")
+    )
 
 
 def test_a_summary_alone_makes_a_note_and_shares_the_3_kb(project):

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from ccsetup.repo.target import SCRIPTS, SETTINGS
-from support import DESTRUCTIVE, PYENV, Repository, bash, needs, secret
+from support import DESTRUCTIVE, PYENV, Repository, bash, needs, secret, untagged
 
 ODD_NAME = 'it\'s a "café" $HOME `x` [1]'
 
@@ -34,7 +34,7 @@ def test_an_odd_path_and_cd_in_claude_code(tmp_path, stock):
     repo.write("sub/key.txt", secret())
     turn = repo.claude().run(bash("cd sub"), bash(DESTRUCTIVE), bash("cat key.txt; false"))
     assert "git-history" in turn.results[1]
-    assert "[REDACTED:github-token]" in turn.results[2]
+    assert "[REDACTED:github-token]" in untagged(turn.results[2])
 
 
 @pytest.mark.parametrize("shell", ["sh", "bash", pytest.param("zsh", marks=needs("zsh"))])
@@ -132,7 +132,7 @@ def test_powershell_wiring_in_claude_code(tmp_path, stock):
     repo.new("guard,redact", "--shell", "powershell").write("key.txt", f"é {secret()}")
     turn = repo.claude().run(bash(DESTRUCTIVE), bash("cat key.txt"))
     assert "git-history" in turn.results[0]
-    assert turn.results[1] == "é [REDACTED:github-token]"
+    assert untagged(turn.results[1]) == "é [REDACTED:github-token]"
 
     command = repo.settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
     for name in ("dispatch.py", "run.ps1"):

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from ccsetup.repo.target import SCRIPTS, SETTINGS, TUNING
-from support import CCSETUP, GUARD, Folder, Repository, Template
+from support import CCSETUP, GUARD, Folder, Repository, Template, untagged
 
 STANDARD = """\
 name = "Platform {{ 1 / 0 }} é"  # A comment.
@@ -69,7 +69,8 @@ def test_a_team_lives_under_the_standard(org, repo):
     repo.run("config", "set", "squeeze.limit", "7000")
     repo.run("config", "set", "redact.patterns", "team_[0-9]{6}")
     assert (
-        repo.after_bash("corp_123456 team_123456").stdout == "[REDACTED:custom] [REDACTED:custom]"
+        untagged(repo.after_bash("corp_123456 team_123456").stdout)
+        == "[REDACTED:custom] [REDACTED:custom]"
     )
     assert "no-destroy" in repo.before_bash("terraform destroy").out
     repo.run("status", "--check")

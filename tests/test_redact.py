@@ -14,7 +14,7 @@ from ccsetup.claude.model import Use
 from runtime import Event, redaction
 from runtime.masking import mask
 from runtime.token_formats import TOKEN_FORMATS
-from support import bash, noise, secret
+from support import bash, noise, secret, untagged
 
 PLACEHOLDER = "[REDACTED:github-token]"
 HEX, UPPER = string.digits + "abcdef", string.ascii_uppercase + string.digits
@@ -190,7 +190,8 @@ def test_any_shape_is_kept():
             [leaf, random_value(random.Random(seed), 3, leaf)] for leaf in (secret(), PLACEHOLDER)
         )
         payload = {"hook_event_name": "PostToolUse", "tool_name": "mcp__a__b"}
-        assert redaction.post_tool_use(Event({**payload, "tool_response": given})).value == wanted
+        masked = redaction.post_tool_use(Event({**payload, "tool_response": given})).value
+        assert untagged(repr(masked)) == repr(wanted)
 
 
 @pytest.mark.parametrize(
@@ -203,7 +204,9 @@ def test_any_shape_is_kept():
 )
 def test_other_tools(installed, tool, response):
     done = installed.fire("PostToolUse", tool_name=tool, tool_response=response(secret()))
-    assert done.specific["updatedToolOutput"] == response(PLACEHOLDER)
+    assert json.loads(untagged(done.out))["hookSpecificOutput"]["updatedToolOutput"] == response(
+        PLACEHOLDER
+    )
 
 
 def test_claude_sees_no_secret_and_cannot_write_the_placeholder(installed, home):
@@ -215,7 +218,7 @@ def test_claude_sees_no_secret_and_cannot_write_the_placeholder(installed, home)
         Use("Write", {"file_path": path, "content": f"name=b\nGH={PLACEHOLDER}\n"}),
         Use("Edit", {"file_path": path, "old_string": "name=a", "new_string": "name=b"}),
     )
-    assert all(f"GH={PLACEHOLDER}" in result for result in turn.results[:3])
+    assert all(f"GH={PLACEHOLDER}" in untagged(result) for result in turn.results[:3])
     assert "would lose the real value" in turn.results[3]
     assert secret() not in json.dumps(turn.requests)
     assert installed.read("config.txt") == f"name=b\nGH={secret()}\n"
@@ -229,7 +232,7 @@ def test_with_squeeze_off_claude_codes_preview_and_saved_file_are_read_masked(re
         return Use("Read", {"file_path": path, "offset": 6000})
 
     turn = repo.claude().run(bash("grep . big.txt"), read_the_end)
-    assert [PLACEHOLDER in result for result in turn.results] == [True, True]
+    assert [PLACEHOLDER in untagged(result) for result in turn.results] == [True, True]
     assert secret() not in turn.seen
 
 
@@ -238,7 +241,7 @@ def test_no_secret_reaches_the_log_or_state(installed, home):
     installed.after_bash(f"{secret()}\n" + "a line\n" * 2000)
     installed.fire("Stop", last_assistant_message=secret())
     stored = "".join(path.read_text() for path in home.rglob("*") if path.is_file())
-    assert stored.count(PLACEHOLDER) >= 3
+    assert untagged(stored).count(PLACEHOLDER) >= 3
     assert secret() not in stored
     assert noise(20) not in stored
 

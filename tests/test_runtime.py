@@ -9,7 +9,7 @@ import pytest
 
 from ccsetup.repo.target import CUSTOM, SCRIPTS, TUNING
 from runtime import fast, state
-from support import DESTRUCTIVE, secret
+from support import DESTRUCTIVE, secret, untagged
 
 
 def own_hook(repo, function, body, name="mine"):
@@ -100,7 +100,7 @@ def test_utf_8_whatever_the_locale(installed):
     done = installed.after_bash(
         f"é 日本 {secret()}", env={"LC_ALL": "C", "PYTHONIOENCODING": "cp1252"}
     )
-    assert done.stdout == "é 日本 [REDACTED:github-token]"
+    assert untagged(done.stdout) == "é 日本 [REDACTED:github-token]"
 
 
 def test_thirty_calls_at_once_corrupt_no_state(installed, home):

@@ -10,7 +10,7 @@ from ccsetup.claude.model import Use
 from runtime.bounded import MOST_BYTES, UNREAD_MARK, read_text
 from runtime.shorten import shorten
 from squeeze import shortened
-from support import bash, noise, secret
+from support import bash, noise, secret, untagged
 
 FAILURE = "src/parser.c:41:7: error: expected ';' before 'return'"
 LOG = "".join(f"Compiling module {n}\n" + f"{FAILURE}\n" * (n == 2500) for n in range(4000))
@@ -31,7 +31,7 @@ def test_claude_gets_the_failure_and_the_true_end_and_can_read_the_rest(installe
     short, saved = turn.results
     assert len(short) <= 4000
     assert all(text in short for text in ("Compiling module 0", FAILURE, "the true end"))
-    assert "[REDACTED:github-token]\n" in saved
+    assert "[REDACTED:github-token]\n" in untagged(saved)
     assert secret() not in turn.seen
 
 

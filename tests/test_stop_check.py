@@ -4,7 +4,7 @@ import pytest
 
 from ccsetup.claude.driver import Turn
 from ccsetup.claude.model import Say, Use
-from support import bash, secret
+from support import bash, secret, untagged
 
 CLOUD = {"CLAUDE_CODE_REMOTE": "true"}
 
@@ -131,6 +131,6 @@ def test_claude_gets_one_extra_turn_with_the_failure_short_and_masked(project):
     project.tune({"stop-check": {"command": "cat out.txt; exit 2", "git": "always"}})
     turn = project.claude().run()
     assert len(turn.requests) == 2
-    assert "error: bad [REDACTED:github-token]" in turn.seen
+    assert "error: bad [REDACTED:github-token]" in untagged(turn.seen)
     assert "2 uncommitted changes" in turn.seen
     assert "ok 5000" not in turn.seen

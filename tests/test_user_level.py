@@ -3,7 +3,7 @@
 import pytest
 
 from ccsetup.repo.target import CUSTOM, TUNING
-from support import GUARD, USERS_SETTINGS, Folder, bash, secret
+from support import GUARD, USERS_SETTINGS, Folder, bash, secret, untagged
 
 LONG = "".join(f"step {number}\n" for number in range(4000))
 
@@ -80,7 +80,7 @@ def test_with_both_levels_each_hook_acts_once(repo, at_user, in_project, start):
     repo.new(at_user, "--user").new(in_project).write(f"{start}/a.log", f"{secret()}\n{LONG}")
     turn = repo.claude(start).run(bash("grep . a.log"), bash("grep . a.log; exit 3"))
     for result in turn.results:
-        assert "[REDACTED:github-token]" in result
+        assert "[REDACTED:github-token]" in untagged(result)
         assert result.count("[ccsetup: shortened") == 1
     assert secret() not in turn.seen
     records = repo.run("logs", "--user", "--json").json["records"]
@@ -89,4 +89,4 @@ def test_with_both_levels_each_hook_acts_once(repo, at_user, in_project, start):
 
 def test_a_projects_allow_does_not_weaken_the_users_redaction(repo):
     repo.new("redact", "--user").new("redact", "--set", "redact.allow=.+")
-    assert repo.after_bash(secret()).stdout == "[REDACTED:github-token]"
+    assert untagged(repo.after_bash(secret()).stdout) == "[REDACTED:github-token]"

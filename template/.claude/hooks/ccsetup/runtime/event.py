@@ -66,7 +66,8 @@ class Event:
         """`text` without its secrets. Call it before text is cut or stored."""
         from runtime.masking import mask
 
-        return mask(text, self.redaction["patterns"], self.redaction["allow"])
+        patterns, allow = self.redaction["patterns"], self.redaction["allow"]
+        return mask(text, patterns, allow, tagged=not self.is_replay)
 
     def log(self, message: str, **counts: int) -> None:
         """Say in the log what this hook did. `ccsetup report` adds up the counts."""

@@ -9,39 +9,83 @@ from runtime.terminal import without_colour
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Callable, Iterable, Iterator, Sequence
 
     from runtime.finders import Span
 
+    Finder = Callable[[str], Iterable[Span]]
+
 PLACEHOLDER_START = "[REDACTED:"
+# With or without a tag. Every release must recognise what any other writes.
 PLACEHOLDER = Regex(r"\[REDACTED:[a-z0-9-]{1,40}\]")
+_KEEP = ""  # In place of a kind: this text stays as it is.
 
 
-def mask(text: str, patterns: Sequence[str] = (), allow: Sequence[str] = ()) -> str:
-    """`patterns` finds more secrets; a value that an `allow` pattern matches whole is kept."""
+def mask(
+    text: str,
+    patterns: Sequence[str] = (),
+    allow: Sequence[str] = (),
+    *,
+    tagged: bool = False,
+    known: Finder | None = None,
+    guesses: bool = True,
+) -> str:
+    """`patterns` and `known` find more secrets; a value that `allow` matches whole is kept.
+
+    `tagged` tells one secret from another, which takes a key from the state folder.
+    Without `guesses`, no value is masked for the name or the syntax beside it.
+    """
     text = two_ends(text)
     plain = without_colour(text)  # `grep --color` puts its codes in the middle of a secret.
     allowed = [Regex(source) for source in allow]
+    spans = _spans(plain, patterns, known, guesses)
     pieces, done = [], 0
-    for start, end, kind in sorted(_spans(plain, patterns), key=lambda span: (span[0], -span[1])):
+    for start, end, kind in sorted(spans, key=lambda span: (span[0], -span[1])):
         if end <= done:
             continue
-        if any(pattern.fullmatch(plain[start:end]) for pattern in allowed):
-            kind = ""
-        start = max(start, done)
-        # The line count stays, so that line numbers after a secret are still right.
-        placeholder = f"{PLACEHOLDER_START}{kind}]" + "\n" * plain.count("\n", start, end)
-        pieces += [plain[done:start], placeholder if kind else plain[start:end]]
+        value = plain[start:end]
+        if kind == _KEEP or any(pattern.fullmatch(value) for pattern in allowed):
+            pieces.append(plain[done:end])
+        else:
+            start = max(start, done)
+            # The line count stays, so that line numbers after a secret are still right.
+            line_ends = "\n" * plain.count("\n", start, end)
+            pieces += [plain[done:start], _placeholder(kind, value, tagged), line_ends]
         done = end
     masked = "".join([*pieces, plain[done:]])
     return text if masked == plain else masked
 
 
-def _spans(text: str, patterns: Sequence[str]) -> Iterator[Span]:
-    if PLACEHOLDER_START in text:  # An empty kind keeps the text, so masking twice changes nothing.
-        yield from ((*match.span(), "") for match in PLACEHOLDER.finditer(text))
+def _placeholder(kind: str, secret: str, tagged: bool) -> str:
+    if not tagged:
+        return f"{PLACEHOLDER_START}{kind}]"
+    from runtime.tags import tag_of
+
+    return f"{PLACEHOLDER_START}{kind}-{tag_of(secret)}]"
+
+
+def _spans(
+    text: str, patterns: Sequence[str], known: Finder | None, guesses: bool
+) -> Iterator[Span]:
+    """Of two that cover the same text, the earlier names the kind."""
+    if PLACEHOLDER_START in text:  # So that masking twice changes nothing.
+        yield from ((*match.span(), _KEEP) for match in PLACEHOLDER.finditer(text))
     yield from finders.by_format(text)
-    yield from finders.by_context(text)
+    if known:
+        yield from known(text)
+    if guesses:
+        yield from _guesses(text)
+    yield from _by_pattern(text, patterns)
+
+
+def _guesses(text: str) -> Iterator[Span]:
+    for start, end, kind in finders.by_context(text):
+        # A tag looks random, and would make a secret of the ordinary text before it.
+        if text.find(PLACEHOLDER_START, start, end) < 0:
+            yield start, end, kind
+
+
+def _by_pattern(text: str, patterns: Sequence[str]) -> Iterator[Span]:
     for source in patterns:
         for match in Regex(source).finditer(text):
             start, end = match.span("secret" if "secret" in match.re.groupindex else 0)

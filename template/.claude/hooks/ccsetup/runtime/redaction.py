@@ -42,6 +42,9 @@ def pre_tool_use(event: Event) -> Result | None:
 
 
 def session_start(event: Event) -> Result | None:
+    from runtime import tags
+
+    tags.make_key()  # Now, since in Claude Code's sandbox a failed command can only read it.
     return watch_failed_commands() if event.options["failed-commands"] else None
 
 

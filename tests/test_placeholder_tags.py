@@ -1,0 +1,59 @@
+import re
+import stat
+from concurrent.futures import ThreadPoolExecutor
+
+from runtime import Event
+from support import secret
+
+TAGGED = r"\[REDACTED:github-token-[0-9a-f]{8}\]"
+KEY = ".local/state/ccsetup/keys/placeholders"
+
+
+def masked(text):
+    return Event({"hook_event_name": "PostToolUse"}).mask(text)
+
+
+def test_each_secret_has_its_own_placeholder_in_every_process(repo, home):
+    repo.new("redact")
+    with ThreadPoolExecutor() as pool:
+        calls = pool.map(repo.after_bash, [f"{secret(1)} {secret(2)} {secret(1)}"] * 4)
+    (said,) = {done.stdout for done in calls}
+    one, two, again = said.split()
+    assert one == again != two
+    assert re.fullmatch(TAGGED, one)
+    assert stat.S_IMODE((home / KEY).stat().st_mode) == 0o600
+
+
+def test_a_tag_cannot_be_worked_out_on_another_machine(monkeypatch, tmp_path):
+    here = masked(secret())
+    monkeypatch.setenv("CCSETUP_STATE_DIR", str(tmp_path / "other"))
+    assert masked(secret()) != here
+
+
+def test_secrets_differ_where_no_key_can_be_kept(monkeypatch, tmp_path):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("CCSETUP_STATE_DIR", str(tmp_path / "file"))
+    one, two, again = masked(f"{secret(1)} {secret(2)} {secret(1)}").split()
+    assert one == again != two
+
+
+def test_anothers_file_is_neither_the_key_nor_replaced(home):
+    (home / KEY).parent.mkdir(parents=True)
+    (home / KEY).write_text("mine")
+    assert re.fullmatch(TAGGED, masked(secret()))
+    assert (home / KEY).read_text() == "mine"
+
+
+def test_masking_twice_changes_nothing():
+    frames = ["password=a:{}", "token: '{} b'", "://a:{}@db", "[REDACTED:jwt] {}", "key={}/x"]
+    for seed in range(30):
+        once = masked("\n".join(frame.format(secret(seed)) for frame in frames))
+        assert "[REDACTED:jwt] " in once
+        assert masked(once) == once
+
+
+def test_a_replay_makes_no_key(home):
+    event = Event({"hook_event_name": "PostToolUse"})
+    event.is_replay = True
+    assert event.mask(secret()) == "[REDACTED:github-token]"
+    assert not list(home.iterdir())
