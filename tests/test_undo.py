@@ -363,3 +363,25 @@ def test_in_claude_code_a_skills_inline_command_is_saved(dirty):
     assert dirty.read("a.txt") == "committed\n"
     dirty.run("undo")
     assert dirty.read("a.txt") == "work\n"
+
+
+@pytest.mark.parametrize("command", ["git checkout -- .", "git reset --hard"])
+@pytest.mark.parametrize("obstacle", ["a link", "a file", "an empty folder"])
+def test_what_stands_in_the_way_of_a_tracked_file_comes_back(dirty, command, obstacle):
+    if obstacle == "an empty folder":
+        (dirty / "src/b.txt").unlink()
+        (dirty / "src/b.txt").mkdir()
+    else:
+        (dirty / "src").rename(dirty / "moved")
+        (dirty / "src").symlink_to("moved") if obstacle == "a link" else dirty.write("src", "x")
+    before = state(dirty)
+    discard(dirty, command)
+    dirty.run("undo")
+    assert state(dirty) == before
+
+
+def test_after_a_cd_that_fails_the_project_is_what_is_saved(dirty, tmp_path):
+    before = state(dirty)
+    discard(dirty, f"cd '{tmp_path.parent}/not-there'; git reset --hard")
+    dirty.run("undo")
+    assert state(dirty) == before

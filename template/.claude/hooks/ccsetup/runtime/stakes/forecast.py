@@ -69,7 +69,8 @@ class Forecast:
         if not pathspecs:
             return
         for change in self._changes(pathspecs):
-            if change.is_edited or not self._is_on_disk(change.path):
+            is_gone = self._in_place_of_a_folder(change.path) or not self._is_on_disk(change.path)
+            if change.is_edited or is_gone:
                 self._note_file(change.path, is_lost=change.is_edited)
 
     def overwrite(
@@ -153,12 +154,26 @@ class Forecast:
             self.stake.lost_staged.append(path)
 
     def _note_file(self, path: str, is_lost: bool) -> None:
-        if is_folder(self.checkout.path(path)):
+        if obstacle := self._in_place_of_a_folder(path):
+            self._lose_untracked(obstacle)
+            self.stake.other_files.append(path)
+        elif is_folder(self.checkout.path(path)):
             self._lose_untracked(path)
+            if not os.listdir(self.checkout.path(path)):
+                self.stake.other_files.append(path)
         elif is_lost and self._is_on_disk(path):
             self.stake.lost_files.append(path)
         else:
             self.stake.other_files.append(path)
+
+    def _in_place_of_a_folder(self, path: str) -> str | None:
+        """The file or link that stands where a folder above `path` belongs."""
+        names = path.split("/")
+        for depth in range(1, len(names)):
+            above = "/".join(names[:depth])
+            if self._is_on_disk(above):
+                return above
+        return None
 
     def _make_room(self, path: str) -> None:
         """For a file that the index lacks, git removes whatever is in its way."""

@@ -98,24 +98,28 @@ class Line:
         git_dir = _location(git, "--git-dir", "GIT_DIR")
         work_tree = _location(git, "--work-tree", "GIT_WORK_TREE")
         _check_place(git, f"{git.folder}{git_dir}{work_tree}")
-        folder = os.path.realpath(git.folder)
+        folder = self._folder_of(git)
         own_root = repository_root(folder)
         root = work_tree or (folder if git_dir else own_root)
         if work_tree and own_root and not git_dir:
             git_dir = os.path.join(own_root, ".git")
-        if self._is_scratch(git, folder, [root, git_dir]):
+        if all(self._places.is_scratch(part or folder) for part in (root, git_dir)):
             return None
         if not root or not os.path.isdir(folder):
             raise CannotTell(f"there is no repository at {folder} now")
         return Checkout(root, folder if is_within(folder, root) else root, self._clock, git_dir)
 
-    def _is_scratch(self, git: GitCommand, folder: str, parts: list[str | None]) -> bool:
-        # After a `cd` that fails, the command runs where the shell already is.
-        earlier = self._earlier
-        is_reached = (
-            os.path.isdir(git.program.scope.cwd) or earlier.all_succeed or earlier.makes_folders
-        )
-        return is_reached and all(self._places.is_scratch(part or folder) for part in parts)
+    def _folder_of(self, git: GitCommand) -> str:
+        """After a `cd` to a scratch folder that is not there, git runs where the shell was."""
+        scope, earlier = git.program.scope, self._earlier
+        folder = os.path.realpath(git.folder)
+        is_reached = os.path.isdir(scope.cwd) or earlier.all_succeed or earlier.makes_folders
+        if is_reached or not self._places.is_scratch(folder):
+            return folder
+        before = scope.lookup("OLDPWD")[0]
+        if git.folder != scope.cwd or not os.path.isdir(before.replace(UNKNOWN, "?")):
+            raise CannotTell(f"there is no repository at {folder} now")
+        return os.path.realpath(before)
 
 
 def _is_started_by(program: Program, find: Program) -> bool:
