@@ -148,6 +148,16 @@ def test_the_quiet_path_imports_nothing_slow(installed):
     assert not names & {"json", "re", "typing", "enum", "pathlib", "subprocess", "collections"}
 
 
+def test_an_edit_takes_effect_at_once_and_stale_bytecode_is_not_run(installed):
+    for _ in range(2):
+        assert installed.before_bash("ls").out == ""
+    edit = "def pre_tool_use(event):\n    return deny(__file__)\n"
+    installed.append(f"{SCRIPTS}guard.py", edit)
+    for _ in range(2):
+        said = installed.before_bash("ls").specific["permissionDecisionReason"]
+        assert said == str(installed / SCRIPTS / "guard.py")
+
+
 def test_a_damaged_cache_of_expressions_is_harmless(installed):
     installed.before_bash(DESTRUCTIVE)
     (cached,) = (installed / SCRIPTS).rglob("re-*")
