@@ -10,6 +10,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from runtime.known_values import KnownValues
+
 
 class Event:
     """One hook event. `payload` is what Claude Code sent, with earlier hooks' changes to output."""
@@ -33,6 +35,7 @@ class Event:
         self.options: dict[str, Any] = {}
         self.redaction = redaction or {"patterns": [], "allow": []}
         self.log_fields: dict[str, Any] = {}
+        self._known_values: KnownValues | None = None
 
     def _text(self, field: str) -> str:
         value = self.payload.get(field)
@@ -62,12 +65,18 @@ class Event:
     def project_store(self) -> state.Store:
         return state.project_store(self.project_dir)
 
-    def mask(self, text: str) -> str:
+    def mask(self, text: str, guesses: bool = True) -> str:
         """`text` without its secrets. Call it before text is cut or stored."""
+        from runtime.known_values import KnownValues
         from runtime.masking import mask
 
         patterns, allow = self.redaction["patterns"], self.redaction["allow"]
-        return mask(text, patterns, allow, tagged=not self.is_replay)
+        if self.is_replay:
+            return mask(text, patterns, allow, guesses=guesses)
+        if self._known_values is None:
+            self._known_values = KnownValues(self.project_dir, self.cwd)
+        known = self._known_values.spans
+        return mask(text, patterns, allow, tagged=True, known=known, guesses=guesses)
 
     def log(self, message: str, **counts: int) -> None:
         """Say in the log what this hook did. `ccsetup report` adds up the counts."""

@@ -1,0 +1,43 @@
+"""Reads a .env file as people write it. Nothing in it is run or expanded."""
+
+from __future__ import annotations
+
+import os
+
+from runtime.fast import Regex
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+_MOST_BYTES = 250_000
+_ASSIGNMENT = Regex(
+    r"(?m)^[ \t]*(?:export[ \t]+)?(?P<name>[\w.-]+)[ \t]*(?:=|:[ \t])"
+    r"""(?:[ \t]*(?:"(?P<double>(?:\\[\s\S]|[^"\\])*)"|'(?P<single>[^']*)'|`(?P<back>[^`]*)`)"""
+    r"|(?P<bare>.*))"
+)
+_COMMENT = Regex(r"[ \t]#.*")
+_ESCAPE = Regex(r"""\\([nrt"\\$])""")
+_ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
+
+
+def read(path: str) -> Iterator[tuple[str, str]]:
+    """Each name and value. Nothing for what cannot be read, or for a pipe, which could hang."""
+    if not os.path.isfile(path):
+        return
+    try:
+        with open(path, "rb") as file:
+            text = file.read(_MOST_BYTES).decode(errors="replace")
+    except OSError:
+        return
+    yield from parse(text)
+
+
+def parse(text: str) -> Iterator[tuple[str, str]]:
+    for match in _ASSIGNMENT.finditer(text.removeprefix("\ufeff").replace("\r\n", "\n")):
+        value = match[match.lastgroup or "bare"]
+        if match.lastgroup == "bare":
+            value = _COMMENT.sub("", value).strip()
+        elif match.lastgroup == "double":
+            value = _ESCAPE.sub(lambda escape: _ESCAPED.get(escape[1], escape[1]), value)
+        yield match["name"], value

@@ -1,0 +1,50 @@
+"""Asks git whether a value from a .env file is kept out of the repository, once for each file."""
+
+from __future__ import annotations
+
+import os
+
+from runtime import process
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from runtime.known_values import Value
+
+_EXAMPLE_WORDS = {"example", "sample", "template", "dist", "defaults"}
+_GIT_SECONDS = 5
+_NOT_IGNORED = 1  # Exit status of `git check-ignore`.
+
+
+class EnvInGit:
+    def __init__(self, env_files: list[str]) -> None:
+        # As committed, since `cp .env .env.example` makes no secret public.
+        self._examples = [_committed_text(path) for path in env_files if _is_example(path)]
+        self._is_ignored: dict[str, bool] = {}
+
+    def is_private(self, value: Value) -> bool:
+        if any(value.text in example for example in self._examples):
+            return False
+        if value.file is None:
+            return True
+        if value.file not in self._is_ignored:
+            self._is_ignored[value.file] = _is_ignored(value.file)
+        return self._is_ignored[value.file]
+
+
+def _is_example(path: str) -> bool:
+    return not _EXAMPLE_WORDS.isdisjoint(os.path.basename(path).split("."))
+
+
+def _committed_text(path: str) -> str:
+    folder, name = os.path.split(path)
+    return process.git(folder, "cat-file", "blob", f"HEAD:./{name}") or ""
+
+
+def _is_ignored(path: str) -> bool:
+    """True as well where git cannot say, as outside a repository."""
+    folder, name = os.path.split(path)
+    command = ["git", "check-ignore", "--quiet", f"./{name}"]
+    try:
+        return process.run(command, folder, _GIT_SECONDS).status != _NOT_IGNORED
+    except OSError:
+        return True

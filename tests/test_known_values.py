@@ -1,0 +1,152 @@
+import json
+import os
+from urllib.parse import quote, quote_plus
+
+import pytest
+
+from ccsetup.claude.model import Use
+from runtime import Event, dotenv
+from support import Folder, bash, noise, untagged
+
+MASK = "[REDACTED:known-secret]"
+VALUE = noise(24, seed=7)
+AWKWARD = f'{noise(6)} "é/&\\😀+{noise(6, seed=1)}'
+
+
+@pytest.fixture
+def project(repo, monkeypatch):
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(repo.root))
+    repo.write(".gitignore", ".env*\n!.env.example\n")
+    return repo
+
+
+def masked(folder, text):
+    return untagged(Event({"hook_event_name": "PostToolUse", "cwd": str(folder.root)}).mask(text))
+
+
+@pytest.mark.parametrize(
+    ("name", "is_secret"),
+    [
+        *((name, True) for name in ("STRIPE_API_KEY", "PGPASSWORD", "db_pass", "GH_TOKEN_2")),
+        *((name, False) for name in ("GITHUB_SHA", "GPG_KEY", "PUBLIC_KEY", "SECRET_NAME")),
+    ],
+)
+def test_the_environment_counts_by_name(project, monkeypatch, name, is_secret):
+    monkeypatch.setenv(name, VALUE)
+    assert masked(project, f"probe={VALUE}.") == f"probe={MASK if is_secret else VALUE}."
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [
+        str,
+        quote,
+        quote_plus,
+        lambda text: json.dumps(text)[1:-1],
+        lambda text: json.dumps(text, ensure_ascii=False)[1:-1].replace("/", "\\/"),
+        lambda text: json.dumps(json.dumps(text)[1:-1])[1:-1],
+    ],
+)
+def test_a_value_is_found_however_it_is_spelled(project, monkeypatch, spell):
+    monkeypatch.setenv("DB_PASSWORD", AWKWARD)
+    assert masked(project, f"saw {spell(AWKWARD)} here") == f"saw {MASK} here"
+
+
+@pytest.mark.parametrize("start", ["", "\ufeff"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_dotenv_syntax(start, line_end):
+    lines = ["A=a#1 # note", "# B=no", "export C = 'c # \\n'", 'D="d\\n\\"', 'E=e" # x', "\tF= # x"]
+    found = dict(dotenv.parse(start + line_end.join(lines)))
+    assert found == {"A": "a#1", "C": "c # \\n", "D": 'd\n"\nE=e', "F": ""}
+
+
+@pytest.mark.parametrize("name", [".env", ".env.local", "api/.env", "apps/web/.env.staging"])
+def test_ignored_files_count_whatever_the_variables_name(project, name):
+    project.write(name, f"UPSTREAM={VALUE}\nDB=postgres://app:tr0ub%40dor3@db/app\n")
+    assert masked(project, f"{VALUE} tr0ub@dor3 tr0ub%40dor3") == f"{MASK} {MASK} {MASK}"
+
+
+def test_a_worktree_has_its_own_values_and_the_projects(project, tmp_path):
+    project.commit().git("worktree", "add", "--quiet", tmp_path / "tree")
+    project.write(".env", f"A_KEY={VALUE}")
+    Folder(tmp_path / "tree").write("a/b/c/.env", f"A_KEY={noise(20)}")
+    assert masked(Folder(tmp_path / "tree/a/b/c"), f"{VALUE} {noise(20)}") == f"{MASK} {MASK}"
+
+
+def test_a_value_of_several_lines_is_masked_whole_or_by_line(project):
+    project.write(".env", f'SIGNING_KEY="{VALUE}\n{noise(30)}"\n')
+    assert masked(project, f"{VALUE}\n{noise(30)}\n3:{VALUE}") == f"{MASK}\n\n3:{MASK}"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "DB_PASSWORD=postgres",
+        "API_KEY=a1b2c3",
+        "USE_AUTH=disabled",
+        "JWT_SECRET=dev-secret",
+        "API_KEY=your-api-key-here-123",
+        "API_TOKEN=${OTHER_TOKEN}",
+        "GOOGLE_CREDENTIALS=/etc/app/key-2024.json",
+        "TOKEN_URL=https://localhost:8443/oauth2/token",
+        "TOKEN_TTL=31536000",
+        "DB=postgres://postgres:postgres@localhost:5432/app",
+        "LLM=claude-sonnet-4-5-20250929",
+        "CACHE=redis-12345.c1.eu-west-1.localhost",
+        f"NEXT_PUBLIC_MAPS={VALUE}",
+    ],
+)
+def test_ordinary_values_stay(project, line):
+    project.write(".env", line)
+    text = f"saw {line.partition('=')[2].rpartition('@')[2]} and postgres"
+    assert masked(project, text) == text
+
+
+def test_what_is_committed_is_no_secret(project):
+    project.write(".env.example", f"A_KEY={VALUE}\n")
+    project.write("test.env", f"A_KEY={noise(20)}\n")
+    project.commit()
+    for name in (".env", ".env.example"):
+        project.write(name, f"A_KEY={VALUE}\nB_KEY={noise(22, seed=3)}\n")
+    text = f"{VALUE} {noise(20)} "
+    assert masked(project, text + noise(22, seed=3)) == text + MASK
+
+
+def test_a_pipe_or_folder_named_env_is_passed_over(project):
+    os.mkfifo(project / ".env")
+    project.write("api/.env/bin/python", "")
+    assert masked(project, VALUE) == VALUE
+
+
+def test_a_replay_knows_no_value(monkeypatch):
+    monkeypatch.setenv("A_TOKEN", VALUE)
+    event = Event({"hook_event_name": "PostToolUse"})
+    event.is_replay = True
+    assert event.mask(VALUE) == VALUE
+
+
+def test_git_is_asked_only_when_a_secret_appears(project, tmp_path):
+    git = Folder(tmp_path).write("bin/git", f"#!/bin/sh\ntouch {tmp_path}/asked\n")
+    git.chmod(0o755)
+    env = {"PATH": f"{git.parent}{os.pathsep}{os.environ['PATH']}"}
+    project.new("redact").write(".env", f"A_KEY={VALUE}\nMODE=development\n")
+    project.after_bash("development", env=env)
+    assert not (tmp_path / "asked").exists()
+    project.after_bash(VALUE, env=env)
+    assert (tmp_path / "asked").exists()
+
+
+def test_claude_sees_no_known_value_and_none_is_stored(project, home):
+    in_file = f"{noise(12, seed=4)}!{noise(8, seed=5)}"
+    project.new("redact").write(".env", f"export DB_PASS='{in_file}'\n")
+    turn = project.claude(STRIPE_API_KEY=VALUE).run(
+        bash("echo probe=$STRIPE_API_KEY"),
+        bash("echo probe=$STRIPE_API_KEY; cat notes.txt; exit 3"),
+        Use("Read", {"file_path": str(project.write("notes.txt", f"try {in_file}\n"))}),
+    )
+    assert [untagged(result).count(MASK) for result in turn.results] == [1, 2, 1]
+    ours = [*(home / ".local").rglob("*"), *(project / ".claude").rglob("*")]
+    kept = b"".join(path.read_bytes() for path in ours if path.is_file())
+    for part in (VALUE, in_file[:12]):
+        assert part not in json.dumps(turn.requests)
+        assert part.encode() not in kept
