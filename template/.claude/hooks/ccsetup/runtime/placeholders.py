@@ -1,14 +1,17 @@
-"""Finds a tool call that would write a placeholder to a file, where a real secret belongs."""
+"""Finds a tool call that would write a placeholder where a real secret belongs."""
 
 from __future__ import annotations
 
 import os
 
+from runtime.dropped_secrets import text_on_disk
 from runtime.fast import Regex
 from runtime.masking import PLACEHOLDER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from runtime.event import Event
     from runtime.programs import Program
 
@@ -19,20 +22,92 @@ _ONLY_TALKS = Regex(r"git (?:-\S+ )*(?:grep|log|commit|tag|diff|show)\b|gh (?:pr
 _IN_PLACE = Regex(r"-[a-zA-Z]*i|--in-place|inplace\Z")
 _POWERSHELL_WRITE = Regex(r"(?i)>(?!\s*\$null|&)|-Content\b|Out-File|Tee-Object|New-Item|::\w+All")
 
+# Words in the names of MCP tools and their fields.
+_WORD = Regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_READING_WORDS = {
+    "search",
+    "find",
+    "grep",
+    "read",
+    "get",
+    "list",
+    "query",
+    "fetch",
+    "lookup",
+    "view",
+    "show",
+    "describe",
+    "count",
+}
+_WRITING_WORDS = {
+    "write",
+    "create",
+    "update",
+    "edit",
+    "replace",
+    "set",
+    "put",
+    "add",
+    "insert",
+    "append",
+    "save",
+    "upsert",
+    "patch",
+    "push",
+    "upload",
+}
+_SEARCH_FIELDS = {"query", "q", "pattern", "search", "filter", "regex", "sql"}
+_WRITING_QUERY = Regex(
+    r"(?i)\b(?:(?:insert|replace|merge)\s+into|update\s+\S+\s+set)\b"
+    r"|\b(?:alter|create)\s+(?:user|role|table)\b|\A\s*mutation\b"
+)
+
 
 def about_to_be_written(event: Event) -> str | None:
-    """The first placeholder that this call would put in a file."""
+    """The first placeholder that this call would put in a file, or store through an MCP tool."""
     if event.tool_name == "Bash":
         return _from_shell(event) if PLACEHOLDER.search(event.command) else None
     if event.tool_name == "PowerShell":
         return _first(event.command) if _POWERSHELL_WRITE.search(event.command) else None
+    if event.tool_name.startswith("mcp__"):
+        return _from_mcp(event)
     edits = event.tool_input.get("edits") or [event.tool_input]
     fields = ("content", "new_string", "new_source")
     written = "\n".join(str(edit.get(field, "")) for edit in edits for field in fields)
+    return _new_to_file(written, os.path.join(event.cwd, event.file_path))
+
+
+def _new_to_file(written: str, path: str) -> str | None:
     lines = [line for line in written.split("\n") if PLACEHOLDER.search(line)]
     # A line that the file already has, in a doc or a test, replaces nothing.
-    on_disk = _read(os.path.join(event.cwd, event.file_path)) if lines else ""
+    on_disk = text_on_disk(path) if lines else ""
     return _first("\n".join(line for line in lines if line.strip() not in on_disk))
+
+
+def _from_mcp(event: Event) -> str | None:
+    """Only names tell what an MCP tool does. One that is not known to read is taken to write."""
+    tool = event.tool_name.split("__", 2)[-1]
+    words = {word[0].lower() for word in _WORD.finditer(tool)}
+    says_it_writes = bool(words & _WRITING_WORDS)
+    written = []
+    for field, text in _texts(event.tool_input):
+        looks_for_it = bool(words & _READING_WORDS) or field in _SEARCH_FIELDS
+        if says_it_writes or not looks_for_it or _WRITING_QUERY.search(text):
+            written.append(text)
+    path = event.file_path or str(event.tool_input.get("path", ""))
+    return _new_to_file("\n".join(written), os.path.join(event.cwd, path))
+
+
+def _texts(value: object, field: str = "") -> Iterator[tuple[str, str]]:
+    """Each text in a tool's input, with the name of its field."""
+    if isinstance(value, str):
+        yield field, value
+    elif isinstance(value, list):
+        for item in value:
+            yield from _texts(item, field)
+    elif isinstance(value, dict):
+        for name, item in value.items():
+            yield from _texts(item, name)
 
 
 def _from_shell(event: Event) -> str | None:
@@ -62,12 +137,3 @@ def _writes_a_file(program: Program) -> bool:
 def _first(text: str) -> str | None:
     match = PLACEHOLDER.search(text)
     return match[0] if match else None
-
-
-def _read(path: str) -> str:
-    from runtime.bounded import read_text
-
-    if not os.path.isfile(path):
-        return ""
-    with open(path, "rb") as file:
-        return read_text(file)

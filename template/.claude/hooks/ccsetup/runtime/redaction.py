@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import os
+
 from runtime import output
-from runtime.results import Result, deny, replace_response, watch_failed_commands
+from runtime.results import Result, ask, deny, replace_response, watch_failed_commands
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from runtime.event import Event
 
 _MARK = "[REDACTED:"
+_LONGEST_FIELD = 1000
+_LINES_NAMED = 5
 
 
 def post_tool_use(event: Event) -> Result | None:
@@ -27,6 +31,17 @@ def post_tool_use(event: Event) -> Result | None:
 
 
 def pre_tool_use(event: Event) -> Result | None:
+    return _deny_written_placeholder(event) or _ask_about_dropped_secrets(event)
+
+
+def session_start(event: Event) -> Result | None:
+    from runtime import tags
+
+    tags.make_key()  # Now, since in Claude Code's sandbox a failed command can only read it.
+    return watch_failed_commands() if event.options["failed-commands"] else None
+
+
+def _deny_written_placeholder(event: Event) -> Result | None:
     if _MARK not in str(event.tool_input):
         return None
     from runtime.placeholders import about_to_be_written
@@ -41,11 +56,25 @@ def pre_tool_use(event: Event) -> Result | None:
     )
 
 
-def session_start(event: Event) -> Result | None:
-    from runtime import tags
+def _ask_about_dropped_secrets(event: Event) -> Result | None:
+    if event.tool_name != "Write" or event.is_replay:
+        return None
+    path = os.path.join(event.cwd, event.file_path)
+    if not os.path.isfile(path):
+        return None
+    from runtime.dropped_secrets import dropped_lines
 
-    tags.make_key()  # Now, since in Claude Code's sandbox a failed command can only read it.
-    return watch_failed_commands() if event.options["failed-commands"] else None
+    numbers = dropped_lines(path, str(event.tool_input.get("content", "")), event.mask)
+    if not numbers:
+        return None
+    named = ", ".join(map(str, numbers[:_LINES_NAMED]))
+    if len(numbers) > _LINES_NAMED:
+        named += f" and {len(numbers) - _LINES_NAMED} more"
+    lines = "line" if len(numbers) == 1 else "lines"
+    return ask(
+        f"This Write drops {lines} {named} of {event.mask(event.file_path)}, where ccsetup masks a "
+        "secret, so the real value would be lost. An Edit of the other lines keeps it."
+    )
 
 
 def _with_fields_masked(value: object, event: Event, name: str = "") -> object:
@@ -54,7 +83,9 @@ def _with_fields_masked(value: object, event: Event, name: str = "") -> object:
         return {key: _with_fields_masked(item, event, key) for key, item in value.items()}
     if isinstance(value, list):
         return [_with_fields_masked(item, event, name) for item in value]
-    if isinstance(value, str) and name and len(value) < 1000 and "\n" not in value:
-        masked = event.mask(f"{name}: '{value}'")
-        return masked[len(name) + 3 : -1] if masked.startswith(f"{name}: '{_MARK}") else value
+    if isinstance(value, str) and name and len(value) < _LONGEST_FIELD and "\n" not in value:
+        start = f"{name}: '"
+        masked = event.mask(f"{start}{value}'")
+        if masked.startswith(start + _MARK):
+            return masked.removeprefix(start).removesuffix("'")
     return value
