@@ -51,6 +51,9 @@ class Levels:
             "enabled": bool(installs),
             "patterns": list(dict.fromkeys(first["patterns"] + second["patterns"])),
             "allow": [pattern for pattern in first["allow"] if pattern in second["allow"]],
+            # A path must match both lists. An install from before this option has none.
+            "skip-paths": first.get("skip-paths", []),
+            "other-skip-paths": second.get("skip-paths", []),
             "failed-commands": first["failed-commands"] or second["failed-commands"],
         }
 

@@ -9,9 +9,12 @@ from runtime.results import Result, ask, deny, replace_response, watch_failed_co
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from runtime.event import Event
 
 _MARK = "[REDACTED:"
+_TOOLS_ON_FILES = ("Read", "Grep", "Write")
 _LONGEST_FIELD = 1000
 _LINES_NAMED = 5
 
@@ -23,6 +26,8 @@ def post_tool_use(event: Event) -> Result | None:
     masked = output.map_text(response, event.mask)
     if event.tool_name.startswith("mcp__"):
         masked = _with_fields_masked(masked, event)
+    if masked != response and _may_skip(event):
+        masked = output.map_text(response, _mask_by_path(event))
     if masked == response:
         return None
     count = str(masked).count(_MARK) - str(response).count(_MARK)
@@ -64,7 +69,8 @@ def _ask_about_dropped_secrets(event: Event) -> Result | None:
         return None
     from runtime.dropped_secrets import dropped_lines
 
-    numbers = dropped_lines(path, str(event.tool_input.get("content", "")), event.mask)
+    mask = _mask_by_path(event) if _may_skip(event) else event.mask
+    numbers = dropped_lines(path, str(event.tool_input.get("content", "")), mask)
     if not numbers:
         return None
     named = ", ".join(map(str, numbers[:_LINES_NAMED]))
@@ -75,6 +81,17 @@ def _ask_about_dropped_secrets(event: Event) -> Result | None:
         f"This Write drops {lines} {named} of {event.mask(event.file_path)}, where ccsetup masks a "
         "secret, so the real value would be lost. An Edit of the other lines keeps it."
     )
+
+
+def _may_skip(event: Event) -> bool:
+    has_paths = bool(event.redaction.get("skip-paths"))
+    return has_paths and event.tool_name in _TOOLS_ON_FILES and not event.is_replay
+
+
+def _mask_by_path(event: Event) -> Callable[[str], str]:
+    from runtime.skip_paths import SkippedFiles
+
+    return SkippedFiles(event).mask
 
 
 def _with_fields_masked(value: object, event: Event, name: str = "") -> object:

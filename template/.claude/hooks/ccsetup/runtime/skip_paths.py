@@ -1,0 +1,74 @@
+"""`redact.skip-paths`: the files in which no secret is guessed from the text beside it."""
+
+from __future__ import annotations
+
+import os
+from itertools import groupby
+
+from runtime.fast import Regex
+from runtime.ignore_patterns import IgnorePatterns
+from runtime.repository import repository_root
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from runtime.event import Event
+
+_AFTER_PATH = Regex(r"[:-]")  # Grep's mark for a hit, and for a line around one.
+_LONGEST_PATH = 1000
+
+
+class SkippedFiles:
+    def __init__(self, event: Event) -> None:
+        self._event = event
+        own = event.redaction.get("skip-paths", [])
+        other = event.redaction.get("other-skip-paths", own)
+        self._levels = [IgnorePatterns(own), IgnorePatterns(other)]
+        self._roots = _roots(event)
+        self._verdicts: dict[str, bool | None] = {}
+
+    def mask(self, text: str) -> str:
+        """For the result of a Read or a Grep, or the file that a Write replaces."""
+        event = self._event
+        is_skipped = self._is_skipped(event.file_path or str(event.tool_input.get("path") or ""))
+        if is_skipped is not None or event.tool_name != "Grep":
+            return event.mask(text, guesses=not is_skipped)
+        runs = groupby(text.split("\n"), self._is_skipped_hit)
+        return "\n".join(event.mask("\n".join(run), guesses=not skip) for skip, run in runs)
+
+    def _is_skipped_hit(self, line: str) -> bool:
+        """A file's name may hold Grep's marks, so each file that the line could name must match."""
+        paths = (line[: mark.start()] for mark in _AFTER_PATH.finditer(line, 0, _LONGEST_PATH))
+        verdicts = set(map(self._is_skipped, paths))
+        return True in verdicts and False not in verdicts
+
+    def _is_skipped(self, path: str) -> bool | None:
+        """None for what is no file."""
+        if path not in self._verdicts:
+            whole = os.path.join(self._event.cwd, path)
+            self._verdicts[path] = self._matches(whole) if os.path.isfile(whole) else None
+        return self._verdicts[path]
+
+    def _matches(self, path: str) -> bool:
+        real = os.path.realpath(path)
+        for root in self._roots:
+            if real.startswith(root):
+                relative = real.removeprefix(root).replace(os.sep, "/")
+                return all(patterns.matches(relative) for patterns in self._levels)
+        return False
+
+
+def _roots(event: Event) -> list[str]:
+    """Where patterns start: the worktree that Claude is in, or else the project's repository."""
+    roots = [repository_root(event.project_dir) or event.project_dir]
+    current = repository_root(event.cwd)
+    if current and _is_linked_worktree(current):
+        roots.insert(0, current)
+    return [os.path.join(os.path.realpath(root), "") for root in roots]
+
+
+def _is_linked_worktree(root: str) -> bool:
+    try:
+        with open(os.path.join(root, ".git"), "rb") as file:
+            return b"/worktrees/" in file.readline()
+    except OSError:
+        return False
