@@ -1,26 +1,42 @@
-"""Finds secret-looking values assigned to secret names, in env, JSON, YAML and INI text."""
+"""Finds secret-looking values assigned to secret names, in env, JSON, YAML, INI and code."""
 
 from __future__ import annotations
 
 from runtime.fast import Regex
+from runtime.finding.looks import (
+    PASSWORD_SYMBOLS,
+    SAMPLE,
+    has_digit,
+    is_name,
+    is_stand_in,
+    looks_random,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from re import Match
+
+    from runtime.finders import Span
 
 # Matched against lower-case text: the end of a name, and what assigns to it.
 _ASSIGNED = Regex(
-    r"(pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth)"
+    r"(pa?ss?w(?:o?r)?d|pass(?:phrase|code)?|pwd?|secret|token|key|credentials?|auth)"
     r"(?:[_-]?(?:base|value|b64|base64|hex|prod|production|dev|test|staging|live|old|new|v?\d\d?))?"
-    r"""(?:(?:\\?["']\]?)?(?:: ?str)?[ \t]{0,40}(=>|:=|[=:>])[ \t]{0,40}|[ ])"""
+    r"""(?:(?:\\?["']\]?)?(?:: ?&?str(?:ing)?\??| string)?"""
+    r"""[ \t]{0,40}(=>|:=|\?=|[=!]==?(?= ?["'])|[=:>])[ \t]{0,40}|[ ])"""
 )
 _NAME_REVERSED = Regex(r"[\w.-]*")
 _VALUE = Regex(
-    r"""[bru]?(?:"((?:[^"\\\n]|\\.){1,8000})"|'([^'\n]{1,8000})'|\\"([^"\\\n]{1,8000})\\")"""
-    r"""|([^\s"'`\\]+)"""
+    r"""[bru@]?(?:"((?:[^"\\\n]|\\.){1,8000})"|'((?:[^'\n]|''){1,8000})'|\\"([^"\\\n]{1,8000})\\")"""
+    r"""|&quot;(\S{1,200}?)&quot;|(?P<bare>[^\s"'`\\]{1,200})"""
 )
+_REST_OF_BARE = Regex(r"""[^\s"'`\\;,)}\]<&]*""")
+_ELEMENT_TEXT = Regex(r"[^<\n]{1,8000}(?=</)")
 _LINE_END = Regex(r"[ \t]{0,40}(?:[\r\n#]|\Z)")
 _INLINE_END = Regex(r"[;,)}\]<]|&[\w-]{1,40}=")
+# More of a bare value, after a character that would have ended it in code.
+_TAIL = Regex(r"""(?:(?!\\[nrt])[^\s=:/>]){0,200}[A-Za-z0-9!](?=\s|\Z)""")
 _SECRET_KEY = Regex(
     r"(?:api|access|secret|private|signing|encryption|master|licen[cs]e|account|client|auth|app"
     r"|session|shared|subscription|service|role|admin|deploy|hmac|jwt)[_.-]?\Z"
@@ -29,104 +45,168 @@ _HARMLESS_NAME = Regex(
     r"(?:public|publishable|pub|cache|primary|foreign|sort|partition|idempotency|gpg|object|s3"
     r"|page|next|continuation|pagination|sync|cancel|cancellation|publickey|by|com|old)[_.-]?\Z"
 )
-_STAND_IN = Regex(
-    r"(?i)\$[{(]|\{\{|#\{|%[(s]|\{\w*\}|\A(?:\$[a-z_]+\d?\Z|\$\w+[.\[-]|%\w+%\Z|<|\[REDACTED|ENC\[)"
-    r"|your[_ -]|change[_-]?me|placeholder|x{4}|\*{3}|\.{3}"
-    r"|\A(?:pass(?:word|wd)?|pwd|pw|secret|token|null|none|true|false)\Z"
-)
-_VARIABLE = Regex(r"\$[A-Z_][A-Z0-9_]*")
 _NO_SECRET = Regex(
     r"[\^~<>=v ]{0,3}\d+\.[\dx*]|(?:npm|workspace|file|link|arn|op|sha\d+):|sha\d+-|\w+://"
     r"|[A-Z]:\\|[.~]{0,2}/[a-z._][a-z0-9._-]*(?:/|\Z)|\d{4}-\d\d-\d\d"
+    r"|[a-z]{2,}(?:\.[a-z-]{2,})+/|\^?\[.{1,99}\][+*]\$?\Z"  # A namespace, or a pattern.
+    r"|[a-z_]+[#$][a-z_]+\Z"  # A route's action, or a word and a variable.
 )
 _CODE = Regex(r"[*&!@$]{0,2}[A-Za-z_]\w*(?:(?:\??\.|->|::)[A-Za-z_]\w*)*(?=[(\[<]|!?\Z)")
-_WORDS = Regex(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])")
-_LETTER_DIGIT = Regex(r"[A-Za-z]\d|\d[A-Za-z]")
+_NAMES_ITSELF = Regex(r"(?i)[a-z_.#/:-]*(?:pass|secret)[a-z_.#/:-]*")
+_PLAIN_WORD = Regex(r"[A-Za-z]{3,}[,.:?!]?")
+_DEFAULTS = ("postgres", "postgresql", "database", "required", "optional", "disabled", "wordpress")
+_NAME_REACH = 60
+_LONGEST_VALUE = 8100
 
 
-def is_stand_in(value: str) -> bool:
-    """Whether `value` refers to a secret, or shows where one would go."""
-    return bool(_STAND_IN.search(value[:200]) or _VARIABLE.fullmatch(value))
+class _Name:
+    """A name that ends in a word for a secret, and its operator, which a flag has none of."""
+
+    def __init__(self, text: str, match: Match[str]) -> None:
+        before = text[max(0, match.start() - _NAME_REACH) : match.start()]
+        reversed_prefix = _NAME_REVERSED.match(before[::-1])
+        self.prefix = reversed_prefix[0][::-1] if reversed_prefix else ""
+        self.keyword = text[match.start() : match.end(1)]
+        self.operator = match[2]
+        self.lead = before.removesuffix(self.prefix).rpartition("\n")[2]
+        self.is_element = self.lead.endswith("<")
+        self.in_capitals = (self.prefix + self.keyword).isupper()
+        self.in_env = self.in_capitals and match[0].endswith("=") and " " not in match[0]
+        self.in_connection_string = match[0].endswith("=") and self.lead.endswith((";", "?", "&"))
+
+    def assigns(self) -> bool:
+        if self.operator is None:
+            return self.prefix.startswith("--")
+        return (self.operator == ">") == self.is_element
+
+    def starts_line(self) -> bool:
+        return self.lead.strip(" \t-+0123456789:→#") in ("", "export")
+
+    def takes_plain_text(self) -> bool:
+        """Whether a value without quotes is text here, and never code."""
+        return self.in_env or self.in_connection_string or self.is_element
 
 
-def looks_random(value: str) -> bool:
-    """Whether `value` is made of something other than words."""
-    value = value[:200]
-    if sum(1 for _ in _LETTER_DIGIT.finditer(value)) >= 3:
-        return True
-    words = [match[0] for match in _WORDS.finditer(value)]
-    if max(map(len, words), default=0) >= 20:
-        return True
-    mixes_case = sum(char.isupper() for char in value[1:]) > 3 and not value.isupper()
-    shortest_word = 4 if mixes_case else 3
-    in_words = sum(len(word) for word in words if len(word) >= shortest_word)
-    return in_words < 0.62 * sum(char.isalnum() for char in value) and len(set(value)) > 4
-
-
-def assigned_secrets(text: str, lower: str) -> Iterator[tuple[int, int, str]]:
+def find(text: str, lower: str) -> Iterator[Span]:
     at = 0
     while match := _ASSIGNED.search(lower, at):
-        at, keyword, operator = match.end(), match[1], match[2]
-        before = text[max(0, match.start() - 60) : match.start()]
-        reversed_name = _NAME_REVERSED.match(before[::-1])
-        prefix = reversed_name[0][::-1] if reversed_name else ""
-        name = prefix + text[match.start() : match.end(1)]
-        is_element = before.endswith(f"<{prefix}")
-        if (operator is None and not prefix.startswith("--")) or (operator == ">") != is_element:
+        at = match.end()
+        name = _Name(text, match)
+        kind = _kind(name)
+        value = _VALUE.match(text, at, at + _LONGEST_VALUE) if kind else None
+        if not value or text[at] in "=:":
             continue
-        kind = _kind(prefix.lower(), keyword, name, operator)
-        value = _VALUE.match(text, at, at + 8100) if kind else None
-        if not kind or not value or not value.lastindex or text[at] in "=:":
-            continue
-        start, end = value.span(value.lastindex)
-        quoted = value.lastindex < 4
-        in_env = name.isupper() and text[at - 1] == "=" and " " not in match[0]
-        indent = before.removesuffix(prefix).rpartition("\n")[2]
-        own_line = indent.strip(" \t-+0123456789:") in ("", "export") and _LINE_END.match(text, end)
-        if not quoted and not (own_line and text[end - 1] not in ",;)" and not is_element):
-            cut = _INLINE_END.search(text, start, end)
-            end = cut.start() if cut else end
-        in_connection_string = text[at - 1] == "=" and indent.endswith((";", "?", "&"))
-        literal = quoted or in_env or in_connection_string or is_element
-        if _is_secret(text[start:end], kind, literal):
-            yield start, end, kind
-            at = end
-        elif end - start > 200:
-            at = end - 100  # Looking at a long value again for each name in it would be quadratic.
+        start, end = _extent(text, name, value)
+        is_literal = not value["bare"] or name.takes_plain_text()
+        if _is_secret(text[start:end], kind, name, is_literal):
+            at = _with_tail(text, end) if value["bare"] and not name.is_element else end
+            yield start, at, kind
+        elif end - start >= SAMPLE:
+            at = end - 100  # Rereading a long value for each name in it is quadratic.
 
 
-def _kind(prefix: str, keyword: str, name: str, operator: str | None) -> str | None:
-    compound = prefix.endswith(("_", "-", ".")) or name[len(prefix) :].istitle()
-    if keyword in ("password", "passwd", "passphrase"):
-        return "password"
+def _extent(text: str, name: _Name, value: Match[str]) -> tuple[int, int]:
+    start, end = value.span(value.lastindex or 0)
+    if not value["bare"]:
+        return start, end
+    if name.is_element:  # `<password>` with no closing tag is a stand-in.
+        closed = _ELEMENT_TEXT.match(text, start)
+        return start, closed.end() if closed else start
+    if name.starts_line() and _LINE_END.match(text, end) and text[end - 1] not in ",;)":
+        return start, end
+    cut = _INLINE_END.search(text, start, end)
+    return start, cut.start() if cut else end
+
+
+def _with_tail(text: str, end: int) -> int:
+    if rest := _REST_OF_BARE.match(text, end):
+        end = rest.end()
+    tail = _TAIL.match(text, end)
+    return tail.end() if tail else end
+
+
+def _kind(name: _Name) -> str:
+    """Empty for a name that holds no secret."""
+    keyword, prefix = name.keyword.lower(), name.prefix.lower()
+    if not name.assigns():
+        return ""
+    if keyword.startswith("p"):
+        return "password" if _is_password_name(name) else ""
     if _HARMLESS_NAME.search(prefix):
-        return None
-    if keyword in ("pass", "pwd"):  # Not a test runner's "PASS: name".
-        return "password" if (prefix and compound) or (not prefix and operator == "=") else None
+        return ""
+    return "secret" if _is_secret_name(keyword, prefix, name.in_capitals) else ""
+
+
+def _is_password_name(name: _Name) -> bool:
+    if name.keyword.lower() not in ("pass", "pwd", "pw"):
+        return True
+    if not name.prefix:  # Not a test runner's "PASS: name".
+        return name.operator != ":" or name.keyword.islower()
+    is_compound = name.prefix.endswith(("_", "-", ".")) or name.keyword.istitle()
+    return is_compound and not _HARMLESS_NAME.search(name.prefix.lower())
+
+
+def _is_secret_name(keyword: str, prefix: str, in_capitals: bool) -> bool:
     if keyword == "key":
-        in_capitals = name.isupper() and prefix.endswith("_")
-        return "secret" if in_capitals or _SECRET_KEY.search(prefix) else None
-    return "secret" if keyword != "auth" or not prefix or prefix.endswith("_") else None
+        return (in_capitals and prefix.endswith("_")) or bool(_SECRET_KEY.search(prefix))
+    return keyword != "auth" or not prefix or prefix.endswith("_")
 
 
-def _is_secret(value: str, kind: str, literal: bool) -> bool:
-    if len(value) < (6 if kind == "password" else 8) or _NO_SECRET.match(value):
+def _is_secret(value: str, kind: str, name: _Name, is_literal: bool) -> bool:
+    if _NO_SECRET.match(value) or is_stand_in(value) or _is_prose(value[:SAMPLE]):
         return False
-    # Long random text holds "%s" or "xxxx" now and then.
-    if is_stand_in(value) and not (len(value) >= 24 and value.isalnum() and len(set(value)) > 14):
+    if not is_literal and _is_code(value[:SAMPLE], kind):
         return False
-    has_digit = any(char.isdigit() for char in value[:200])
-    code = _CODE.match(value[:200])
-    if code and not literal and (code.end() < len(value[:200]) or not code[0].isalnum()):
-        return has_digit and looks_random(code[0]) and len(code[0]) >= 8 and "." not in code[0]
+    if kind == "password":
+        return _is_password(value[:SAMPLE], name, is_literal)
+    return _is_token(value[:SAMPLE], is_literal)
+
+
+def _is_prose(value: str) -> bool:
+    if not value.isascii():
+        foreign = sum(not char.isascii() for char in value)
+        return " " in value or 4 * foreign > len(value) or not has_digit(value)
+    words = value.split(" ")
+    plain = sum(1 for word in words if _PLAIN_WORD.fullmatch(word))
+    return len(words) > 1 and (len(words) > 4 or plain > 1 or not has_digit(value))
+
+
+def _is_code(value: str, kind: str) -> bool:
+    code = _CODE.match(value)
+    if not code:
+        return value.startswith(("(", "[", "{", "-")) and not _is_token(value, is_literal=False)
+    if code.end() == len(value) and is_name(value) and (kind != "password" or "_" in value):
+        return True
+    return not (code.end() == len(value) and code[0].isalnum()) and _is_expression(code[0], value)
+
+
+def _is_expression(name: str, value: str) -> bool:
+    """A random value may hold a bracket, and so look like a call."""
+    return len(name) < 8 or "." in name or not (has_digit(value) and looks_random(name))
+
+
+def _is_token(value: str, is_literal: bool) -> bool:
+    if len(value) < 8 or " " in value:
+        return False
+    if len(value) < 16:
+        return has_digit(value) and looks_random(value) and not value.isdigit()
+    return looks_random(value) or (is_literal and has_digit(value) and value.isalnum())
+
+
+def _is_password(value: str, name: _Name, is_literal: bool) -> bool:
+    if len(value) < 6 or _NAMES_ITSELF.fullmatch(value):
+        return False
     if " " in value:
-        return kind == "password" and has_digit and value.count(" ") < 4 and looks_random(value)
-    if looks_random(value) and (has_digit or len(value) >= 16):
-        return kind == "password" or not value.isdigit() or len(value) >= 16
-    if not literal and value[0] in "([{-":
+        return looks_random(value)
+    if has_digit(value) or any(char in value for char in PASSWORD_SYMBOLS):
+        return True
+    return _is_token(value, is_literal) or (is_literal and _is_password_of_words(value, name))
+
+
+def _is_password_of_words(value: str, name: _Name) -> bool:
+    """A constant's name and a field's label, in any language, start with a capital."""
+    if value.isupper() or "." in value or value in _DEFAULTS:
         return False
-    has_symbol = any(char in value for char in "!@#$%^&*+")
-    if kind != "password":
-        return literal and has_digit and len(value) >= 16 and value[:200].isalnum()
-    names_itself = "pass" in value.lower() or value.isupper() or bool(code and "." in code[0])
-    return has_digit or has_symbol or (literal and len(value) >= 12 and not names_itself)
+    if name.in_env:
+        return len(value) >= 8
+    return len(value) >= 12 and not value[0].isupper()

@@ -1,0 +1,119 @@
+"""What a value looks like: a stand-in, words, or something that a machine generated."""
+
+from __future__ import annotations
+
+from runtime.fast import Regex
+
+SAMPLE = 200  # A value is judged by its start, so that a long one costs no more.
+PASSWORD_SYMBOLS = "!@#$%^&*+"
+
+_REFERENCE = Regex(
+    r"\$[{(]|\{\{|#\{|%[(s]|\{[\w.]*\}|\A(?:<|\[REDACTED|ENC\[)"
+    r"|\A(?:\$[A-Za-z_]+\d?|\$[A-Z_][A-Z0-9_]*|%\w+%|\[[A-Za-z_ -]+\]|__\w+__|@\w+@)\Z"
+    r"|\A\$\w+[.\[-]|\A\$env:"
+)
+_INVITATION = Regex(
+    r"(?i)your[_ -]|your(?:pass|api|secret|token|key)|(?:change|replace|fill)[_-]?(?:me|this|with)"
+    r"|my[_-]pass|placeholder|redacted|[_-]here\Z|x{4}|\*{3}|\.{3}|…"
+    r"|(?<![a-z0-9])(?:example|dummy|fake|sample|todo)(?![a-z])"
+    r"|\A(?:(?:my|the|some|test|db|user)[_-]?)?(?:pass(?:word|wd)?|pwd|pw|secret|token)\Z"
+    r"|\A(?:null|none|true|false)\Z"
+)
+_FILLER = Regex(
+    r"[xX]{8}|EXAMPLE|[Ee]xample|REPLACE|PLACEHOLDER|[Pp]laceholder"
+    r"|(?i:your[_-]?(?:api|token|key|secret)|[_-]your[_-]|[_-]here\Z)"
+)
+_REPEATED = Regex(r"([A-Za-z0-9])\1{11}")
+_WORD = Regex(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])")
+_LETTER_DIGIT = Regex(r"[A-Za-z]\d|\d[A-Za-z]")
+_PIECE = Regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_SYLLABLES = Regex(r"(?i)(?:[b-df-hj-np-tv-z]{1,3}[aeiou]{1,2}){2,}[b-df-hj-np-tv-z]{0,2}")
+_CAMEL_CASE_END = Regex(r"(?:[A-Z][a-z]{0,2}[aeiouy][a-z]{1,12}){2}(?:[A-Z][a-z]?)?\d{0,4}\Z")
+_SNAKE_CASE_WORD = Regex(r"(?:\A|[_./-])(?:[a-z]{3,}|[A-Z]{4,})(?:[_./-]|\Z)")
+_LONG_PIECE = Regex(r"[A-Za-z0-9]{12}")
+_HEX = Regex(r"[0-9a-f-]+|[0-9A-F-]+")
+_LONGEST_WORD = 19
+_LEAST_SHARE_OF_WORDS = 0.62
+_LONGEST_MEAN_PIECE = 3.3
+
+
+def has_digit(value: str) -> bool:
+    return any(char.isdigit() for char in value[:SAMPLE])
+
+
+def mixes_case(value: str) -> bool:
+    sample = value[:SAMPLE]
+    return sum(map(str.isupper, sample)) > 3 and sum(map(str.islower, sample)) > 3
+
+
+def is_hex(value: str) -> bool:
+    return bool(_HEX.fullmatch(value))
+
+
+def is_filler(token: str) -> bool:
+    """Whether a token's shape is filled with something that nobody was issued."""
+    if _REPEATED.search(token[:SAMPLE]) and len(set(token)) < 30:  # Real tokens may be padded.
+        return True
+    return bool(_FILLER.search(token[:SAMPLE]))
+
+
+def is_stand_in(value: str) -> bool:
+    """Whether `value` refers to a secret, or shows where one would go."""
+    sample = value[:SAMPLE]
+    if len(sample) >= 24 and sample.isalnum() and len(set(sample)) > 14:
+        return is_filler(sample)  # Long random text holds "xxxx" now and then.
+    return bool(_REFERENCE.search(sample) or _INVITATION.search(sample))
+
+
+def looks_random(value: str) -> bool:
+    """Whether `value` is made of something other than words."""
+    sample = value[:SAMPLE]
+    if sum(1 for _ in _LETTER_DIGIT.finditer(sample)) >= 3:
+        return True
+    return _is_not_words(sample) and len(set(sample)) > 4
+
+
+def _is_not_words(sample: str) -> bool:
+    lengths = [len(match[0]) for match in _WORD.finditer(sample)]
+    if max(lengths, default=0) > _LONGEST_WORD and not sample.istitle():
+        return True
+    shortest_word = 4 if mixes_case(sample) else 3
+    in_words = sum(length for length in lengths if length >= shortest_word)
+    return in_words < _LEAST_SHARE_OF_WORDS * sum(map(str.isalnum, sample))
+
+
+def is_name(value: str) -> bool:
+    """Whether `value` reads as an identifier, such as `Ed25519PrivateKey` or `rc2_key_st`."""
+    if len(value) < 60 and _CAMEL_CASE_END.search(value):
+        return True
+    return (
+        bool(_SNAKE_CASE_WORD.search(value)) and not _LONG_PIECE.search(value) and not is_hex(value)
+    )
+
+
+def is_generated(value: str) -> bool:
+    """A stricter `looks_random`, which names such as `Sha256WithRsa2048` do not pass."""
+    sample = value[:SAMPLE]
+    if len(set(sample)) < 9 or is_filler(sample) or is_name(sample):
+        return False
+    if len(set(sample) & set(PASSWORD_SYMBOLS)) > 3 and has_digit(sample):
+        return True
+    changes = sum(1 for _ in _LETTER_DIGIT.finditer(sample))
+    if is_hex(sample):
+        return changes >= 2
+    if changes >= 2 + len(sample) // 16 and _has_no_long_words(sample):
+        return True
+    return _is_in_short_pieces(sample)
+
+
+def _has_no_long_words(sample: str) -> bool:
+    """Random text in one case has runs of letters, but seldom ones that can be spoken."""
+    spoken = sum(len(match[0]) for match in _SYLLABLES.finditer(sample))
+    return _is_not_words(sample) or (spoken < 0.3 * len(sample) and not mixes_case(sample))
+
+
+def _is_in_short_pieces(sample: str) -> bool:
+    pieces = [len(match[0]) for match in _PIECE.finditer(sample)]
+    has_short_pieces = sum(pieces) < _LONGEST_MEAN_PIECE * len(pieces)
+    is_unbroken = 6 * sum(not char.isalnum() for char in sample) < len(pieces)
+    return has_short_pieces and is_unbroken and _is_not_words(sample)

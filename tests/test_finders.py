@@ -1,0 +1,200 @@
+import base64
+import json
+import string
+import subprocess
+import sys
+import sysconfig
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from runtime import finders
+from runtime.masking import mask
+from support import noise, secret
+
+HEX = string.digits + "abcdef"
+
+
+def encoded(text):
+    return base64.b64encode(text.encode()).decode()
+
+
+def hidden(text):
+    """What the finders would take out of `text`."""
+    spans = [*finders.by_format(text), *finders.by_context(text)]
+    covered = {at for start, end, _ in spans for at in range(start, end)}
+    return "".join(text[at] for at in sorted(covered))
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "machine example.org login app password {}",
+        "machine example.org\n  login app\n  password {}\n",
+        "     1\tmachine example.org\n     2\tlogin app\n     3\tpassword {}\n",
+        "db.internal:5432:shop:app:{}",
+        "*:*:*:app:{}\r\n",
+        "Cookie: theme=dark; sessionid={}; lang=en",
+        "< set-cookie: sid={}; Path=/; HttpOnly",
+        "example.org\tFALSE\t/\tTRUE\t0\tsession\t{}",
+        "openssl enc -aes-256-cbc -pass pass:{} -in a",
+        "mysql -u root -p{} shop",
+        "docker login -u app -p {} localhost",
+        "sshpass -p '{}' ssh host",
+        "keytool -list -storepass {}",
+        "redis-cli -h cache -a {} ping",
+        "CREATE ROLE app WITH LOGIN PASSWORD '{}';",
+        "CREATE USER app IDENTIFIED BY '{}';",
+        'smtp.login("app", "{}")',
+        'source.setPassword("{}");',
+        "app:{}@tcp(db:3306)/shop",
+        'var password string = "{}"',
+    ],
+)
+def test_a_short_password_is_known_by_its_place(frame):
+    for seed in range(10):
+        password = "k7" + noise(9, seed=seed)
+        assert hidden(frame.format(password)) == password
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        'client.setApiKey("{}")',
+        '<add key="ServiceToken" value="{}" />',
+        'variable "api_token" {{\n  default = "{}"\n}}',
+        "X-Api-Key: {}",
+        "- name: SERVICE_TOKEN\n  value: {}",
+        "<key>APIKey</key>\n<string>{}</string>",
+        '#define WEATHER_KEY "{}"',
+        'os.getenv("SIGNING_SECRET", "{}")',
+        "Your new token is {}.",
+        'datadog = "{}"',
+        "https://{}@localhost/a.git",
+    ],
+)
+@pytest.mark.parametrize("alphabet", [HEX, string.ascii_letters + string.digits])
+def test_a_generated_value_near_a_secret_word(frame, alphabet):
+    for seed in range(10):
+        value = noise(32, alphabet, seed)
+        assert hidden(frame.format(value)) == value
+
+
+@pytest.mark.parametrize("odd", "'\"/<>#@;,)")
+@pytest.mark.parametrize("frame", ["postgres://app:{}@db/shop", "run -e DB_PASSWORD={} app"])
+def test_an_odd_character_leaves_no_tail(frame, odd):
+    password = f"k7{noise(8)}{odd}{noise(8, seed=1)}"
+    if (odd, frame[0]) != ("/", "r"):
+        assert hidden(frame.format(password)) == password
+    assert noise(8, seed=1) not in mask(frame.format(password))
+
+
+def test_a_token_longer_than_its_format_leaves_no_tail():
+    token = f"{secret()}_{noise(20, seed=1)}.{noise(20, seed=2)}"
+    assert hidden(f"use {token}.") == token
+
+
+@pytest.mark.parametrize("width", [64, 10_000])
+def test_base64_is_masked_for_what_it_holds(width):
+    key = "-----BEGIN PRIVATE " + f"KEY-----\n{noise(300)}\n"
+    for content, is_secret in [(key, True), (f"{secret()} " * 2, True), ("a note " * 40, False)]:
+        block = "\n".join(textwrap.wrap(encoded(content), width))
+        assert hidden(f"blob: {block}\n") == (block if is_secret else "")
+
+
+MANIFESTS = """\
+apiVersion: v1
+data:
+  user: YWRtaW4=
+kind: Secret
+metadata:
+  name: shop
+---
+kind: ConfigMap
+data:
+  colour: blue
+---
+items:
+- kind: Secret
+  stringData:
+    host: "db one"
+    from: {{ .Values.host }}
+    file: |
+      first line
+- data:
+    size: large
+  kind: ConfigMap
+"""
+
+
+@pytest.mark.parametrize("prefix", ["", "{:6}\t", "{}→", "{}:", "k8s/all.yaml:{}:", "+"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_every_value_of_a_kubernetes_secret(prefix, line_end):
+    lines = [prefix.format(number) + line for number, line in enumerate(MANIFESTS.splitlines(), 1)]
+    assert hidden(line_end.join(lines)) == "YWRtaW4=" + "db one" + "first line"
+
+
+@pytest.mark.parametrize("indent", [None, 4])
+@pytest.mark.parametrize("sort_keys", [True, False])
+def test_a_kubernetes_secret_in_json(indent, sort_keys):
+    items = [
+        {"kind": "Secret", "data": {"a": "YWRtaW4=", "b": "ZGI="}},
+        {"kind": "ConfigMap", "data": {"colour": "blue"}},
+    ]
+    assert (
+        hidden(json.dumps({"items": items}, indent=indent, sort_keys=sort_keys)) == "YWRtaW4=ZGI="
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "'password' => 'Wachtwoordbevestiging',",
+        "'password' => 'パスワードを8文字以上で入力してください',",
+        '"token": "Недействительный"',
+        'password: "At least 8 characters"',
+        'get "/reset_password" => "users#reset_password"',
+        "private_key: ed25519.Ed25519PrivateKey",
+        'META_KEY = "org.example.tools/clientCapabilities"',
+        "ghp" + "_" + "x" * 36,
+        "AKIA" + "IOSFODNN7EXAMPLE",
+        "sk-ant-" + "api03-your-key-goes-right-here",
+        "postgres://app:REPLACE_ME@db/shop",
+        "mysql://[user]:[password]@host/db",
+        "socks5://<user>:<password>@proxy-host",
+        "http://localhost:3000/@scope/package",
+        "POSTGRES_PASSWORD=postgres",
+        "docker run -p 8080:8080 app",
+        "mysql -u root -P3306 shop",
+        "Cookie: theme=solarized",
+        f"{noise(40, HEX)} Rotate the token",
+        f"token_id: {noise(32, HEX)}",
+        f"public_key: {noise(44)}",
+        f"next_page_token: {noise(44)}",
+        f"golang.org/x/oauth2 v0.1.0 h1:{noise(43)}=",
+        f"uses: acme/create-token@{noise(40, HEX)}",
+        f"auth.py {noise(64, HEX)}",
+        f"{noise(7, HEX)} Fix auth\n{noise(40, HEX, 1)} Fix more",
+    ],
+)
+def test_ordinary_text_is_left_alone(text):
+    assert hidden(text) == ""
+
+
+@pytest.mark.parametrize("package", ["urllib", "http", "email", "logging"])
+def test_the_standard_librarys_packages_are_left_alone(package):
+    modules = sorted(Path(sysconfig.get_path("stdlib"), package).glob("*.py"))
+    assert modules
+    assert [path.name for path in modules if hidden(path.read_text(encoding="utf-8"))] == []
+
+
+def test_text_with_no_hint_loads_no_finder():
+    program = (
+        "import sys; from runtime import finders; text = 'def add(a, b): return a + b';"
+        "print(*finders.by_format(text), *finders.by_context(text), *sys.modules)"
+    )
+    hooks = Path(finders.__file__).parent.parent
+    loaded = subprocess.check_output([sys.executable, "-B", "-c", program], cwd=hooks, text=True)
+    assert "runtime.finders" in loaded
+    assert not any(name in loaded for name in ("runtime.finding", "assignments", "token_formats"))
