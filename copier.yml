@@ -15,6 +15,9 @@ _exclude:
     {% for file in hook.get("files", [name | replace("-", "_") ~ ".py"]) -%}
     /.claude/hooks/ccsetup/{{ file }}
     {% endfor -%}
+    {% for folder in hook.get("skills", []) -%}
+    /.claude/skills/{{ folder }}
+    {% endfor -%}
     {% endfor %}
   - "{% if shell != 'powershell' %}/.claude/hooks/ccsetup/run.ps1{% endif %}"
   - "{% if not rewire %}/.claude/settings.json{% endif %}"

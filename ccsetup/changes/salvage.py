@@ -7,7 +7,7 @@ from ccsetup.base.errors import UserError
 from ccsetup.base.jsondoc import Document
 from ccsetup.changes import staging
 from ccsetup.changes.plan import Plan
-from ccsetup.repo.target import SCRIPTS, Target
+from ccsetup.repo.target import MODULE, SCRIPTS, Target
 from ccsetup.templates import bundle
 from runtime.catalog import Catalog
 
@@ -31,7 +31,7 @@ def plan_removal(target: Target) -> Plan:
 def _bundled_names() -> set[str]:
     """No release drops a path, so these take in those of every earlier one."""
     repository, _ = bundle.unpack()
-    tree = git.read_tree(repository, "HEAD", f"template/{SCRIPTS}")
+    tree = git.read_tree(repository, "HEAD", f"template/{SCRIPTS}", f"template/{MODULE}")
     return {name.removeprefix("template/").removesuffix(".jinja") for name in tree}
 
 

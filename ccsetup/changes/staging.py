@@ -9,7 +9,7 @@ from ccsetup.changes.reconcile import reconcile
 from ccsetup.repo import answers
 from ccsetup.repo.answers import Answers
 from ccsetup.repo.settings import Settings, Wiring
-from ccsetup.repo.target import SCRIPTS, SETTINGS, Target
+from ccsetup.repo.target import MODULE, SCRIPTS, SETTINGS, Target
 from ccsetup.templates.render import Rendering, render
 from ccsetup.templates.source import Source, Version
 
@@ -92,7 +92,11 @@ def _is_same_wiring(before: Answers | None, new: Rendering | None) -> bool:
 def _order_so_that_hooks_keep_working(plan: Plan, target: Target) -> None:
     """A script is there before it is named, and goes only once it no longer is."""
     removed = [path for path, change in plan.changes.items() if change.after is None]
-    plan.move_to_end(target.path(f"{SCRIPTS}installed.json"), target.path(SETTINGS), *removed)
+    module = [path for path in plan.changes if path.is_relative_to(target.path(MODULE))]
+    # The module starts scripts too, so it comes after them and goes before them.
+    scripts = [path for path in removed if path not in module]
+    plan.move_to_end(target.path(f"{SCRIPTS}installed.json"), target.path(SETTINGS))
+    plan.move_to_end(*module, *scripts)
 
 
 def _says_the_same(target: Target, recorded: bytes) -> bool:

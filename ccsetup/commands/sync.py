@@ -15,7 +15,7 @@ from ccsetup.changes import staging
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.staging import Installed
 from ccsetup.commands.writing import carry_out
-from ccsetup.repo.target import CUSTOM, SCRIPTS, SYNC_RECORD, TUNING, Target
+from ccsetup.repo.target import CUSTOM, MODULE, SCRIPTS, SYNC_RECORD, TUNING, Target
 from ccsetup.ui.outcome import Outcome, Styled, Table
 
 _IN_SYNC = "The running copy is in sync."
@@ -97,7 +97,7 @@ def _plan(installed: Installed, user: Target) -> tuple[Plan, Differences]:
 
 def _check_complete(installed: Installed, found: Mapping[str, File]) -> None:
     for name in installed.pristine.files:
-        if name.startswith(SCRIPTS) and name not in found:
+        if name.startswith((SCRIPTS, MODULE)) and name not in found:
             raise UserError(f"{name} is missing here. Run `ccsetup restore` first.")
 
 
@@ -121,6 +121,7 @@ def _record_version(plan: Plan, installed: Installed, user: Target) -> None:
 def _hook_files(target: Target) -> dict[str, File]:
     found = files.read_folder(target.path(SCRIPTS), SCRIPTS)
     found |= files.read_folder(target.path(CUSTOM), CUSTOM)
+    found |= files.read_folder(target.path(MODULE), MODULE)
     tuning = files.read(target.path(TUNING))
     if tuning is not None:
         found[TUNING] = File(tuning)

@@ -8,7 +8,7 @@ from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
 from ccsetup.changes.plan import Plan
 from ccsetup.fleet.members import REMOTE_HEAD
-from ccsetup.repo.target import ANSWERS, CUSTOM, SCRIPTS, SECOND_ANSWERS, SETTINGS, Target
+from ccsetup.repo.target import ANSWERS, CUSTOM, MODULE, SCRIPTS, SECOND_ANSWERS, SETTINGS, Target
 
 _SUBJECT = "Update Claude Code hooks to "
 _PUSH_SECONDS = 300
@@ -18,7 +18,7 @@ _DEFAULT_BRANCHES = (
     "refs/remotes/origin/main",
     "refs/remotes/origin/master",
 )
-_OURS = (ANSWERS, SECOND_ANSWERS, SETTINGS, SCRIPTS, CUSTOM)
+_OURS = (ANSWERS, SECOND_ANSWERS, SETTINGS, SCRIPTS, MODULE, CUSTOM)
 _PLAIN_MODE = "100644"
 _EXECUTABLE_MODE = "100755"
 _REMOVED_MODE = "0"

@@ -14,6 +14,7 @@ ANSWERS = ".copier-answers.yml"
 SECOND_ANSWERS = ".copier-answers.ccsetup.yml"  # For when another template has the usual name.
 SETTINGS = ".claude/settings.json"
 SCRIPTS = ".claude/hooks/ccsetup/"
+MODULE = ".claude/skills/ccsetup/"  # The hooks module of `redact`.
 CUSTOM = ".claude/hooks/custom/"
 TUNING = ".claude/ccsetup.json"
 SYNC_RECORD = ".claude/ccsetup-sync.json"

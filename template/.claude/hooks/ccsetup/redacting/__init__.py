@@ -1,0 +1,1 @@
+"""The parts of `redact` that only it needs."""

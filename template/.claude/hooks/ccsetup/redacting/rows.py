@@ -1,0 +1,85 @@
+"""Masks the texts of one row for the hooks module. Tuning is read anew for each."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from runtime import failures
+from runtime.event import Event
+from runtime.levels import Levels, user_claude_dir
+from runtime.masking import PLACEHOLDER_START
+
+# Claude Code numbers the lines of a file that it quotes.
+_LINE_NUMBER = re.compile(r"(?: *\d+[\t→])?")
+
+
+class Request(NamedTuple):
+    texts: list[str]
+    typed: bool  # Whether these are the person's own words.
+    session: str
+    project: str
+    tool: str = ""  # For a tool's result, the call that it answers.
+    input: object = None
+
+
+def masked_texts(request: Request, claude_dir: str) -> list[str]:
+    event = _event(request)
+    levels = Levels(claude_dir, _is_user_level(claude_dir), event)
+    if not _is_set(levels, "module") or (request.typed and not _is_set(levels, "prompts")):
+        return request.texts
+    event.redaction = levels.redaction()
+    texts = [_past_line_numbers(text, event.mask) for text in request.texts]
+    if texts != request.texts:
+        _log(event, _placeholders(texts) - _placeholders(request.texts))
+    return texts
+
+
+def _is_set(levels: Levels, option: str) -> bool:
+    """At either level that redacts. The other may be of a release that has no such option."""
+    installs = [each for each in (levels.running, levels._other) if each and each.is_on("redact")]
+    return any(each.tuning.values["redact"].get(option) for each in installs)
+
+
+def _event(request: Request) -> Event:
+    payload = {
+        "hook_event_name": "session.append",
+        "session_id": request.session,
+        "cwd": request.project,
+        "tool_name": request.tool,
+        "tool_input": request.input,
+    }
+    event = Event(payload)
+    event.project_dir = request.project  # An inherited variable may be an outer session's.
+    return event
+
+
+def _is_user_level(claude_dir: str) -> bool:
+    """An exported plugin stands where the user's install does: beside the project's."""
+    is_users = os.path.realpath(claude_dir) == os.path.realpath(user_claude_dir())
+    return is_users or os.path.basename(claude_dir) != ".claude"
+
+
+def _past_line_numbers(text: str, mask: Callable[[str], str]) -> str:
+    """Some secrets are known by how their line starts, or by the lines above it."""
+    lines = text.split("\n")
+    numbers = [match[0] for line in lines if (match := _LINE_NUMBER.match(line))]
+    bare = "\n".join(line.removeprefix(number) for number, line in zip(numbers, lines))
+    masked = mask(bare)
+    masked_lines = masked.split("\n")
+    if len(masked_lines) != len(lines):  # It was so long that only its two ends are left.
+        return masked
+    return "\n".join(number + line for number, line in zip(numbers, masked_lines))
+
+
+def _placeholders(texts: list[str]) -> int:
+    return sum(text.count(PLACEHOLDER_START) for text in texts)
+
+
+def _log(event: Event, count: int) -> None:
+    message = f"masked {count} in {event.tool_name or 'a message'}, through the hooks module"
+    with suppress(OSError):
+        failures.log(event, "redact", "replace_output", {"message": message, "masked": count})

@@ -1,0 +1,198 @@
+// Passes each row of a conversation through ccsetup's masking before it is stored or sent.
+// The rules and the options are Python's: one process, redacting/serve.py, lasts for the session.
+
+import { isGuarded, isModels, isPersons, isTyped, mapContent, mapRecord } from './rows.js';
+
+const SERVER = 'hooks/ccsetup/redacting/serve.py';
+const GREETING = 'ready';
+const PYTHONS = [['python3'], ['python'], ['py', '-3']];
+const SENT_AT_ONCE = 1_000_000; // Characters. One send takes 4 MiB at most.
+const SURROGATES = /[\ud800-\udfff]/g;
+const EDITING_TOOLS = /^(Edit|MultiEdit|Write|NotebookEdit)$/;
+const ADVICE =
+  'It needs Python 3.9 or later and its scripts; `ccsetup doctor` checks both. ' +
+  'To work without it, set redact.module to false in .claude/ccsetup.local.json.';
+const WITHHELD = `[ccsetup withheld this text, because it could not mask secrets in it. ${ADVICE}]`;
+
+let server; // The token of the running process.
+let lastExchange = Promise.resolve();
+let hasWarned = false;
+const calls = new Map(); // Tool calls that have no result yet, by id.
+
+export function register(on) {
+  on('session.append', maskRow).catch(withholdRow);
+  on('prompt.submit', maskPrompt);
+  on('tool.call', { tool: EDITING_TOOLS }, maskRecord);
+}
+
+async function maskRow($, row, next) {
+  const { content } = row.message;
+  if (isModels(row)) {
+    rememberCalls(content);
+    return next(row);
+  }
+  const about = { typed: isTyped(row), ...takeCall(content) };
+  return next(withContent(row, await masked($, content, mapContent, about)));
+}
+
+async function withholdRow($, row, next) {
+  if (next.called || isModels(row) || (await isTurnedOff($))) return next(row);
+  if (!hasWarned) $.ui.log(`ccsetup cannot mask secrets, and withholds tool output. ${ADVICE}`);
+  hasWarned = true;
+  if (!isGuarded(row)) return next(row);
+  const content = mapContent(row.message.content, () => WITHHELD);
+  return next(withContent(row, content));
+}
+
+// A prompt is also copied to places that are no row, such as the request for a title.
+async function maskPrompt($, prompt, next) {
+  if (prompt.command) return next(prompt);
+  const text = await masked($, prompt.text, mapContent, { typed: isPersons(prompt.origin) });
+  return next({ ...prompt, text });
+}
+
+// The transcript keeps an edit's record, which holds the whole file, beside a row that does not.
+async function maskRecord($, call, next) {
+  const outcome = await next(call);
+  if (outcome.isError || !outcome.result) return outcome;
+  const result = await masked($, outcome.result, mapRecord, { typed: false });
+  return result === outcome.result ? outcome : { result, context: outcome.context };
+}
+
+function withContent(row, content) {
+  return { ...row, message: { ...row.message, content } };
+}
+
+function rememberCalls(content) {
+  for (const block of content) {
+    if (block.type === 'tool_use') calls.set(block.id, { tool: block.name, input: block.input });
+  }
+}
+
+// Options can depend on the call, such as on the file that was read.
+function takeCall(content) {
+  const ids = content.map((block) => block.tool_use_id).filter(Boolean);
+  const found = ids.map((id) => calls.get(id));
+  ids.forEach((id) => calls.delete(id));
+  return found.length === 1 ? found[0] : {};
+}
+
+// `value` with its texts masked, or the very same value if none holds a secret.
+async function masked($, value, map, about) {
+  const texts = [];
+  map(value, (text) => {
+    texts.push(text);
+    return text;
+  });
+  if (!texts.some(Boolean)) return value;
+  const place = { session: await $.session.id(), project: await $.session.root() };
+  const reply = await inTurn($, { ...about, ...place, texts });
+  return reply.texts ? map(value, () => reply.texts.shift()) : value;
+}
+
+// Subagents' rows arrive side by side, and there is one pipe.
+function inTurn($, request) {
+  const reply = lastExchange.then(() => ask($, request));
+  lastExchange = reply.catch(() => {});
+  return reply;
+}
+
+async function ask($, request) {
+  if (server) {
+    try {
+      return await exchange($, request);
+    } catch {
+      // It was killed, or an update replaced its files. A new one may do better.
+    }
+  }
+  server = await start($);
+  return exchange($, request);
+}
+
+async function exchange($, request) {
+  const token = server;
+  // Escaped, so that no character is cut in two between sends.
+  const line = JSON.stringify(request).replace(SURROGATES, escaped) + '\n';
+  try {
+    for (let at = 0; at < line.length; at += SENT_AT_ONCE) {
+      await $.process.send({ token, text: line.slice(at, at + SENT_AT_ONCE) });
+    }
+    return JSON.parse(await readLine($, token));
+  } catch (error) {
+    server = undefined; // Its late reply must not be taken for the next row's.
+    await stop($, token);
+    throw error;
+  }
+}
+
+function escaped(unit) {
+  return `\\u${unit.charCodeAt(0).toString(16)}`;
+}
+
+async function readLine($, token) {
+  let line = '';
+  while (!line.endsWith('\n')) {
+    const piece = await $.process.read({ token });
+    if (!piece.stream) throw new Error('the masking process ended');
+    if (piece.stream === 'stdout') line += piece.text;
+  }
+  return line.trim();
+}
+
+async function start($) {
+  const script = `${await installFolder($)}/${SERVER}`;
+  for (const python of await pythons($)) {
+    let token;
+    try {
+      ({ token } = await $.process.open({ argv: [...python, '-I', '-S', script] }));
+      if ((await readLine($, token)) === GREETING) return token;
+    } catch {
+      // No such program, or one that is too old.
+    }
+    if (token) await stop($, token);
+  }
+  throw new Error('no Python could start the masking process');
+}
+
+async function stop($, token) {
+  await $.process.close({ token }).catch(() => {}); // It may have ended already.
+}
+
+// An exported plugin has the scripts inside it. Otherwise this is skills/ccsetup, beside hooks/.
+async function installFolder($) {
+  const root = $.plugin.root;
+  if (await $.fs.exists(`${root}/hooks/ccsetup`)) return root;
+  return root.replace(/([\\/][^\\/]+){2}$/, '');
+}
+
+// The last is the one that the launcher found, for a folder whose own Python is too old.
+async function pythons($) {
+  const chosen = await $.env.get('CCSETUP_PYTHON');
+  const stateHome = (await $.env.get('XDG_STATE_HOME')) || `${await $.env.get('HOME')}/.local/state`;
+  const state = (await $.env.get('CCSETUP_STATE_DIR')) || `${stateHome}/ccsetup`;
+  const remembered = (await $.fs.read(`${state}/python`).catch(() => '')).trim();
+  const candidates = chosen ? [[chosen], ...PYTHONS] : [...PYTHONS];
+  if (/^(\/|.:).*py[^\\/\n]*$/i.test(remembered)) candidates.push([remembered]);
+  return candidates;
+}
+
+// Asked only when Python gives no answer, so that the way out does not need it.
+async function isTurnedOff($) {
+  const disabled = (await $.env.get('CCSETUP_DISABLE')) ?? '';
+  if (disabled.split(/[\s,]+/).includes('redact')) return true;
+  const options = {};
+  for (const folder of [await installFolder($), `${await $.session.root()}/.claude`]) {
+    for (const name of ['ccsetup.json', 'ccsetup.local.json']) {
+      Object.assign(options, await redactOptions($, `${folder}/${name}`));
+    }
+  }
+  return options.enabled === false || options.module === false;
+}
+
+async function redactOptions($, path) {
+  try {
+    return JSON.parse((await $.fs.read(path)).trim()).redact;
+  } catch {
+    return {};
+  }
+}
