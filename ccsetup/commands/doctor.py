@@ -10,7 +10,9 @@ from ccsetup.base.jsondoc import Document
 from ccsetup.changes.plan import Plan
 from ccsetup.checks.examine import examine, settings_paths
 from ccsetup.checks.findings import Finding
+from ccsetup.checks.routes import routes_of
 from ccsetup.repo.target import Target
+from ccsetup.ui import routes
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Verbatim, count
 
 
@@ -32,8 +34,12 @@ def run(arguments: Namespace) -> Outcome:
                 findings = examine(target, settings_paths(target))
     for finding in findings:
         said += _described(finding, plan.name(finding.path))
-    said.append(_summary(findings, target))
-    data = {"findings": [as_json(each, plan.name(each.path)) for each in findings]}
+    states = routes_of(target)
+    said += [*routes.described(states), _summary(findings, target)]
+    data = {
+        "findings": [as_json(each, plan.name(each.path)) for each in findings],
+        "routes": routes.as_json(states),
+    }
     return Outcome(said, data, int(bool(findings)))
 
 

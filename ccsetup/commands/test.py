@@ -7,9 +7,10 @@ from pathlib import Path
 
 from ccsetup.base.errors import UserError
 from ccsetup.proof.offline import Verdict
+from ccsetup.proof.routes import try_routes
 from ccsetup.proof.suite import prove
 from ccsetup.repo.target import Target
-from ccsetup.ui import show
+from ccsetup.ui import routes, show
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Table, count
 
 
@@ -20,11 +21,16 @@ def run(arguments: Namespace) -> Outcome:
     failed = [each for each in verdicts if each.problem]
     results = [{**asdict(each), "ok": not each.problem} for each in verdicts]
     data = {"ok": not failed, "results": results}
+    said: list[Block] = []
+    if claude:
+        states = try_routes(target, claude)
+        said = routes.described(states)
+        data["routes"] = routes.as_json(states)
     if not verdicts:
         hint = "" if arguments.all else " --all also runs handlers that are not ccsetup's."
-        return Outcome([f"There are no hooks to test.{hint}"], data)
+        return Outcome([f"There are no hooks to test.{hint}", *said], data)
     table = Table(("Hook", "Case", "Model sees", ">ms", ""), [_row(each) for each in verdicts])
-    blocks = [table, *problems(failed), _summary(len(failed), len(verdicts))]
+    blocks = [table, *problems(failed), *said, _summary(len(failed), len(verdicts))]
     return Outcome(blocks, data, int(bool(failed)))
 
 
