@@ -15,9 +15,22 @@ if TYPE_CHECKING:
 _MESSAGE_CHARACTERS = 600
 
 
+class Described(Exception):
+    """A failure in another process, which has put it into words."""
+
+
+def withheld_notice(error: BaseException) -> str:
+    return (
+        f"[ccsetup withheld this output, because masking its secrets failed with "
+        f"{type(error).__name__}. The tool did run. `ccsetup logs` shows the cause.]"
+    )
+
+
 def describe(error: BaseException, event: Event) -> str:
     """The error and its place. Its text may quote tool output, so it is masked or left out."""
     kind = type(error).__name__
+    if isinstance(error, Described):
+        return safe(str(error), event)
     if isinstance(error, (SyntaxError, ImportError)):
         return f"{kind}: {error}"
     return f"{kind}: {safe(str(error), event)}{_place(error)}"
@@ -28,7 +41,7 @@ def _place(error: BaseException) -> str:
     import traceback
 
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        if f"{os.sep}hooks{os.sep}" in frame.filename:
+        if f"{os.sep}hooks{os.sep}" in frame.filename and frame.name != "out_of_time":
             return f" ({os.path.basename(frame.filename)}, line {frame.lineno})"
     return ""
 

@@ -50,7 +50,7 @@ def _handle(received: str, user_level: bool) -> dict[str, Any]:
     try:
         reply = Dispatcher(_CLAUDE_DIR, user_level, event).run()
         if reply.watches_failed_commands:
-            from runtime.failed_commands import set_trap
+            from runtime.exit_trap import set_trap
 
             set_trap(event, _CLAUDE_DIR, user_level)
         return reply.message()

@@ -1,0 +1,124 @@
+"""The shell code that hands a failed command's output to `failed_commands`, in bash and zsh.
+
+Claude Code runs the text of each SessionStart handler's CLAUDE_ENV_FILE before each command.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+from shlex import join, quote
+
+from runtime import state
+from runtime.event import Event
+from runtime.levels import user_claude_dir
+
+_HEADING = "# ccsetup: mask and shorten the output of a command that fails"
+_NOTICE = "[ccsetup could not mask or shorten this output. Run: ccsetup doctor]"
+# A shell has one EXIT trap, and the last one set wins. Claude Code runs the handlers' files in the
+# order of their numbers, so a file with a high number can take over a later handler's trap.
+_ENV_FILE_PREFIX = "sessionstart-hook-"
+_LAST_ENV_FILE = f"{_ENV_FILE_PREFIX}9999.sh"
+
+# The descriptor is copied before the command can point its own elsewhere.
+_FOR_BASH = """
+__ccsetup_fd=219
+if [ -f /dev/fd/1 ]; then exec 219>&1; fi
+__ccsetup_find='eval "__ccsetup_words=($(trap -p EXIT))"; __ccsetup_found=${__ccsetup_words[2]-}'
+"""
+# zsh shows its traps neither to a subshell nor to a function, so they pass through a file.
+_FOR_ZSH = """
+__ccsetup_fd=219
+if [ -f /dev/fd/1 ]; then exec {__ccsetup_fd}>&1; fi
+__ccsetup_find='
+__ccsetup_found= __ccsetup_file=${TMPDIR:-/tmp}/ccsetup-traps-$$-$RANDOM$RANDOM
+if (( ${+functions[TRAPEXIT]} )); then
+  functions[__ccsetup_their_function]=${functions[TRAPEXIT]}
+  __ccsetup_found=__ccsetup_their_function
+elif { trap >"$__ccsetup_file"; } 2>/dev/null; then
+  __ccsetup_read_traps
+fi'
+__ccsetup_read_traps() {
+  emulate -L zsh
+  local -a words=(${(z)"$(<$__ccsetup_file)"})
+  local place=${words[(Ie)EXIT]}
+  if (( place )); then __ccsetup_found=${(Q)words[place-1]}; fi
+  zmodload -F zsh/files b:zf_rm && zf_rm -f $__ccsetup_file
+}
+"""
+# Their trap runs first, so that what it prints is masked. It sees the command's status as $?, and
+# may end in `exit`, which would skip our part.
+_TRAP = """
+%(heading)s
+if [ -n "${BASH_VERSION-}${ZSH_VERSION-}" ]; then
+  if [ -n "${ZSH_VERSION-}" ]; then eval %(zsh)s; else eval %(bash)s; fi
+  __ccsetup_rewrite() {
+    %(command)s "${PWD-}" "${BASH_EXECUTION_STRING-}${ZSH_EXECUTION_STRING-}" >&"$__ccsetup_fd"
+  }
+  __ccsetup_finish() {
+    [ "$1" = 0 ] || { __ccsetup_rewrite; } 2>/dev/null || echo %(notice)s >&2 || :
+  }
+  __ccsetup_exit() {
+    set -- "${1-$__ccsetup_status}"
+    [ "${BASH_SUBSHELL-}${ZSH_SUBSHELL-}" != 0 ] || __ccsetup_finish "$1"
+    builtin exit "$1"
+  }
+  __ccsetup_return() { return "$__ccsetup_status"; }
+  __ccsetup_on_exit() {
+    __ccsetup_status=$?
+    if [ -n "${__ccsetup_theirs-}" ]; then
+      eval 'exit() { __ccsetup_exit "$@"; }'
+      if __ccsetup_return; then eval "$__ccsetup_theirs" || :
+      else eval "$__ccsetup_theirs" || :; fi
+    fi
+    __ccsetup_finish "$__ccsetup_status"
+  }
+  __ccsetup_arm='eval "$__ccsetup_find"
+    [ "$__ccsetup_found" = __ccsetup_on_exit ] || __ccsetup_theirs=$__ccsetup_found
+    trap __ccsetup_on_exit EXIT'
+  eval "$__ccsetup_arm"
+fi
+"""
+_TRAP_AGAIN = f"""
+{_HEADING}
+eval "${{__ccsetup_arm-}}"
+"""
+
+
+def set_trap(event: Event, claude_dir: str, user_level: bool) -> None:
+    env_file = os.environ.get("CLAUDE_ENV_FILE")
+    if not env_file or os.name != "posix":
+        return
+    parts = {
+        "heading": _HEADING,
+        "bash": quote(_FOR_BASH),
+        "zsh": quote(_FOR_ZSH),
+        "notice": quote(_NOTICE),
+        "command": _trap_command(event, claude_dir, user_level),
+    }
+    _add_once(env_file, _TRAP % parts)
+    folder, name = os.path.split(env_file)
+    if name.startswith(_ENV_FILE_PREFIX):
+        _add_once(os.path.join(folder, _LAST_ENV_FILE), _TRAP_AGAIN)
+
+
+def _add_once(path: str, code: str) -> None:
+    with open(path, "a+", encoding="utf-8", errors="surrogateescape") as file:
+        file.seek(0)
+        if _HEADING not in file.read():
+            file.write(code)
+
+
+def _trap_command(event: Event, claude_dir: str, user_level: bool) -> str:
+    # The command may change any variable before it fails, so these are fixed now.
+    variables = {
+        "CLAUDE_PROJECT_DIR": event.project_dir,
+        "CLAUDE_CONFIG_DIR": user_claude_dir(),
+        "CCSETUP_STATE_DIR": state.root(),
+        "CCSETUP_DISABLE": os.environ.get("CCSETUP_DISABLE", ""),
+    }
+    dispatch = os.path.join(claude_dir, "hooks", "ccsetup", "dispatch.py")
+    level = "user" if user_level else "project"
+    words = [sys.executable, "-I", "-S", dispatch, "--failed", level, event.transcript_path]
+    assignments = " ".join(f"{name}={quote(text)}" for name, text in variables.items())
+    return f"{assignments} {join(words)}"
