@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import sys
 
-from runtime import fast
 from runtime.install import function_name
 from runtime.results import Result
 
@@ -32,24 +31,18 @@ def call_here(hook: str, install: Install | None, event: Event) -> list[Result]:
     return results
 
 
-def call_elsewhere(hook: str, install: Install, event: Event) -> list[Result]:
-    """Call a hook of the user-level install, in its own process: its version may differ."""
-    import json
-    import subprocess
-
-    request = {
-        "hook": hook,
-        "payload": event.payload,
-        "redaction": event.redaction,
-        "options": event.options,
-        "is_denied": event.is_denied,
+def answer_of(hook: str, install: Install | None, event: Event) -> dict[str, Any]:
+    """Call a hook for another process. Every release must understand this answer."""
+    results = call_here(hook, install, event)
+    return {
+        "results": [[each.kind, each.value] for each in results],
+        # Apart from the results, so that for a release that knows nothing of it they stand.
+        "unless_saved": [position for position, each in enumerate(results) if each.unless_saved],
+        "log": event.log_fields,
     }
-    command = [sys.executable, "-I", "-S", os.path.join(install.folder, "dispatch.py"), "--call"]
-    done = subprocess.run(command, input=json.dumps(request).encode(), capture_output=True)
-    if done.returncode:
-        cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise RuntimeError(f"in the user-level install, {cause}")
-    answer = fast.loads(done.stdout.decode())
+
+
+def results_in(answer: dict[str, Any], event: Event) -> list[Result]:
     event.log_fields = answer["log"]
     lapsing = answer.get("unless_saved", [])
     return [

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import time
+import os
 
 from runtime import failures, fast, output, state
-from runtime.calling import call_elsewhere, call_here
+from runtime.calling import call_here
+from runtime.deadline import Deadline, out_of_time
 from runtime.levels import Levels
 from runtime.reply import Reply
 from runtime.results import Result, replace_response, tell_person
@@ -18,21 +19,9 @@ if TYPE_CHECKING:
     from runtime.event import Event
     from runtime.install import Install
 
-_USUAL_TIMEOUT = 30
-# A hook gets this share of the time that is left. At Claude Code's timeout the whole reply is lost.
-_TIME_SHARE = 0.8
-_LEAST_SECONDS = 0.1
 _REPLACEMENTS = ("replace_output", "replace_response")
 _DECISIONS = ("deny", "ask")
 _SIGNALS = ("watch_failed_commands", "work_saved")  # For the dispatcher alone.
-
-
-class OutOfTime(BaseException):
-    """Not an Exception, so that a hook's own `except Exception` cannot swallow it."""
-
-
-def _out_of_time(*_: object) -> None:
-    raise OutOfTime("it took too long")
 
 
 class Dispatcher:
@@ -42,14 +31,16 @@ class Dispatcher:
         self._levels = Levels(claude_dir, user_level, event)
         self._running = self._levels.running
         event.redaction = self._levels.redaction()
-        timeout = self._running.catalog.timeouts.get(event.name, _USUAL_TIMEOUT)
-        self._deadline = time.monotonic() + timeout
+        self._deadline = Deadline(self._levels.timeout())
 
-    def run(self) -> Reply:
+    def run(self, is_cut: bool = False) -> Reply:
+        """`is_cut` says that the payload has lost parts, which Claude must then not see either."""
         installs = self._levels.hooks()
         hooks = [self._running.catalog.hook(name) for name in installs]
         for hook in sorted(hooks, key=lambda hook: hook.order):
             self._run_hook(hook, installs[hook.name])
+        if is_cut and "redact" in installs and self._has_output():
+            self._reply.output_replaced = True
         self._report_tuning_problems()
         self._report_unwritable_state()
         return self._reply
@@ -63,8 +54,8 @@ class Dispatcher:
             return
         try:
             results = self._call(hook, install)
-            for result in results:
-                self._reply.add(self._masked(result, hook))
+            for result in self._masked_in_time(results, hook):
+                self._reply.add(result)
         except BaseException as error:
             self._fail(hook, error)
         else:
@@ -76,23 +67,45 @@ class Dispatcher:
         return install.tuning.values[hook.name]
 
     def _call(self, hook: Hook, install: Install | None) -> list[Result]:
-        seconds_left = max(self._deadline - time.monotonic(), _LEAST_SECONDS)
-        fast.set_alarm(seconds_left * _TIME_SHARE, _out_of_time)
+        seconds = self._deadline.seconds_for_a_hook()
+        if self._runs_apart(hook, install):
+            return self._call_apart(hook, install or self._running, seconds)
+        fast.set_alarm(seconds, out_of_time)
         try:
-            if install is None or install is self._running:
-                return call_here(hook.name, install, self._event)
-            return call_elsewhere(hook.name, install, self._event)
+            return call_here(hook.name, install, self._event)
         finally:
-            fast.set_alarm(0, _out_of_time)
+            fast.set_alarm(0, out_of_time)
+
+    def _runs_apart(self, hook: Hook, install: Install | None) -> bool:
+        if install and (install is not self._running or hook.name in install.custom):
+            return True
+        # Only a signal can interrupt a user's regular expression that runs away.
+        return bool(self._event.redaction["patterns"]) and not fast.has_alarm()
+
+    def _call_apart(self, hook: Hook, install: Install, seconds: float) -> list[Result]:
+        from runtime import apart
+
+        if install is self._running and fast.has_alarm() and hasattr(os, "fork"):
+            return apart.call_in_fork(hook.name, install, self._event, seconds)
+        return apart.call_in_new_python(hook.name, install, self._event, seconds)
+
+    def _masked_in_time(self, results: list[Result], hook: Hook) -> list[Result]:
+        if not results or hook.masks_itself:
+            return results
+        fast.set_alarm(self._deadline.seconds_for_a_hook(), out_of_time)
+        try:
+            return [self._masked(result, hook) for result in results]
+        finally:
+            fast.set_alarm(0, out_of_time)
 
     def _masked(self, result: Result, hook: Hook) -> Result:
-        if hook.masks_itself or not self._event.redaction["enabled"]:
+        if not self._event.redaction["enabled"]:
             return result
         if result.kind not in _DECISIONS:
             return Result(result.kind, output.map_text(result.value, self._event.mask))
         try:
             reason = self._event.mask(result.value)
-        except Exception:  # The decision stands even if masking fails.
+        except BaseException:  # The decision stands even if masking fails.
             reason = f"The {hook.name} hook stopped this call."
         return Result(result.kind, reason, result.unless_saved)
 
@@ -119,14 +132,13 @@ class Dispatcher:
             self._tell(f"ccsetup: the {hook.name} hook failed. {cause}. {advice}")
 
     def _withhold_output(self, error: BaseException) -> None:
-        event = self._event
-        if event.name != "PostToolUse" or "tool_response" not in event.payload:
-            return
-        notice = (
-            f"[ccsetup withheld this output, because masking its secrets failed with "
-            f"{type(error).__name__}. The tool did run. `ccsetup logs` shows the cause.]"
-        )
-        self._reply.add(replace_response(output.withheld(event.payload["tool_response"], notice)))
+        if self._has_output():
+            response = self._event.payload["tool_response"]
+            notice = failures.withheld_notice(error)
+            self._reply.add(replace_response(output.withheld(response, notice)))
+
+    def _has_output(self) -> bool:
+        return self._event.name == "PostToolUse" and "tool_response" in self._event.payload
 
     def _report_tuning_problems(self) -> None:
         for problem in self._running.tuning.problems:

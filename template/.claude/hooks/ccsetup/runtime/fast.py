@@ -156,9 +156,18 @@ def _save_programs() -> None:
         pass  # A read-only checkout is slower, and no less correct.
 
 
+def has_alarm() -> bool:
+    return hasattr(__import__("_signal"), "setitimer")  # Windows has none.
+
+
 def set_alarm(seconds: float, handler: Callable[..., None]) -> None:
     """Call `handler` after `seconds`, or never for 0. `signal` would import `enum`."""
     signals = __import__("_signal")
-    if hasattr(signals, "setitimer"):  # Windows has no timers.
+    if has_alarm():
         signals.signal(signals.SIGALRM, handler)
         signals.setitimer(signals.ITIMER_REAL, seconds)
+    else:
+        from runtime.timer import interrupt_after
+
+        signals.signal(signals.SIGINT, handler)
+        interrupt_after(seconds)

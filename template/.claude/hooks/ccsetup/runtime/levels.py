@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import os
 
-from runtime.install import Install, is_wired
+from runtime import fast
+from runtime.install import OURS, Install, is_wired
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
     # Each hook to run, and whose copy of it. None stands for the runtime's own redaction.
     Hooks = dict[str, Install | None]
+
+_USUAL_TIMEOUT = 30
 
 
 def user_claude_dir() -> str:
@@ -59,16 +62,34 @@ class Levels:
 
     def _hooks_beside_project(self, project: Install) -> Hooks:
         event = self._event
-        is_loaded = _same(os.path.dirname(project.claude_dir), event.project_dir)
-        if is_loaded and self._is_wired(project) and not event.failed_command:
+        if self._will_reply(project):
             return {}
-        # Started in a subfolder, Claude Code does not load the project's hooks. Their code is not
-        # ours to run then, but the project's choice of redaction holds.
+        # Claude Code has not loaded the project's hooks, as in a subfolder. Their code is not ours
+        # to run then, but the project's choice of redaction holds.
         hooks = self._hooks_of(self.running)
         redact = self.running.catalog.hook("redact")
         if project.is_on("redact") and redact.handles(event.name, event.tool_name):
             hooks.setdefault("redact", None)
         return hooks
+
+    def _will_reply(self, project: Install) -> bool:
+        event = self._event
+        is_at_root = _same(os.path.dirname(project.claude_dir), event.project_dir)
+        if event.failed_command or not is_at_root or not self._is_wired(project):
+            return False
+        return True
+
+    def timeout(self) -> float:
+        """Of the running handler. The user may have shortened it in the settings."""
+        usual = self.running.catalog.timeouts.get(self._event.name, _USUAL_TIMEOUT)
+        try:
+            settings = fast.read_json(os.path.join(self.running.claude_dir, "settings.json"))
+            groups = settings["hooks"][self._event.name]
+            handlers = [handler for group in groups for handler in group.get("hooks", [])]
+            ours = [each for each in handlers if OURS in each.get("command", "")]
+            return float(min(usual, *(each.get("timeout") or usual for each in ours)))
+        except (OSError, ValueError, LookupError, TypeError, AttributeError):
+            return usual
 
     def _hooks_of(self, install: Install) -> Hooks:
         return dict.fromkeys(install.hooks_for(self._event.name, self._event.tool_name), install)

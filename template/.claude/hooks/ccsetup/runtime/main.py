@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import sys
 
-from runtime import failures, fast
-from runtime.calling import call_here
+from runtime import failures, fast, output
+from runtime.calling import answer_of
 from runtime.dispatcher import Dispatcher
 from runtime.event import Event
 from runtime.install import Install
@@ -16,12 +16,11 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn
 
 _CLAUDE_DIR = os.path.abspath(os.path.join(os.path.dirname(__file__), "..", "..", ".."))
+_DEEPEST = 100  # Python reads, compares and writes nested values by recursion.
 
 
 def main(arguments: list[str]) -> NoReturn:
-    # Whatever a hook or its subprocess prints goes to standard error, and cannot spoil the reply.
-    wire = os.dup(1)
-    os.dup2(2, 1)
+    wire = _take_streams()
     if arguments[:1] == ["--failed"]:
         from runtime.failed_commands import rewrite
 
@@ -38,17 +37,45 @@ def main(arguments: list[str]) -> NoReturn:
     fast.finish()
 
 
-def _handle(received: str, user_level: bool) -> dict[str, Any]:
+def _take_streams() -> int:
+    """Keep the handler's output from hooks and their children, and return where the reply goes.
+
+    Claude Code drops the reply if any process keeps either stream open.
+    """
+    wire = os.dup(1)
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 1)
+    if "importtime" not in sys._xoptions:  # That profile is written straight to the descriptor.
+        sys.stderr = os.fdopen(os.dup(2), "w", 1, "utf-8", "replace", closefd=False)
+        os.dup2(nowhere, 2)
+    os.close(nowhere)
+    return wire
+
+
+def _read_payload(received: str) -> tuple[Any, bool]:
+    """The payload, and whether deeply nested parts had to be cut from it."""
     try:
         payload = fast.loads(received)
+        if not isinstance(payload, dict) or not output.is_deeper_than(payload, _DEEPEST):
+            return payload, False
+    except RecursionError:
+        pass
+    from runtime.nesting import cut_below
+
+    return fast.loads(cut_below(received, _DEEPEST)), True
+
+
+def _handle(received: str, user_level: bool) -> dict[str, Any]:
+    try:
+        payload, is_cut = _read_payload(received)
         if not isinstance(payload, dict) or not isinstance(payload.get("hook_event_name"), str):
             raise ValueError("it names no event")
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         fault = f"the payload from Claude Code could not be read: {error}. Run `ccsetup update`."
         return _give_up(Event({"hook_event_name": "unknown"}), fault)
     event = Event(payload)
     try:
-        reply = Dispatcher(_CLAUDE_DIR, user_level, event).run()
+        reply = Dispatcher(_CLAUDE_DIR, user_level, event).run(is_cut)
         if reply.watches_failed_commands:
             from runtime.exit_trap import set_trap
 
@@ -70,10 +97,7 @@ def _call(request: dict[str, Any]) -> dict[str, Any]:
     event = Event(request["payload"], request["redaction"])
     event.options = request["options"]
     event.is_denied = request.get("is_denied", False)
-    results = call_here(request["hook"], Install(_CLAUDE_DIR), event)
-    return {
-        "results": [[each.kind, each.value] for each in results],
-        # Apart from the results, so that for a release that knows nothing of it they stand.
-        "unless_saved": [position for position, each in enumerate(results) if each.unless_saved],
-        "log": event.log_fields,
-    }
+    install = Install(_CLAUDE_DIR)
+    if request["hook"] == "redact" and "redact" not in install.hooks:
+        return answer_of("redact", None, event)
+    return answer_of(request["hook"], install, event)

@@ -68,9 +68,23 @@ def map_text(value: Any, change: Callable[[str], str]) -> Any:
 def _is_structural(field: str, block: dict[str, Any]) -> bool:
     if not isinstance(block[field], str):
         return False
+    if field == "blob":
+        return "uri" in block  # An MCP resource.
     if field == "data":
         return block.get("type") in _BINARY_TYPES
     return field in _STRUCTURAL_FIELDS
+
+
+def is_deeper_than(value: Any, depth: int) -> bool:
+    level = [value]
+    for _ in range(depth):
+        inner: list[Any] = []
+        for each in level:
+            inner += each.values() if isinstance(each, dict) else each
+        level = [each for each in inner if isinstance(each, (dict, list))]
+        if not level:
+            return False
+    return True
 
 
 def withheld(response: Any, notice: str) -> Any:

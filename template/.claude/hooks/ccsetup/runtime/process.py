@@ -7,10 +7,17 @@ import signal
 import subprocess
 import tempfile
 import threading
+import time
 
 from runtime.bounded import read_text
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import IO
+
 _GIT_SECONDS = 15
+_STEP_SECONDS = 0.1
 _UNATTENDED = {"NO_COLOR": "1", "RUSTUP_AUTO_INSTALL": "0"}
 
 
@@ -29,13 +36,22 @@ def run(
     env: dict[str, str] | None = None,
 ) -> Finished:
     """Text is run by the shell, with standard error merged in; a list is run directly."""
+    with open(stdin, "rb") as source:
+        return run_on(source, command, cwd, seconds, env or {**os.environ, **_UNATTENDED})
+
+
+def run_on(
+    source: IO[bytes],
+    command: list[str] | str,
+    cwd: str | None,
+    seconds: float,
+    env: dict[str, str],
+    read: Callable[[IO[bytes]], str] = read_text,
+) -> Finished:
+    """As `run`, with an open file as standard input."""
     in_shell = isinstance(command, str)
     # Files, since a pipe stays open for as long as any process that the command left behind.
-    with (
-        open(stdin, "rb") as source,
-        tempfile.TemporaryFile() as out,
-        tempfile.TemporaryFile() as err,
-    ):
+    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
         process = subprocess.Popen(
             command,
             shell=in_shell,
@@ -43,11 +59,11 @@ def run(
             stdin=source,
             stdout=out,
             stderr=out if in_shell else err,
-            env=env or {**os.environ, **_UNATTENDED},
+            env=env,
             start_new_session=True,
         )
         status = _wait(process, seconds)
-        return Finished(status, read_text(out), read_text(err))
+        return Finished(status, read(out), read_text(err))
 
 
 def _wait(process: subprocess.Popen[bytes], seconds: float) -> int | None:
@@ -56,7 +72,10 @@ def _wait(process: subprocess.Popen[bytes], seconds: float) -> int | None:
     waiter = threading.Thread(target=process.wait, daemon=True)
     waiter.start()
     try:
-        waiter.join(seconds)
+        end = time.monotonic() + seconds
+        # In steps, since on Windows the handler's deadline cannot interrupt a wait.
+        while waiter.is_alive() and (left := end - time.monotonic()) > 0:
+            waiter.join(min(left, _STEP_SECONDS))
     finally:
         status = process.returncode
         if status is None:
@@ -65,6 +84,8 @@ def _wait(process: subprocess.Popen[bytes], seconds: float) -> int | None:
 
 
 def _kill(process: subprocess.Popen[bytes]) -> None:
+    if os.name == "nt":
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
     try:
         os.killpg(process.pid, signal.SIGKILL)
     except (AttributeError, ProcessLookupError):  # On Windows, or if it has just ended.
