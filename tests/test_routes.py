@@ -128,3 +128,20 @@ def test_a_background_tasks_output_read_later(project):
     turn = project.claude().run(task, bash("sleep 0.3"), read_it)
     assert MASKED in turn.results[2]
     assert secret() not in str(turn.requests)
+
+
+@pytest.mark.parametrize("left_out_by", ["a flag", "a bad key", "a flag, in an old release", None])
+def test_the_user_level_defers_only_to_hooks_that_loaded(project, left_out_by):
+    project.new("redact", "--user")
+    flags = []
+    if left_out_by == "a bad key":
+        project.write(SETTINGS, {**project.settings, "cleanupPeriodDays": "30"})
+    elif left_out_by:
+        flags = ["--setting-sources", "user"]
+    if left_out_by == "a flag, in an old release":
+        (project / f"{SCRIPTS}runtime/presence.py").unlink()
+    steps = bash("cat token.txt"), bash("cat token.txt; false")
+    turn = project.claude().run(*steps, flags=flags)
+    assert [MASKED in result for result in turn.results] == [True, True]
+    assert secret() not in str(turn.requests)
+    assert [each["hook"] for each in project.log].count("redact") == 2  # Once for each command.

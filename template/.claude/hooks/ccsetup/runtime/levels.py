@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     Hooks = dict[str, Install | None]
 
 _USUAL_TIMEOUT = 30
+_SHARE_FOR_WAITING = 0.3
 
 
 def user_claude_dir() -> str:
@@ -40,6 +41,10 @@ class Levels:
             return self._hooks_of(self.running)
         if self._user_level:
             return self._hooks_beside_project(self._other)
+        if not self._event.failed_command:
+            from runtime.presence import announce
+
+            announce(self._event)
         if self._is_wired(self._other):
             return {**self._hooks_of(self._other), **self._hooks_of(self.running)}
         return self._hooks_of(self.running)
@@ -77,7 +82,9 @@ class Levels:
         is_at_root = _same(os.path.dirname(project.claude_dir), event.project_dir)
         if event.failed_command or not is_at_root or not self._is_wired(project):
             return False
-        return True
+        from runtime.presence import is_loaded
+
+        return is_loaded(project, event, self.timeout() * _SHARE_FOR_WAITING)
 
     def timeout(self) -> float:
         """Of the running handler. The user may have shortened it in the settings."""
