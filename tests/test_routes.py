@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 import time
 from pathlib import Path
 
@@ -109,6 +110,21 @@ def test_what_a_hook_writes_to_standard_error_is_passed_on_masked(project):
     assert project.after_bash("plain").err.startswith(f"saw {MASKED}")
 
 
+def test_mcp_resources_and_deep_results(project, tmp_path):
+    arguments = [str(Path(__file__).with_name("mcp_server.py")), secret()]
+    servers = {"mcpServers": {"notes": {"command": sys.executable, "args": arguments}}}
+    (tmp_path / "mcp.json").write_text(json.dumps(servers))
+    turn = project.claude(ENABLE_TOOL_SEARCH="false").run(
+        Use("ListMcpResourcesTool", {}),
+        Use("ReadMcpResourceTool", {"server": "notes", "uri": "notes://one"}),
+        *(Use("mcp__notes__nest", {"depth": depth}) for depth in (520, 3000)),
+        allow="mcp__notes__nest,ListMcpResourcesTool,ReadMcpResourceTool",
+        flags=["--mcp-config", str(tmp_path / "mcp.json")],
+    )
+    assert [MASKED in result for result in turn.results] == [True] * 4, turn.results
+    assert secret() not in str(turn.requests)
+
+
 @pytest.mark.parametrize("depth", [90, 520, 200_000])
 def test_no_depth_hides_a_secret(project, depth):
     nested = '[{"a]": ' * (depth // 2) + json.dumps(secret()) + "}]" * (depth // 2)
@@ -117,6 +133,16 @@ def test_no_depth_hides_a_secret(project, depth):
     done = project.send("PostToolUse", data.replace(": 0", f": {nested}").encode())
     assert done.specific["updatedToolOutput"]["after"] == "kept"
     assert secret() not in done.out
+
+
+def test_a_resources_blob_stays(project):
+    contents = [{"uri": "a://b", "blob": secret()}, {"uri": "a://c", "text": secret(1)}]
+    done = project.fire(
+        "PostToolUse", tool_name="ReadMcpResourceTool", tool_response={"contents": contents}
+    )
+    blob, text = done.specific["updatedToolOutput"]["contents"]
+    assert blob == contents[0]
+    assert MASKED in text["text"]
 
 
 def test_a_background_tasks_output_read_later(project):
