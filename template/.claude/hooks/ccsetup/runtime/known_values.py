@@ -53,7 +53,8 @@ class Value:
 class KnownValues:
     def __init__(self, project_dir: str, cwd: str) -> None:
         self._files = _env_files(project_dir, cwd)
-        self._values = [*_from_environment(), *_from_files(self._files)]
+        found = [*_from_environment(), *_from_files(self._files)]
+        self._values = [value for value in found if len(value.text) >= _SHORTEST]
         self._git: EnvInGit | None = None
 
     def spans(self, text: str) -> Iterator[Span]:
@@ -80,8 +81,10 @@ class KnownValues:
 
 def _from_environment() -> Iterator[Value]:
     for name, text in os.environ.items():
-        if "@" in text or _is_secret_name(name):
-            yield from _values(name, text, None)
+        if "@" in text:
+            yield from _url_passwords(text, None)
+        if len(text) >= _SHORTEST and _is_secret_name(name):
+            yield from _whole_and_lines(text, True, None)
 
 
 def _from_files(paths: list[str]) -> Iterator[Value]:
@@ -89,19 +92,22 @@ def _from_files(paths: list[str]) -> Iterator[Value]:
         from runtime import dotenv
 
         for name, text in dotenv.read(path):
-            yield from _values(name, text, path)
+            yield from _url_passwords(text, path)
+            if not _HARMLESS_NAME.search(name.upper()):
+                yield from _whole_and_lines(text, _is_secret_name(name), path)
 
 
-def _values(name: str, text: str, file: str | None) -> Iterator[Value]:
-    """What may be secret in one variable."""
-    found = [(match[1], True) for match in _URL_PASSWORD.finditer(text)]
-    found += [(_url_decoded(password), True) for password, _ in found if "%" in password]
-    is_secret_name = _is_secret_name(name)
-    if is_secret_name or (file and not _HARMLESS_NAME.search(name.upper())):
-        found.append((text.strip(), is_secret_name))
-        if "\n" in text:  # Grep shows one line of it.
-            found += [(line.strip(), False) for line in text.split("\n")]
-    return (Value(part, named, file) for part, named in found if len(part) >= _SHORTEST)
+def _url_passwords(text: str, file: str | None) -> Iterator[Value]:
+    for match in _URL_PASSWORD.finditer(text):
+        yield Value(match[1], True, file)
+        if "%" in match[1]:
+            yield Value(_url_decoded(match[1]), True, file)
+
+
+def _whole_and_lines(text: str, has_secret_name: bool, file: str | None) -> Iterator[Value]:
+    yield Value(text.strip(), has_secret_name, file)
+    if "\n" in text:  # Grep shows one line of it.
+        yield from (Value(line.strip(), False, file) for line in text.split("\n"))
 
 
 def _is_secret_name(name: str) -> bool:

@@ -111,7 +111,7 @@ def _texts(value: object, field: str = "") -> Iterator[tuple[str, str]]:
 
 
 def _from_shell(event: Event) -> str | None:
-    from runtime.programs import SHELLS, programs
+    from runtime.programs import programs
 
     found = programs(event.command, event.cwd)
     if not found:
@@ -119,13 +119,19 @@ def _from_shell(event: Event) -> str | None:
     any_write = any(map(_writes_a_file, found))
     for program in found:
         placeholder = _first(" ".join([*program.arguments, program.stdin or ""]))
-        searches = program.name in _SEARCHERS or _ONLY_TALKS.match(program.text)
-        # What a nested shell runs is in `found` too.
-        if not placeholder or searches or program.name in (*SHELLS, "eval"):
-            continue
-        if any_write or program.name not in _PRINTERS:
+        if placeholder and _may_write_its_input(program, any_write):
             return placeholder
     return None
+
+
+def _may_write_its_input(program: Program, any_write: bool) -> bool:
+    from runtime.programs import SHELLS
+
+    if program.name in _SEARCHERS or _ONLY_TALKS.match(program.text):
+        return False
+    if program.name in (*SHELLS, "eval"):
+        return False  # What a nested shell runs is judged by itself.
+    return any_write or program.name not in _PRINTERS
 
 
 def _writes_a_file(program: Program) -> bool:
