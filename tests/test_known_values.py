@@ -118,6 +118,12 @@ def test_a_pipe_or_folder_named_env_is_passed_over(project):
     assert masked(project, VALUE) == VALUE
 
 
+def test_a_locked_or_huge_file_costs_no_output(project):
+    project.write(".env", f"A_KEY={VALUE}\n" + 'B="' + "a \\" * 500_000)
+    project.write(".env.local", b"\xff\xfe\0=\0").chmod(0)
+    assert masked(project, f"{VALUE} a") == f"{MASK} a"
+
+
 def test_a_replay_knows_no_value(monkeypatch):
     monkeypatch.setenv("A_TOKEN", VALUE)
     event = Event({"hook_event_name": "PostToolUse"})

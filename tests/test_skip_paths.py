@@ -49,6 +49,13 @@ def test_only_guesses_are_lifted(project, monkeypatch):
     assert seen(project, "Read", {"file_path": "a.sample"}, text) == wanted
 
 
+@pytest.mark.parametrize(("name", "wanted"), [("session.append", GUESS), ("PostToolUse", MASKED)])
+def test_it_counts_for_the_modules_rows_and_not_for_what_a_hook_says(project, name, wanted):
+    call = {"tool_name": "Read", "tool_input": {"file_path": "a.sample"}, "cwd": str(project.root)}
+    options = {"patterns": [], "allow": [], "skip-paths": ["*.sample"]}
+    assert untagged(Event({"hook_event_name": name, **call}, options).mask(GUESS)) == wanted
+
+
 def test_grep_goes_by_the_file_of_each_line(project):
     skipped = ["fixtures/a.ini:1:", "fixtures/a.ini-2-", f"{project / 'a.sample'}:"]
     others = ["app.ini:1:", "a.sample-1-b:1:", "app.ini:1:a.sample:1:"]

@@ -12,6 +12,10 @@ if TYPE_CHECKING:
 
     from runtime.known_values import KnownValues
 
+# The hooks module's event. What it masks is the tool's own result, not what a hook has to say.
+_ROW_EVENT = "session.append"
+_TOOLS_ON_FILES = ("Read", "Grep", "Write")
+
 
 class Event:
     """One hook event. `payload` is what Claude Code sent, with earlier hooks' changes to output."""
@@ -65,8 +69,22 @@ class Event:
     def project_store(self) -> state.Store:
         return state.project_store(self.project_dir)
 
-    def mask(self, text: str, guesses: bool = True) -> str:
+    def mask(self, text: str) -> str:
         """`text` without its secrets. Call it before text is cut or stored."""
+        if self.name == _ROW_EVENT and self.may_skip_paths:
+            from runtime.skip_paths import SkippedFiles
+
+            return SkippedFiles(self).mask(text)
+        return self.mask_secrets(text, guesses=True)
+
+    @property
+    def may_skip_paths(self) -> bool:
+        """Whether `redact.skip-paths` bears on this call. Not public API."""
+        has_paths = bool(self.redaction.get("skip-paths"))
+        return has_paths and self.tool_name in _TOOLS_ON_FILES and not self.is_replay
+
+    def mask_secrets(self, text: str, guesses: bool) -> str:
+        """Not public API."""
         from runtime.known_values import KnownValues
         from runtime.masking import mask
 

@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from runtime.event import Event
 
 _MARK = "[REDACTED:"
-_TOOLS_ON_FILES = ("Read", "Grep", "Write")
 _LONGEST_FIELD = 1000
 _LINES_NAMED = 5
 
@@ -26,7 +25,7 @@ def post_tool_use(event: Event) -> Result | None:
     masked = output.map_text(response, event.mask)
     if event.tool_name.startswith("mcp__"):
         masked = _with_fields_masked(masked, event)
-    if masked != response and _may_skip(event):
+    if masked != response and event.may_skip_paths:
         masked = output.map_text(response, _mask_by_path(event))
     if masked == response:
         return None
@@ -69,7 +68,7 @@ def _ask_about_dropped_secrets(event: Event) -> Result | None:
         return None
     from runtime.dropped_secrets import dropped_lines
 
-    mask = _mask_by_path(event) if _may_skip(event) else event.mask
+    mask = _mask_by_path(event) if event.may_skip_paths else event.mask
     numbers = dropped_lines(path, str(event.tool_input.get("content", "")), mask)
     if not numbers:
         return None
@@ -81,11 +80,6 @@ def _ask_about_dropped_secrets(event: Event) -> Result | None:
         f"This Write drops {lines} {named} of {event.mask(event.file_path)}, where ccsetup masks a "
         "secret, so the real value would be lost. An Edit of the other lines keeps it."
     )
-
-
-def _may_skip(event: Event) -> bool:
-    has_paths = bool(event.redaction.get("skip-paths"))
-    return has_paths and event.tool_name in _TOOLS_ON_FILES and not event.is_replay
 
 
 def _mask_by_path(event: Event) -> Callable[[str], str]:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from runtime.assignments import is_stand_in, looks_random
 from runtime.fast import Regex
+from runtime.finding.looks import is_stand_in, looks_random
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -31,9 +31,10 @@ class SkippedFiles:
         event = self._event
         is_skipped = self._is_skipped(event.file_path or str(event.tool_input.get("path") or ""))
         if is_skipped is not None or event.tool_name != "Grep":
-            return event.mask(text, guesses=not is_skipped)
+            return event.mask_secrets(text, guesses=not is_skipped)
         runs = groupby(text.split("\n"), self._is_skipped_hit)
-        return "\n".join(event.mask("\n".join(run), guesses=not skip) for skip, run in runs)
+        masked = (event.mask_secrets("\n".join(run), guesses=not skip) for skip, run in runs)
+        return "\n".join(masked)
 
     def _is_skipped_hit(self, line: str) -> bool:
         """A file's name may hold Grep's marks, so each file that the line could name must match."""
