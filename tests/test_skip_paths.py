@@ -2,7 +2,10 @@ import pytest
 
 from ccsetup.claude.model import Use
 from runtime import Event, redaction
-from support import Folder, noise, secret, untagged
+from runtime.catalog import Catalog
+from runtime.standard import Standard
+from runtime.tuning import Tuning
+from support import HOOK_CATALOG, Folder, noise, secret, untagged
 
 GUESS = f"password={noise(14)}"
 MASKED = "password=[REDACTED:password]"
@@ -71,6 +74,14 @@ def test_in_a_worktree_patterns_start_at_its_root(project, monkeypatch):
     assert seen(tree, "Read", {"file_path": "fixtures/a.ini"}, GUESS) == GUESS
 
 
+def test_a_standard_can_lock_it():
+    standard = Standard({"name": "Acme", "locked": ["redact.skip-paths"]})
+    tuning = Tuning(Catalog(HOOK_CATALOG), standard)
+    tuning.apply({"redact": {"skip-paths": ["*"]}}, "ccsetup.json")
+    assert tuning.values["redact"]["skip-paths"] == []
+    assert len(tuning.breaches) == 1
+
+
 def test_with_both_installs_a_path_counts_where_both_have_it(project, home):
     def is_skipped(name):
         given = {"tool_input": {"file_path": name}, "tool_response": {"file": {"content": GUESS}}}
@@ -85,7 +96,10 @@ def test_with_both_installs_a_path_counts_where_both_have_it(project, home):
     assert not is_skipped("fixtures/a.ini")
 
 
-def test_claude_reads_a_fixture_as_it_is(project):
+@pytest.mark.parametrize("loads_module", [False, True])
+def test_claude_reads_a_fixture_as_it_is(project, home, loads_module):
+    trust = {str(project.root): {"hasTrustDialogAccepted": loads_module}}
+    Folder(home).write(".claude/.claude.json", {"projects": trust})
     project.new("redact").tune({"redact": {"skip-paths": ["fixtures/"]}})
     turn = project.claude().run(
         Use("Read", {"file_path": str(project / "fixtures/a.ini")}),
