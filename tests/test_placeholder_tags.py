@@ -2,8 +2,11 @@ import re
 import stat
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from runtime import Event
-from support import secret
+from runtime.masking import mask
+from support import noise, secret
 
 TAGGED = r"\[REDACTED:github-token-[0-9a-f]{8}\]"
 KEY = ".local/state/ccsetup/keys/placeholders"
@@ -46,10 +49,23 @@ def test_anothers_file_is_neither_the_key_nor_replaced(home):
 
 def test_masking_twice_changes_nothing():
     frames = ["password=a:{}", "token: '{} b'", "://a:{}@db", "[REDACTED:jwt] {}", "key={}/x"]
+    frames.append("{}, " + noise(24))  # The placeholder's kind is no name for what follows it.
     for seed in range(30):
         once = masked("\n".join(frame.format(secret(seed)) for frame in frames))
         assert "[REDACTED:jwt] " in once
         assert masked(once) == once
+
+
+def test_a_secret_glued_to_another_is_masked_at_once(monkeypatch):
+    monkeypatch.setenv("A_TOKEN", noise(12, seed=1))
+    assert re.fullmatch(rf"\[REDACTED:[\w-]+\]{TAGGED}", masked(noise(12, seed=1) + secret()))
+
+
+@pytest.mark.parametrize("pattern", [r"pin \S+", r"pin (?P<secret>\S+)", r"\w+:\w+", r"\d{2}"])
+def test_a_custom_pattern_leaves_placeholders_whole(pattern):
+    once = mask("pin 47:11 ok", [pattern], tagged=True)
+    assert "47:11" not in once
+    assert mask(once, [pattern], tagged=True) == once
 
 
 def test_a_replay_makes_no_key(home):

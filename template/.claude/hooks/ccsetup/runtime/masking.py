@@ -10,6 +10,7 @@ from runtime.terminal import without_colour
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator, Sequence
+    from re import Match
 
     from runtime.finders import Span
 
@@ -19,6 +20,8 @@ PLACEHOLDER_START = "[REDACTED:"
 # With or without a tag. Every release must recognise what any other writes.
 PLACEHOLDER = Regex(r"\[REDACTED:[a-z0-9-]{1,40}\]")
 _KEEP = ""  # In place of a kind: this text stays as it is.
+_MOST_PASSES = 4
+_LARGE_TEXT = 1_000_000  # From this size, another pass costs more time than it is worth.
 
 
 def mask(
@@ -38,22 +41,31 @@ def mask(
     text = two_ends(text)
     plain = without_colour(text)  # `grep --color` puts its codes in the middle of a secret.
     allowed = [Regex(source) for source in allow]
-    spans = _spans(plain, patterns, known, guesses)
+    masked = plain
+    # A placeholder can uncover a secret that was glued to the one that it replaces.
+    for _ in range(_MOST_PASSES if len(plain) < _LARGE_TEXT else 1):
+        before = masked
+        masked = _replaced(before, _spans(before, patterns, known, guesses), allowed, tagged)
+        if masked == before:
+            break
+    return text if masked == plain else masked
+
+
+def _replaced(text: str, spans: Iterable[Span], allowed: list[Regex], tagged: bool) -> str:
     pieces, done = [], 0
     for start, end, kind in sorted(spans, key=lambda span: (span[0], -span[1])):
         if end <= done:
             continue
-        value = plain[start:end]
+        value = text[start:end]
         if kind == _KEEP or any(pattern.fullmatch(value) for pattern in allowed):
-            pieces.append(plain[done:end])
+            pieces.append(text[done:end])
         else:
             start = max(start, done)
             # The line count stays, so that line numbers after a secret are still right.
-            line_ends = "\n" * plain.count("\n", start, end)
-            pieces += [plain[done:start], _placeholder(kind, value, tagged), line_ends]
+            line_ends = "\n" * text.count("\n", start, end)
+            pieces += [text[done:start], _placeholder(kind, value, tagged), line_ends]
         done = end
-    masked = "".join([*pieces, plain[done:]])
-    return text if masked == plain else masked
+    return "".join([*pieces, text[done:]])
 
 
 def _placeholder(kind: str, secret: str, tagged: bool) -> str:
@@ -79,10 +91,16 @@ def _spans(
 
 
 def _guesses(text: str) -> Iterator[Span]:
+    """None from a placeholder, whose kind reads as a secret's name and whose tag looks random."""
+    if PLACEHOLDER_START in text:
+        text = PLACEHOLDER.sub(_blanked, text)
     for start, end, kind in finders.by_context(text):
-        # A tag looks random, and would make a secret of the ordinary text before it.
         if text.find(PLACEHOLDER_START, start, end) < 0:
             yield start, end, kind
+
+
+def _blanked(placeholder: Match[str]) -> str:
+    return PLACEHOLDER_START.ljust(len(placeholder[0]) - 1, "x") + "]"
 
 
 def _by_pattern(text: str, patterns: Sequence[str]) -> Iterator[Span]:
