@@ -11,7 +11,7 @@ from ccsetup.checks.routes import Route
 from ccsetup.claude.model import Say, ScriptedModel, Use
 from ccsetup.proof import planting
 from ccsetup.repo.target import MODULE, SCRIPTS
-from support import CLAUDE, EDIT, Folder, bash, noise, secret
+from support import CCSETUP, CLAUDE, EDIT, Folder, bash, noise, secret
 
 REGISTER = f"{MODULE}hooks/register.js"
 SERVER = f"{SCRIPTS}redacting/serve.py"
@@ -98,6 +98,35 @@ def test_with_both_levels_text_is_masked_once_by_the_patterns_of_both(trusted, u
     ]
 
 
+def test_the_users_module_serves_an_untrusted_project_that_has_one_too(repo):
+    repo.new("redact").new("redact", "--user").write("secret.txt", secret())
+    assert "[REDACTED:github-token" in repo.claude().run(KILLED).results[0]
+    assert set(open_routes(repo.run("doctor", "--json", status=None))) == {"prompt"}
+
+
+def test_a_subagents_rows_are_masked(trusted, user, requests):
+    task = {"description": "Look", "prompt": "Look.", "run_in_background": False}
+    trusted.claude().run(Use("Agent", task), KILLED, allow="Agent,Bash")
+    assert "and the rest" in "".join(requests)
+    assert secret() not in "".join(requests) + transcripts(user)
+
+
+def test_a_skipped_path_stays_readable(trusted):
+    line = f"api_token = {noise(30, seed=3)}"
+    paths = [trusted.write(name, f"{line}\n") for name in ("fixtures/one.ini", "two.ini")]
+    claude = trusted.tune({"redact": {"skip-paths": ["fixtures/"]}}).claude()
+    turn = claude.run(*(Use("Read", {"file_path": str(path)}) for path in paths))
+    assert [line in result for result in turn.results] == [True, False]
+
+
+def test_removing_it_during_a_session_withholds_nothing(trusted):
+    def uninstall(_):
+        trusted.spawn(*CCSETUP, "uninstall")
+        return bash("echo still here")
+
+    assert trusted.claude().run(uninstall).results == ["still here"]
+
+
 def test_it_finds_its_scripts_inside_a_plugin(repo, tmp_path):
     plugin = tmp_path / "plugin"
     shutil.move(repo.new("redact") / MODULE, plugin)
@@ -106,6 +135,14 @@ def test_it_finds_its_scripts_inside_a_plugin(repo, tmp_path):
     repo.write("secret.txt", secret())
     (result,) = repo.claude().run(KILLED, flags=["--plugin-dir", str(plugin)]).results
     assert "[REDACTED:github-token" in result
+
+
+def test_the_record_of_an_edit_to_a_large_file_keeps_no_secret(trusted, user):
+    path = str(trusted.write("large.txt", f"first\n{secret()}\n" + "🙂 and so on\n" * 120_000))
+    edit = Use("Edit", {"file_path": path, "old_string": "first", "new_string": "start"})
+    trusted.claude().run(Use("Read", {"file_path": path, "limit": 3}), edit)
+    assert trusted.read("large.txt").startswith(f"start\n{secret()}")
+    assert secret() not in transcripts(user)
 
 
 def test_an_edits_record_and_a_typed_skill_keep_no_secret(trusted, user, requests):

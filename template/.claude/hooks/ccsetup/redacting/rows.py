@@ -14,7 +14,8 @@ from runtime.levels import Levels, user_claude_dir
 from runtime.masking import PLACEHOLDER_START
 
 # Claude Code numbers the lines of a file that it quotes.
-_LINE_NUMBER = re.compile(r"(?: *\d+[\t→])?")
+_LINE_NUMBER = re.compile(r"(?: *\d{1,7}[\t→])?")
+_MAY_QUOTE_A_FILE = ("", "Read", "Edit")  # An attachment has no tool.
 
 
 class Request(NamedTuple):
@@ -32,7 +33,10 @@ def masked_texts(request: Request, claude_dir: str) -> list[str]:
     if not _is_set(levels, "module") or (request.typed and not _is_set(levels, "prompts")):
         return request.texts
     event.redaction = levels.redaction()
-    texts = [_past_line_numbers(text, event.mask) for text in request.texts]
+    if request.tool in _MAY_QUOTE_A_FILE:
+        texts = [_past_line_numbers(text, event.mask) for text in request.texts]
+    else:
+        texts = [event.mask(text) for text in request.texts]
     if texts != request.texts:
         _log(event, _placeholders(texts) - _placeholders(request.texts))
     return texts

@@ -178,6 +178,8 @@ async function pythons($) {
 
 // Asked only when Python gives no answer, so that the way out does not need it.
 async function isTurnedOff($) {
+  const wasRemoved = !(await $.fs.exists(`${$.plugin.root}/hooks/register.js`));
+  if (wasRemoved) return true;
   const disabled = (await $.env.get('CCSETUP_DISABLE')) ?? '';
   if (disabled.split(/[\s,]+/).includes('redact')) return true;
   const options = {};
