@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 from runtime import finders
-from runtime.masking import mask
 from support import noise, secret
 
 HEX = string.digits + "abcdef"
@@ -48,6 +47,7 @@ def hidden(text):
         "CREATE USER app IDENTIFIED BY '{}';",
         'smtp.login("app", "{}")',
         'source.setPassword("{}");',
+        '<password encrypted="no">{}</password>',
         "app:{}@tcp(db:3306)/shop",
         'var password string = "{}"',
     ],
@@ -85,14 +85,17 @@ def test_a_generated_value_near_a_secret_word(frame, alphabet):
 @pytest.mark.parametrize("frame", ["postgres://app:{}@db/shop", "run -e DB_PASSWORD={} app"])
 def test_an_odd_character_leaves_no_tail(frame, odd):
     password = f"k7{noise(8)}{odd}{noise(8, seed=1)}"
-    if (odd, frame[0]) != ("/", "r"):
-        assert hidden(frame.format(password)) == password
-    assert noise(8, seed=1) not in mask(frame.format(password))
+    assert hidden(frame.format(password)) == password
 
 
 def test_a_token_longer_than_its_format_leaves_no_tail():
     token = f"{secret()}_{noise(20, seed=1)}.{noise(20, seed=2)}"
     assert hidden(f"use {token}.") == token
+
+
+def test_a_symbol_in_a_value_near_a_secret_word_leaves_no_tail():
+    value = f"{noise(24)}!#{noise(12, seed=1)}"
+    assert hidden(f"Your new token is {value} now") == value
 
 
 @pytest.mark.parametrize("width", [64, 10_000])
@@ -165,6 +168,11 @@ def test_a_kubernetes_secret_in_json(indent, sort_keys):
         "socks5://<user>:<password>@proxy-host",
         "http://localhost:3000/@scope/package",
         "POSTGRES_PASSWORD=postgres",
+        "existingSecret: shop-db-v2",
+        "Authorization: Bearer test-key-123",
+        "https://user:key@host",
+        "const apiKey = s3UploaderApiKey(env);",
+        "  getToken,\n  updateOAuthAppById,",
         "docker run -p 8080:8080 app",
         "mysql -u root -P3306 shop",
         "Cookie: theme=solarized",

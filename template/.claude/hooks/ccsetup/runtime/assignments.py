@@ -7,6 +7,7 @@ from runtime.finding.looks import (
     PASSWORD_SYMBOLS,
     SAMPLE,
     has_digit,
+    is_made_up,
     is_name,
     is_stand_in,
     looks_random,
@@ -182,15 +183,22 @@ def _is_code(value: str, kind: str) -> bool:
 
 def _is_expression(name: str, value: str) -> bool:
     """A random value may hold a bracket, and so look like a call."""
-    return len(name) < 8 or "." in name or not (has_digit(value) and looks_random(name))
+    if len(name) < 8 or "." in name or is_name(name):
+        return True
+    return not (has_digit(value) and looks_random(name))
 
 
 def _is_token(value: str, is_literal: bool) -> bool:
-    if len(value) < 8 or " " in value:
+    if len(value) < 8 or " " in value or is_made_up(value):
         return False
     if len(value) < 16:
         return has_digit(value) and looks_random(value) and not value.isdigit()
-    return looks_random(value) or (is_literal and has_digit(value) and value.isalnum())
+    return looks_random(value) or _is_letters_and_digits(value, is_literal)
+
+
+def _is_letters_and_digits(value: str, is_literal: bool) -> bool:
+    may_be_variable = not is_literal and value != value.lower() and value != value.upper()
+    return has_digit(value) and value.isalnum() and not may_be_variable
 
 
 def _is_password(value: str, name: _Name, is_literal: bool) -> bool:

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     Span = tuple[int, int, str]  # A secret's start, end and kind.
 
-_TOKEN_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_+/-"
+_TOKEN_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_+/-!@#$%^&*"
 _OTHER_BYTES = bytes(range(256)).translate(None, _TOKEN_BYTES)
 _OTHERS_TO_SPACES = bytes.maketrans(_OTHER_BYTES, b" " * len(_OTHER_BYTES))
 _PLAIN_BYTES = b"abcdefghijklmnopqrstuvwxyz_/-"

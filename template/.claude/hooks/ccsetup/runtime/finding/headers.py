@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from runtime.fast import Regex
-from runtime.finding.looks import has_digit, is_generated, is_stand_in, looks_random
+from runtime.finding.looks import has_digit, is_generated, is_made_up, is_stand_in, looks_random
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def _authorizations(text: str, lower: str) -> Iterator[Span]:
 
 
 def _is_token(value: str, scheme: str, in_header: bool) -> bool:
-    if is_stand_in(value):
+    if is_stand_in(value) or is_made_up(value):
         return False
     if in_header:
         return has_digit(value) or looks_random(value)

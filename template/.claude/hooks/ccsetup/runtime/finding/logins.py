@@ -42,7 +42,7 @@ _CERTAIN = (
     ),
     (
         ":",
-        r"(?m)(?:^|[\t→+])[\w.*-]{1,200}:(?:[56]43\d|\*):"
+        r"(?m):(?:[56]43\d|\*):"
         r"[\w*-]{1,64}:(?!\d+:)[\w.@*-]{1,64}:(\S{4,200})\r?$",
     ),
 )
@@ -60,6 +60,7 @@ _LIKELY = (
     (" -", rf" -[a-z]{{0,9}}pass(?:word|wd|phrase)? {_WORD}"),
     ("identified ", rf"identified (?:with \S{{1,40}} )?by (?:password )?{_WORD}"),
     ("password", rf"password[ \t]{{1,9}}(?:{_QUOTED})"),
+    ("</", r">([^\s<>]{4,200})</[\w:]{0,30}pass(?:word|wd|phrase)>"),
     ("securestring", rf"convertto-securestring(?: -[a-z]{{1,20}}){{0,4}} {_WORD}"),
     (
         "(",

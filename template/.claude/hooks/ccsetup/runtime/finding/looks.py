@@ -14,22 +14,22 @@ _REFERENCE = Regex(
 )
 _INVITATION = Regex(
     r"(?i)your[_ -]|your(?:pass|api|secret|token|key)|(?:change|replace|fill)[_-]?(?:me|this|with)"
-    r"|my[_-]pass|placeholder|redacted|[_-]here\Z|x{4}|\*{3}|\.{3}|…"
+    r"|my[_-]pass|placeholder|redacted|[_-]here\Z|x{4}|[_-]xxx\Z|\*{3}|\.{3}|…"
     r"|(?<![a-z0-9])(?:example|dummy|fake|sample|todo)(?![a-z])"
-    r"|\A(?:(?:my|the|some|test|db|user)[_-]?)?(?:pass(?:word|wd)?|pwd|pw|secret|token)\Z"
+    r"|\A(?:(?:my|the|some|test|db|user)[_-]?)?(?:pass(?:word|wd)?|pwd|pw|secret|tok(?:en)?|key)\Z"
     r"|\A(?:null|none|true|false)\Z"
 )
 _FILLER = Regex(
-    r"[xX]{8}|EXAMPLE|[Ee]xample|REPLACE|PLACEHOLDER|[Pp]laceholder"
+    r"[xX]{8}|EXAMPLE|[Ee]xample|REPLACE|Your[A-Z][a-z]{2}|PLACEHOLDER|[Pp]laceholder"
     r"|(?i:your[_-]?(?:api|token|key|secret)|[_-]your[_-]|[_-]here\Z)"
 )
 _REPEATED = Regex(r"([A-Za-z0-9])\1{11}")
 _WORD = Regex(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])")
 _LETTER_DIGIT = Regex(r"[A-Za-z]\d|\d[A-Za-z]")
 _PIECE = Regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
-_SYLLABLES = Regex(r"(?i)(?:[b-df-hj-np-tv-z]{1,3}[aeiou]{1,2}){2,}[b-df-hj-np-tv-z]{0,2}")
-_CAMEL_CASE_END = Regex(r"(?:[A-Z][a-z]{0,2}[aeiouy][a-z]{1,12}){2}(?:[A-Z][a-z]?)?\d{0,4}\Z")
+_CAMEL_CASE_END = Regex(r"(?:[A-Z][a-z]{0,2}[aeiouy][a-z]{1,12}|Api){2}(?:[A-Z][a-z]?)?\d{0,4}\Z")
 _SNAKE_CASE_WORD = Regex(r"(?:\A|[_./-])(?:[a-z]{3,}|[A-Z]{4,})(?:[_./-]|\Z)")
+_NAME_CHARACTERS = Regex(r"[\w./:,-]{1,60}")
 _LONG_PIECE = Regex(r"[A-Za-z0-9]{12}")
 _HEX = Regex(r"[0-9a-f-]+|[0-9A-F-]+")
 _LONGEST_WORD = 19
@@ -84,11 +84,18 @@ def _is_not_words(sample: str) -> bool:
 
 def is_name(value: str) -> bool:
     """Whether `value` reads as an identifier, such as `Ed25519PrivateKey` or `rc2_key_st`."""
-    if len(value) < 60 and _CAMEL_CASE_END.search(value):
+    if not _NAME_CHARACTERS.fullmatch(value):
+        return False
+    if _CAMEL_CASE_END.search(value):
         return True
     return (
         bool(_SNAKE_CASE_WORD.search(value)) and not _LONG_PIECE.search(value) and not is_hex(value)
     )
+
+
+def is_made_up(value: str) -> bool:
+    """Whether `value` is words and numbers, such as `test-key-123`, and so no issued token."""
+    return is_name(value) and sum(1 for _ in _LETTER_DIGIT.finditer(value[:SAMPLE])) < 2
 
 
 def is_generated(value: str) -> bool:
@@ -96,20 +103,20 @@ def is_generated(value: str) -> bool:
     sample = value[:SAMPLE]
     if len(set(sample)) < 9 or is_filler(sample) or is_name(sample):
         return False
-    if len(set(sample) & set(PASSWORD_SYMBOLS)) > 3 and has_digit(sample):
-        return True
+    return _alternates(sample) or _has_many_symbols(sample) or _is_in_short_pieces(sample)
+
+
+def _has_many_symbols(sample: str) -> bool:
+    return len(set(sample) & set(PASSWORD_SYMBOLS)) > 3 and has_digit(sample)
+
+
+def _alternates(sample: str) -> bool:
+    """Whether letters and digits take turns more often than in a name."""
     changes = sum(1 for _ in _LETTER_DIGIT.finditer(sample))
     if is_hex(sample):
         return changes >= 2
-    if changes >= 2 + len(sample) // 16 and _has_no_long_words(sample):
-        return True
-    return _is_in_short_pieces(sample)
-
-
-def _has_no_long_words(sample: str) -> bool:
-    """Random text in one case has runs of letters, but seldom ones that can be spoken."""
-    spoken = sum(len(match[0]) for match in _SYLLABLES.finditer(sample))
-    return _is_not_words(sample) or (spoken < 0.3 * len(sample) and not mixes_case(sample))
+    in_one_piece = sample.isalnum() and not mixes_case(sample)
+    return changes >= 2 + len(sample) // 16 and (in_one_piece or _is_not_words(sample))
 
 
 def _is_in_short_pieces(sample: str) -> bool:

@@ -13,11 +13,15 @@ if TYPE_CHECKING:
 
 _REACH = 80
 _MOST_WORDS_BETWEEN = 3
-_BARE = Regex(r"(?a)(?:\\[nrt]|%[0-9A-F]{2})|(?P<value>[\w+/~-](?:[\w+/~-]|\.(?=\w)){15,}={0,2})")
+_BARE = Regex(
+    r"(?a)(?:\\[nrt]|%[0-9A-F]{2}|(?<![\w+/~-]))"
+    r"(?P<value>[\w+/~-](?:[\w+/~-]|\.(?=\w)){15,}={0,2})"
+)
 _QUOTED = Regex(
     r"""(?a)["'`](?![\w.-]{1,60}=[^="'])"""
     r"""(?P<value>[\w!#-&(-+./=?@^|~-]{16,})(?=\\?["'`])"""
 )
+_TAIL = Regex(r"(?a)(?:[!#$%*^|]*[\w+/=~-])*")
 _WORD = Regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _SECRET_WORD = Regex(
     r"[a-z]*(?:password|passwd|passphrase|secret|token|credential|apikey)s?"
@@ -33,7 +37,7 @@ _CONTINUES = Regex(r"""(?i)[\s\d→:+-]*(?:<?["']?(?:value|default|string)["']?\
 _OPENS = Regex(r"""(?i)(?:[:=(\[,>]|\b(?:name|key)["']?\s?[:=]\s?["']?[\w.-]+["']?|\{)\s*\Z""")
 _ASSIGNS = Regex(r"""(?:[:=>]\s*|\\?["'`])\Z""")
 _PATH_OR_NAME = Regex(
-    r"\A[/.~]|\.[a-z]{2,5}(?:\Z|/)|/[a-z]{4,}/"
+    r"\A[.~]|\A/[A-Za-z][a-z]{2}|\.[a-z]{2,5}(?:\Z|/)|/[a-z]{4,}/"
     r"|\Asha\d|\A0x.{40}\Z|\Av?\d+\.\d|\A\d{4}-\d\d-"
 )
 _PLAIN_NAME = Regex(r"[a-z_./-]+|[A-Z_./-]+")
@@ -77,9 +81,12 @@ _NAME_ENDS = frozenset(_PROVIDERS.split() + _WEAK_WORDS.split())
 
 def find(text: str) -> Iterator[Span]:
     for candidates in (_BARE, _QUOTED):
-        for match in candidates.finditer(text):
-            if match["value"] and _is_secret(text, match["value"], match.start("value")):
-                yield (*match.span("value"), "secret")
+        at = 0
+        while match := candidates.search(text, at):
+            start, at = match.span("value")
+            if _is_secret(text, match["value"], start):
+                at = (_TAIL.match(text, at) or match).end()
+                yield start, at, "secret"
     for match in _IN_URL_PATH.finditer(text):
         if is_generated(match[1]) and mixes_case(match[1]):
             yield (*match.span(1), "secret")
@@ -106,7 +113,8 @@ def _lead(text: str, start: int) -> str:
     """The text before a value that may name it."""
     above, _, line = text[max(0, start - 2 * _REACH) : start].rpartition("\n")
     previous = above.rpartition("\n")[2]
-    if _CONTINUES.fullmatch(line) and _OPENS.search(previous):
+    in_list_of_names = previous.endswith(",") and not line.endswith(("'", '"'))
+    if _CONTINUES.fullmatch(line) and _OPENS.search(previous) and not in_list_of_names:
         return previous[-_REACH:] + line
     return line[-_REACH:]
 
