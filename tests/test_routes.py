@@ -98,6 +98,13 @@ def test_output_is_withheld_when_a_pattern_runs_away(project, has_alarm):
     assert "withheld this output" in project.after_bash(f"{'x' * 80} {secret()}").stdout
 
 
+def test_a_decision_outlives_a_pattern_that_runs_away_on_its_reason(project):
+    project.tune({"redact": {"patterns": ["(x+x+)+y"]}})
+    own_hook(project, "from runtime import deny; return deny('x' * 80)", "pre_tool_use")
+    set_timeout(project, 3)
+    assert project.before_bash("ls").specific["permissionDecision"] == "deny"
+
+
 def test_a_built_in_hook_is_interrupted_with_no_alarm(project):
     project.append(f"{SCRIPTS}redact.py", "while True: pass\n")
     set_timeout(project, 1)
@@ -170,4 +177,7 @@ def test_the_user_level_defers_only_to_hooks_that_loaded(project, left_out_by):
     turn = project.claude().run(*steps, flags=flags)
     assert [MASKED in result for result in turn.results] == [True, True]
     assert secret() not in str(turn.requests)
-    assert [each["hook"] for each in project.log].count("redact") == 2  # Once for each command.
+    # Once for each command, and by a handler: the hooks module would hide its silence.
+    assert [each["event"] for each in project.log if each["hook"] == "redact"] == [
+        "PostToolUse"
+    ] * 2

@@ -9,7 +9,7 @@ import time
 
 from runtime import failures, fast
 from runtime.calling import answer_of, results_in
-from runtime.deadline import OutOfTime, out_of_time
+from runtime.failures import OutOfTime, out_of_time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ def call_in_fork(hook: str, install: Install, event: Event, seconds: float) -> l
     finally:
         os.close(reader)
     if answer["printed"]:
-        print(event.mask(answer["printed"]), end="", file=sys.stderr, flush=True)
+        print(failures.masked(answer["printed"], event), end="", file=sys.stderr, flush=True)
     if "failure" in answer:
         raise failures.Described(answer["failure"])
     return results_in(answer, event)

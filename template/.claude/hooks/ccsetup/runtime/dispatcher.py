@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+import time
 
 from runtime import failures, fast, output, state
 from runtime.calling import call_here
-from runtime.deadline import Deadline, out_of_time
+from runtime.failures import OutOfTime, out_of_time
 from runtime.levels import Levels
 from runtime.reply import Reply
 from runtime.results import Result, replace_response, tell_person
@@ -19,9 +20,26 @@ if TYPE_CHECKING:
     from runtime.event import Event
     from runtime.install import Install
 
+_MOST_RESERVED_SECONDS = 2.0  # For starting Python, and for writing the log and the reply.
+_MOST_RESERVED_SHARE = 0.3
+_HOOKS_SHARE = 0.8  # Of the time that is left, so that the hooks after it still get some.
 _REPLACEMENTS = ("replace_output", "replace_response")
 _DECISIONS = ("deny", "ask")
 _SIGNALS = ("watch_failed_commands", "work_saved")  # For the dispatcher alone.
+
+
+class Deadline:
+    """The time that a handler has. At Claude Code's timeout the whole reply is lost."""
+
+    def __init__(self, timeout: float) -> None:
+        reserved = min(_MOST_RESERVED_SECONDS, timeout * _MOST_RESERVED_SHARE)
+        self._end = time.monotonic() + timeout - reserved
+
+    def seconds_for_a_hook(self) -> float:
+        left = self._end - time.monotonic()
+        if left <= 0:
+            raise OutOfTime
+        return left * _HOOKS_SHARE
 
 
 class Dispatcher:
@@ -53,8 +71,8 @@ class Dispatcher:
         if event.failed_command and not wants_failed_commands:
             return
         try:
-            results = self._call(hook, install)
-            for result in self._masked_in_time(results, hook):
+            results = self._masked_in_time(self._call(hook, install), hook)
+            for result in results:
                 self._reply.add(result)
         except BaseException as error:
             self._fail(hook, error)

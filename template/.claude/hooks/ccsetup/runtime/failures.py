@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from runtime import state
+from runtime import fast, state
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,6 +13,18 @@ if TYPE_CHECKING:
     from runtime.event import Event
 
 _MESSAGE_CHARACTERS = 600
+_MASKING_SECONDS = 0.5
+
+
+class OutOfTime(BaseException):
+    """Not an Exception, so that a hook's own `except Exception` cannot swallow it."""
+
+    def __init__(self) -> None:
+        super().__init__("it took too long")
+
+
+def out_of_time(*_: object) -> None:
+    raise OutOfTime
 
 
 class Described(Exception):
@@ -47,10 +59,18 @@ def _place(error: BaseException) -> str:
 
 
 def safe(text: str, event: Event) -> str:
+    return masked(text, event)[:_MESSAGE_CHARACTERS]
+
+
+def masked(text: str, event: Event) -> str:
+    """For the dispatcher's own use between hooks: it neither raises nor hangs."""
+    fast.set_alarm(_MASKING_SECONDS, out_of_time)
     try:
-        return event.mask(text)[:_MESSAGE_CHARACTERS]
-    except Exception:
+        return event.mask(text)
+    except (Exception, OutOfTime):
         return "(details withheld, as redaction failed)"
+    finally:
+        fast.set_alarm(0, out_of_time)
 
 
 def log(event: Event, hook: str, outcome: str, fields: dict[str, Any]) -> None:
