@@ -21,6 +21,7 @@ HOSTILE_REPEATS = (
     *("machine a login ", "mysql ", "a:5432:", "kind: Secret\ndata:\n", "kind: Secret data: {"),
     *("/token/", "pat", "ab_", '"a1', " ", "A" * 64 + "\n", "Private-Lines: 1\n"),
 )
+EVERY_HINT = "\npassword bearer kind: Secret " + "aB3" * 8  # So that every finder runs.
 SMALL, LARGE = 50_000, 200_000
 # Run by the scanner's own interpreter. With no verification filter set, it uses no network.
 SCANNER = """
@@ -124,7 +125,7 @@ def print_changes(path: Path, text: str, masked: str) -> None:
 
 
 def seconds(repeat: str, size: int) -> float:
-    text = repeat * (size // len(repeat))
+    text = repeat * (size // len(repeat)) + EVERY_HINT
     start = time.process_time()
     mask(text)
     return time.process_time() - start

@@ -199,7 +199,7 @@ def test_the_standard_librarys_packages_are_left_alone(package):
 
 def test_text_with_no_hint_loads_no_finder():
     program = (
-        "import sys; from runtime import finders; text = 'def add(a, b): return a + b';"
+        "import sys; from runtime import finders; text = 'for key in a: f() # 3 passed http://a';"
         "print(*finders.by_format(text), *finders.by_context(text), *sys.modules)"
     )
     hooks = Path(finders.__file__).parent.parent

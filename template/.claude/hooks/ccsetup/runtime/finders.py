@@ -16,9 +16,9 @@ _OTHER_BYTES = bytes(range(256)).translate(None, _TOKEN_BYTES)
 _OTHERS_TO_SPACES = bytes.maketrans(_OTHER_BYTES, b" " * len(_OTHER_BYTES))
 _PLAIN_BYTES = b"abcdefghijklmnopqrstuvwxyz_/-"
 _LONG_WORD = 16
-_NAME_HINTS = ("pass", "pasw", "pssw", "pw", "secret", "token", "key", "credential", "auth")
+_NAME_HINTS = ("pasw", "pssw", "pw", "secret", "token", "credential", "auth")
 _HEADER_HINTS = ("bearer", "basic ", "authorization", "cookie", "\ttrue\t", "\tfalse\t")
-_LOGIN_HINTS = ("://", "password", "identified ", "login", "auth", "@tcp(", "securestring")
+_LOGIN_HINTS = ("passw", "passp", "identified ", "login", "auth", "@tcp(", "securestring")
 _FLAG_HINTS = (" -p", " -u", " -a", " -w", "--user", "--proxy-user", "pass ", "pass:")
 _PGPASS_HINTS = (":543", ":643", ":*:")
 
@@ -39,7 +39,7 @@ def by_format(text: str) -> Iterator[Span]:
 def by_context(text: str) -> Iterator[Span]:
     """Guesses, from the name or the syntax beside a value."""
     lower = text.encode("ascii", "replace").lower().decode()  # str.lower can change the length.
-    if _mentions(lower, _LOGIN_HINTS + _FLAG_HINTS + _PGPASS_HINTS):
+    if _may_hold_login(lower):
         from runtime.finding import logins
 
         yield from logins.find(text, lower)
@@ -47,7 +47,7 @@ def by_context(text: str) -> Iterator[Span]:
         from runtime.finding import headers
 
         yield from headers.find(text, lower)
-    if _mentions(lower, _NAME_HINTS):
+    if _may_name_secret(lower):
         from runtime import assignments
 
         yield from assignments.find(text, lower)
@@ -59,6 +59,17 @@ def by_context(text: str) -> Iterator[Span]:
         from runtime.finding import nearby
 
         yield from nearby.find(text)
+
+
+def _may_hold_login(lower: str) -> bool:
+    may_be_in_url = "://" in lower and "@" in lower
+    return may_be_in_url or _mentions(lower, _LOGIN_HINTS + _FLAG_HINTS + _PGPASS_HINTS)
+
+
+def _may_name_secret(lower: str) -> bool:
+    key_ends_a_longer_name = lower.count("key") > lower.count(" key")
+    pass_is_no_test_result = lower.count("pass") > lower.count("passed") + lower.count("passing")
+    return key_ends_a_longer_name or pass_is_no_test_result or _mentions(lower, _NAME_HINTS)
 
 
 def _mentions(text: str, hints: tuple[str, ...]) -> bool:
