@@ -85,8 +85,8 @@ async function masked($, value, map, about) {
     return text;
   });
   if (!texts.some(Boolean)) return value;
-  const place = { session: await $.session.id(), project: await $.session.root() };
-  const reply = await inTurn($, { ...about, ...place, texts });
+  const [session, project] = await Promise.all([$.session.id(), $.session.root()]);
+  const reply = await inTurn($, { ...about, session, project, texts });
   return reply.texts ? map(value, () => reply.texts.shift()) : value;
 }
 
