@@ -5,45 +5,21 @@ It never rewrites a file: Claude's next edit would no longer match what is on di
 
 from __future__ import annotations
 
-import os
-
 from format_check_tools import FORMATTERS, Choice, Formatter
 from runtime import Event, Result
-from runtime.repository import repository_root
+from runtime.tools.edited import locate
 
 
 def post_tool_use(event: Event) -> list[Result]:
-    file = os.path.realpath(os.path.join(event.cwd, event.file_path))
-    if not os.path.isfile(file):
+    file = locate(event.file_path, event)
+    if not file:
         return []
-    root = _root_above(file, event)
-    if not root:
-        return []
-    folders = _folders_up_to(root, file)
-    choices = _choose(os.path.relpath(file, root), folders, event)
+    choices = _choose(file.from_root, file.folders, event)
     if not choices:
         return []
     import format_check_run  # Slow to import, so only once there is a formatter to run.
 
-    return format_check_run.report(file, folders, choices, event)
-
-
-def _root_above(file: str, event: Event) -> str | None:
-    """The root of the worktree or project that holds the file, if one does."""
-    candidates = [repository_root(event.cwd), repository_root(event.project_dir), event.project_dir]
-    for candidate in filter(None, candidates):
-        root = os.path.realpath(candidate)
-        if file.startswith(os.path.join(root, "")):
-            return root
-    return None
-
-
-def _folders_up_to(root: str, file: str) -> list[str]:
-    """The file's own folder first, and `root` last."""
-    folders = [os.path.dirname(file)]
-    while folders[-1] != root:
-        folders.append(os.path.dirname(folders[-1]))
-    return folders
+    return format_check_run.report(file, choices, event)
 
 
 def _choose(path: str, folders: list[str], event: Event) -> list[Choice]:

@@ -10,23 +10,22 @@ import shutil
 from pathlib import Path
 
 from format_check_tools import FILE, RUST_EDITION, Choice, Formatter, read
-from runtime import Event, Result, add_context, tell_person
-from runtime.process import git, run
+from runtime import Event, Result, add_context
+from runtime.process import run
+from runtime.tools.edited import EditedFile
+from runtime.tools.installed import find_program, missing_notice
 
 _DETAIL_CHARACTERS = 1500
 _DIFF_HEADER_LINES = 2
-_OWN_COPIES = (".venv/bin", "venv/bin", ".venv/Scripts", "venv/Scripts", "node_modules/.bin")
 _DEFAULT_RUST_EDITION = "2015"
 _RUST_EDITION_SETTING = r"""(?m)^\s*edition\s*=\s*["'](\d{4})"""
 _BLACK_EXCLUDE_SETTING = r"""(?ms)^\s*(?:extend[-_])?exclude\s*=\s*('''|\"\"\"|'|")(.+?)\1"""
 
 
-def report(path: str, folders: list[str], choices: list[Choice], event: Event) -> list[Result]:
-    """`folders` go from the file's own up to the root."""
-    file = Path(path)
-    if git(str(file.parent), "check-ignore", "--", file.name):
+def report(file: EditedFile, choices: list[Choice], event: Event) -> list[Result]:
+    if file.is_ignored_by_git():
         return []
-    check = _Check(file, [Path(folder) for folder in folders], event)
+    check = _Check(file, event)
     for choice in choices:
         check.apply(choice.formatter, Path(choice.folder))
     if not check.findings:
@@ -39,11 +38,12 @@ def report(path: str, folders: list[str], choices: list[Choice], event: Event) -
 class _Check:
     """Collects what the formatters say of one file."""
 
-    def __init__(self, file: Path, folders: list[Path], event: Event) -> None:
-        self.file = file
-        self.folders = folders
+    def __init__(self, file: EditedFile, event: Event) -> None:
+        self.edited = file
+        self.file = Path(file.path)
+        self.folders = [Path(folder) for folder in file.folders]
         self.event = event
-        self.shown_path = file.relative_to(folders[-1])
+        self.shown_path = file.from_root
         self.findings: list[str] = []  # For Claude.
         self.notices: list[Result] = []  # For the person.
 
@@ -52,20 +52,15 @@ class _Check:
             return
         if formatter.name == "prettier":
             folder = _folder_of_prettierignore(self.folders) or folder
-        if not _find(formatter.check[0], self.folders):
+        if not find_program(formatter.check[0], self.edited):
             self.note_missing(formatter)
         elif finding := self.finding(formatter, folder):
             self.findings.append(finding)
 
     def note_missing(self, formatter: Formatter) -> None:
-        """Once in a session."""
-        key = f"missing {formatter.name}"
-        if self.event.session_store.get(key) is not None:
-            return
-        self.event.session_store.set(key, True)
-        missing = f"{formatter.name} is this repository's formatter, but it is not installed"
-        self.findings.append(f"{missing}, so {self.file.name} was not checked.")
-        self.notices.append(tell_person(f"ccsetup: {missing}. Install it to have edits checked."))
+        if notice := missing_notice(formatter.name, "formatter", self.edited, self.event):
+            self.findings.append(notice.for_claude)
+            self.notices.append(notice.for_person)
 
     def finding(self, formatter: Formatter, folder: Path) -> str | None:
         """Run the formatter in `folder`. None if the file is as it would write it."""
@@ -106,7 +101,7 @@ class _Check:
         """`words` with the program's path, and with their placeholders filled in."""
         program, *arguments = words
         edition = _rust_edition(self.folders) if RUST_EDITION in words else ""
-        command = [_find(program, self.folders) or program]
+        command = [find_program(program, self.edited) or program]
         for argument in arguments:
             command.append(argument.replace(RUST_EDITION, edition).replace(FILE, str(self.file)))
         return command
@@ -121,16 +116,6 @@ class _Check:
         if folder == Path(self.event.cwd).resolve():
             return command
         return f"(cd {shlex.quote(str(folder))} && {command})"
-
-
-def _find(program: str, folders: list[Path]) -> str | None:
-    """The repository's own copy before any other. Nothing is ever downloaded."""
-    if "/" in program:
-        root = folders[-1]
-        return shutil.which(str(root / program))
-    places = [str(folder / place) for folder in folders for place in _OWN_COPIES]
-    own_copy = shutil.which(program, path=os.pathsep.join(places))
-    return own_copy or shutil.which(program)
 
 
 def _changes(file: Path, formatted: str) -> str:

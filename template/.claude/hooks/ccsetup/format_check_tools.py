@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import os
+from runtime.tools.signs import ANY_CONTENT, has_sign, read
+from runtime.tools.wildcards import covers
 
-from runtime.fast import Regex
+__all__ = ["FILE", "FORMATTERS", "RUST_EDITION", "Choice", "Formatter", "read"]
 
 # What is filled in, in a formatter's commands.
 FILE = "{file}"
 RUST_EDITION = "{edition}"
 
-_ANY_CONTENT = ""
 _PRE_COMMIT = ".pre-commit-config.yaml"
 _PYTHON = "*.py *.pyi"
 _JS = "*.js *.jsx *.mjs *.cjs *.ts *.tsx *.mts *.cts *.json *.jsonc *.css *.graphql"
@@ -34,25 +34,10 @@ class Formatter:
         self.fault = ""
 
     def covers(self, path: str) -> bool:
-        """A pattern may match the file's name, or its path from the root."""
-        name = os.path.basename(path)
-        posix_path = path.replace(os.sep, "/")
-        for pattern in self.files:
-            with_no_folder = pattern.replace("**/", "")
-            for form in (pattern, with_no_folder):
-                if _matches(name, form) or _matches(posix_path, form):
-                    return True
-        return False
+        return covers(self.files, path)
 
     def is_configured_in(self, folder: str) -> bool:
-        if not os.access(folder, os.R_OK):
-            return False
-        names = os.listdir(folder)
-        for pattern, content in self.signs.items():
-            for name in names:
-                if _matches(name, pattern) and _contains(os.path.join(folder, name), content):
-                    return True
-        return False
+        return has_sign(folder, self.signs)
 
 
 class Choice:
@@ -61,31 +46,6 @@ class Choice:
     def __init__(self, formatter: Formatter, folder: str) -> None:
         self.formatter = formatter
         self.folder = folder
-
-
-def read(path: str | os.PathLike[str]) -> str:
-    if not os.path.isfile(path):
-        return ""
-    with open(path, "rb") as file:
-        return file.read().decode(errors="replace").removeprefix("\ufeff")
-
-
-def _contains(path: str, content: str) -> bool:
-    if content == _ANY_CONTENT:
-        return True
-    return Regex(f"(?m){content}").search(read(path)) is not None
-
-
-def _matches(name: str, pattern: str) -> bool:
-    """A shell wildcard. The usual ones need no `fnmatch`, which is slow to import."""
-    start, star, end = pattern.partition("*")
-    if "*" in end or "?" in pattern or "[" in pattern:
-        from fnmatch import fnmatchcase
-
-        return fnmatchcase(name, pattern)
-    if not star:
-        return name == pattern
-    return name.startswith(start) and name.removeprefix(start).endswith(end)
 
 
 def _known(
@@ -114,8 +74,8 @@ FORMATTERS = [
         check="ruff format --diff --force-exclude --no-cache {file}",
         fix="ruff format {file}",
         signs={
-            "ruff.toml": _ANY_CONTENT,
-            ".ruff.toml": _ANY_CONTENT,
+            "ruff.toml": ANY_CONTENT,
+            ".ruff.toml": ANY_CONTENT,
             "pyproject.toml": r"^\s*\[tool\.ruff[\].]",
             _PRE_COMMIT: r"id: *ruff-format\b",
         },
@@ -125,7 +85,7 @@ FORMATTERS = [
         files=_JS,
         check="biome format --no-errors-on-unmatched --colors=off {file}",
         fix="biome format --write {file}",
-        signs={"biome.json": _ANY_CONTENT, "biome.jsonc": _ANY_CONTENT},
+        signs={"biome.json": ANY_CONTENT, "biome.jsonc": ANY_CONTENT},
         fault="Formatter would have printed",
     ),
     _known(
@@ -133,8 +93,8 @@ FORMATTERS = [
         check="prettier --check {file}",
         fix="prettier --write {file}",
         signs={
-            ".prettierrc*": _ANY_CONTENT,
-            "prettier.config.*": _ANY_CONTENT,
+            ".prettierrc*": ANY_CONTENT,
+            "prettier.config.*": ANY_CONTENT,
             "package.json": r'"prettier"\s*:',
         },
         fault="Code style issues",
@@ -143,7 +103,7 @@ FORMATTERS = [
         files="*.go",
         check="gofmt {file}",
         fix="gofmt -w {file}",
-        signs={"go.mod": _ANY_CONTENT, "go.work": _ANY_CONTENT},
+        signs={"go.mod": ANY_CONTENT, "go.work": ANY_CONTENT},
     ),
     _known(
         files="*.rs",
@@ -151,9 +111,9 @@ FORMATTERS = [
         check="rustfmt --edition {edition}",
         fix="rustfmt --edition {edition} {file}",
         signs={
-            "Cargo.toml": _ANY_CONTENT,
-            "rustfmt.toml": _ANY_CONTENT,
-            ".rustfmt.toml": _ANY_CONTENT,
+            "Cargo.toml": ANY_CONTENT,
+            "rustfmt.toml": ANY_CONTENT,
+            ".rustfmt.toml": ANY_CONTENT,
         },
     ),
     _known(
@@ -171,13 +131,13 @@ FORMATTERS = [
         files="justfile Justfile .justfile",
         check="just --unstable --fmt --check --justfile {file}",
         fix="just --unstable --fmt --justfile {file}",
-        signs={"justfile": _ANY_CONTENT, "Justfile": _ANY_CONTENT, ".justfile": _ANY_CONTENT},
+        signs={"justfile": ANY_CONTENT, "Justfile": ANY_CONTENT, ".justfile": ANY_CONTENT},
         fault="differs from original",
     ),
     _known(
         files="*.sql",
         check="pg_format {file}",
         fix="pg_format --inplace {file}",
-        signs={".pg_format": _ANY_CONTENT},
+        signs={".pg_format": ANY_CONTENT},
     ),
 ]

@@ -1,0 +1,43 @@
+"""Looks for the signs that a repository has chosen a tool."""
+
+from __future__ import annotations
+
+import os
+
+from runtime.fast import Regex
+from runtime.tools.wildcards import matches
+
+ANY_CONTENT = ""
+
+
+def has_sign(folder: str, signs: dict[str, str]) -> bool:
+    """`signs` has wildcards for file names, each with a regular expression for the content."""
+    names = names_in(folder)
+    for pattern, content in signs.items():
+        for name in names:
+            if matches(name, pattern) and contains(os.path.join(folder, name), content):
+                return True
+    return False
+
+
+def names_in(folder: str) -> list[str]:
+    """Empty for a folder that is not there, or cannot be read."""
+    try:
+        return os.listdir(folder)
+    except OSError:
+        return []
+
+
+def contains(path: str, content: str) -> bool:
+    """In `content`, a regular expression, `^` and `$` match at each line."""
+    if content == ANY_CONTENT:
+        return True
+    return Regex(f"(?m){content}").search(read(path)) is not None
+
+
+def read(path: str | os.PathLike[str]) -> str:
+    """A configuration file's text, which is empty if there is no such file."""
+    if not os.path.isfile(path):
+        return ""
+    with open(path, "rb") as file:
+        return file.read().decode(errors="replace").removeprefix("\ufeff")
