@@ -10,6 +10,7 @@ from runtime.standard import Standard
 from runtime.tuning import Problem, Tuning
 
 OURS = "hooks/ccsetup/"
+DESCRIPTION_SUFFIX = ".hook.json"
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
@@ -21,7 +22,7 @@ class Install:
         installed = fast.read_json(os.path.join(self.folder, "installed.json"))
         self.chosen: list[str] = installed["hooks"]
         self.standard = Standard(installed["standard"])
-        # The scripts of the hooks that the repository and the organisation wrote, by name.
+        # The hooks that the repository and the organisation wrote. See `custom_hooks`.
         self.custom = custom_hooks(os.path.join(claude_dir, "hooks", "custom"))
         self.custom.update(custom_hooks(os.path.join(self.folder, "org")))
         misnamed = [self.custom.pop(name) for name in self.catalog.hooks if name in self.custom]
@@ -34,6 +35,9 @@ class Install:
         """All that are installed, on or off."""
         return [*self.chosen, *self.custom]
 
+    def is_command(self, hook: str) -> bool:
+        return self.custom.get(hook, "").endswith(DESCRIPTION_SUFFIX)
+
     def is_on(self, hook: str) -> bool:
         return hook in self.hooks and bool(self.tuning.values[hook]["enabled"])
 
@@ -45,15 +49,24 @@ class Install:
 
 
 def custom_hooks(folder: str) -> dict[str, str]:
-    """The hook scripts in `folder`, by name. A leading underscore marks a helper module."""
+    """The hooks in `folder`, by name: each a Python script, or the description of a command.
+
+    A leading underscore marks a helper. A description takes its name from a script, which it may
+    well be there to run.
+    """
     if not os.path.isdir(folder):
         return {}
-    scripts = {}
-    for file_name in sorted(os.listdir(folder)):
-        if file_name.endswith(".py") and not file_name.startswith(("_", ".")):
-            hook = file_name.removesuffix(".py").replace("_", "-")
-            scripts[hook] = os.path.join(folder, file_name)
-    return scripts
+    file_names = [name for name in sorted(os.listdir(folder)) if not name.startswith(("_", "."))]
+    hooks = {}
+    for suffix in (".py", DESCRIPTION_SUFFIX):
+        for file_name in file_names:
+            if file_name.endswith(suffix):
+                hooks[hook_name(file_name)] = os.path.join(folder, file_name)
+    return hooks
+
+
+def hook_name(file_name: str) -> str:
+    return file_name.removesuffix(".py").removesuffix(DESCRIPTION_SUFFIX).replace("_", "-")
 
 
 def function_name(event: str) -> str:
@@ -63,13 +76,23 @@ def function_name(event: str) -> str:
 
 
 def events_of(path: str, events: list[str]) -> list[str]:
-    """Those of `events` that the script at `path` defines a function for, without running it."""
+    """Those of `events` that the custom hook at `path` handles, without running it."""
+    if path.endswith(DESCRIPTION_SUFFIX):
+        return _described_events(path, events)
     try:
         with open(path, "rb") as file:
             source = b"\n" + file.read().removeprefix(_BYTE_ORDER_MARK)
     except OSError:
         return events  # Loading it fails too, and that is reported.
     return [event for event in events if f"\ndef {function_name(event)}(".encode() in source]
+
+
+def _described_events(path: str, events: list[str]) -> list[str]:
+    try:
+        described = fast.read_json(path)["event"]
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        return []  # The dispatcher reports it.
+    return [event for event in events if event == described]
 
 
 def is_wired(claude_dir: str, event: str, tool: str) -> bool:
