@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import os
-
 from runtime import Event, Result, add_context
+from runtime.whereabouts import applies_here, checkout_of, in_cloud
 
 _FAILURE_CHARACTERS = 4000
 _CLOUD_RISK = "In a cloud session, work that is not committed and pushed is lost."
@@ -15,25 +14,17 @@ def stop(event: Event) -> list[Result]:
     # Speaking restarts the turn, so it happens once; and a plan may change no file.
     if event.stop_hook_active or event.payload.get("permission_mode") == "plan":
         return []
-    reminds = _reminds_here(event.options["git"])
+    reminds = applies_here(event.options["git"])
     checks = bool(event.options["command"].strip())
     if not (reminds or checks) or _will_be_woken(event):
         return []
-    folder = _checkout(event)
+    folder = checkout_of(event)
     failure = reminder = None
     if checks:  # First, because it may write files.
         failure = _failed_check(event, folder)
     if reminds:
         reminder = _unsaved_work(event, folder)
     return [add_context(message) for message in (reminder, failure) if message]
-
-
-def _in_cloud() -> bool:
-    return os.environ.get("CLAUDE_CODE_REMOTE") == "true"
-
-
-def _reminds_here(where: str) -> bool:
-    return where == "always" or (where == "cloud" and _in_cloud())
 
 
 def _will_be_woken(event: Event) -> bool:
@@ -47,21 +38,6 @@ def _will_be_woken(event: Event) -> bool:
         return True
     # A monitor is started to wake Claude, but may stay on afterwards: each gets one wait.
     return _is_news(event, "stop-check tasks", [str(task.get("id")) for task in tasks])
-
-
-def _checkout(event: Event) -> str:
-    """The project's folder, or the same folder in the worktree that Claude has moved to."""
-    from runtime.process import git
-
-    def shared_folder(folder: str) -> str | None:
-        common = git(folder, "rev-parse", "--git-common-dir")
-        return common and os.path.realpath(os.path.join(folder, common))
-
-    top = git(event.cwd, "rev-parse", "--show-toplevel")
-    if top and shared_folder(event.cwd) == shared_folder(event.project_dir):
-        below_top = git(event.project_dir, "rev-parse", "--show-prefix") or ""
-        return os.path.join(top, below_top)
-    return event.project_dir
 
 
 def _is_news(event: Event, key: str, states: list[str]) -> bool:
@@ -79,7 +55,7 @@ def _unsaved_work(event: Event, folder: str) -> str | None:
     if not _is_news(event, f"stop-check unsaved {folder}", [fact.state for fact in facts]):
         return None
     message = f"[STOP-CHECK] The repository has {' and '.join(fact.text for fact in facts)}."
-    if _in_cloud():
+    if in_cloud():
         return f"{message} {_CLOUD_RISK}"
     return message
 
