@@ -2,7 +2,7 @@ import json
 import re
 
 from ccsetup.repo.target import TUNING
-from support import CCSETUP, GUARD
+from support import CCSETUP, GUARD, HOOK_CATALOG
 from terminal import CTRL_C, DOWN, ENTER, SPACE, Terminal
 
 
@@ -10,19 +10,32 @@ def wizard(repo, **env):
     return Terminal([*CCSETUP, "new", "--template", repo.template.root], repo.root, **env)
 
 
+def ticking(hook):
+    return [*[DOWN] * list(HOOK_CATALOG["hooks"]).index(hook), SPACE]
+
+
 def test_it_looks_asks_shows_and_writes(repo):
     repo.write("pyproject.toml", "[tool.ruff]\n[tool.pytest.ini_options]\n")
     terminal = wizard(repo).at("Carry the thread")
     assert "Formatters: ruff" in terminal.text
     assert "Drop the noise from command output" in terminal.text
-    terminal.at("Which hooks?", *[DOWN] * 7, SPACE, ENTER)
+    terminal.at("Which hooks?", *ticking("handoff"), ENTER)
     terminal.at("Run `pytest -q` before Claude ends a turn?", "y", ENTER)
     terminal.at("Write these?")
     assert "added   .claude/settings.json" in terminal.text
     assert not (repo / ".claude").exists()
     assert terminal.at("Write these?", ENTER).at("Next:").finish() == 0
-    assert len(repo.answers["hooks"]) == 8
+    assert {"format-check", "guard", "handoff"} <= set(repo.answers["hooks"])
     assert json.loads(repo.read(TUNING))["stop-check"] == {"command": "pytest -q"}
+
+
+def test_a_set_up_command_is_proposed_from_the_lock_files(repo):
+    repo.write("uv.lock", "")
+    repo.write("package-lock.json", "{}")
+    terminal = wizard(repo).at("Which hooks?", *ticking("session-start"), ENTER)
+    terminal.at("Run `uv sync && npm ci` when a cloud session starts?", ENTER)
+    assert terminal.at("Write these?", ENTER).finish() == 0
+    assert json.loads(repo.read(TUNING))["session-start"] == {"setup": "uv sync && npm ci"}
 
 
 def test_declining_writes_nothing_and_no_color_is_honoured(repo):

@@ -18,6 +18,7 @@ from runtime.catalog import Catalog
 from runtime.install import custom_hooks
 
 CHECK_OPTION = "stop-check.command"
+_SETUP_OPTION = "session-start.setup"
 _SHELLS = {"powershell": "PowerShell", "sh": "sh, which needs Git Bash on Windows"}
 
 
@@ -36,11 +37,13 @@ def choose(target: Target, version: Version, arguments: Namespace, asks: bool) -
     if asks:
         wizard.say(*_findings(target, version, detected))
     hooks = _hooks(arguments.hooks, version, detected, asks)
-    check = detected.check if _lacks_check(hooks, tuning, version) else None
+    check = detected.check if _is_open(CHECK_OPTION, hooks, tuning, version) else None
     if not asks:
         return Chosen(hooks, arguments.shell or _shell(asks), tuning, detected.unreadable, check)
     if check and wizard.confirm(f"Run `{check}` before Claude ends a turn?", False):
         tuning[CHECK_OPTION] = check
+    if _is_open(_SETUP_OPTION, hooks, tuning, version):
+        tuning |= _offer_setup(detected.setup)
     shell = arguments.shell or _shell(asks)
     return Chosen(hooks, shell, tuning, untold=[], unoffered_check=None)
 
@@ -77,9 +80,17 @@ def _hooks(names: str | None, version: Version, detected: Detected, asks: bool) 
     return hooks + required
 
 
-def _lacks_check(hooks: list[str], tuning: dict[str, Any], version: Version) -> bool:
-    is_settled = CHECK_OPTION in tuning or version.standard.locks(CHECK_OPTION)
-    return "stop-check" in hooks and not is_settled
+def _is_open(key: str, hooks: list[str], tuning: dict[str, Any], version: Version) -> bool:
+    """Whether this option is of a chosen hook, and still to be settled."""
+    hook, _, option = key.partition(".")
+    has_value = key in tuning or option in version.standard.options.get(hook, {})
+    return hook in hooks and not has_value and not version.standard.locks(key)
+
+
+def _offer_setup(command: str | None) -> dict[str, Any]:
+    if command and wizard.confirm(f"Run `{command}` when a cloud session starts?", True):
+        return {_SETUP_OPTION: command}
+    return {}
 
 
 def _required(version: Version) -> list[str]:
@@ -115,6 +126,8 @@ def _findings(target: Target, version: Version, detected: Detected) -> list[Bloc
         found.append(f"Formatters: {', '.join(detected.formatters)}")
     if detected.check:
         found.append(f"Tests: {detected.check}")
+    if detected.setup:
+        found.append(f"Dependencies: {detected.setup}")
     if target.path(SETTINGS).exists():
         found.append("Settings: settings.json is there, and will be merged")
     required = _required(version)

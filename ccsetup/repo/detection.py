@@ -10,6 +10,7 @@ from ccsetup.base import files, tomldoc
 from ccsetup.base.errors import UserError
 from ccsetup.base.jsondoc import Document
 from format_check_tools import FORMATTERS, read
+from starting.lock_files import INSTALLS
 
 _PACKAGE_MANAGERS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun run"}
 _PYTHON_RUNNERS = {"uv.lock": "uv run ", "poetry.lock": "poetry run ", ".venv/bin": ".venv/bin/"}
@@ -26,6 +27,7 @@ class Detected:
     formatters: list[str]
     check: str | None  # The command that runs the tests.
     unreadable: list[str]
+    setup: str | None = None  # The command that installs the dependencies.
 
 
 def detect(root: Path) -> Detected:
@@ -38,12 +40,17 @@ def detect(root: Path) -> Detected:
             unreadable.append(str(error))
         else:
             check = check or suggested
-    return Detected(_formatters(root), check, unreadable)
+    return Detected(_formatters(root), check, unreadable, _setup(root))
 
 
 def _formatters(root: Path) -> list[str]:
     folders = [str(folder) for folder in (root, *_workspaces(root))]
     return [each.name for each in FORMATTERS if any(map(each.is_configured_in, folders))]
+
+
+def _setup(root: Path) -> str | None:
+    commands = [command for name, command in INSTALLS.items() if (root / name).is_file()]
+    return " && ".join(dict.fromkeys(commands)) or None
 
 
 def _workspaces(root: Path) -> Iterator[Path]:

@@ -1,0 +1,89 @@
+"""Runs the set-up command, once for each checkout and state of its lock files."""
+
+from __future__ import annotations
+
+import glob
+import hashlib
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from runtime import Event, Result, add_context, tell_person
+from runtime.process import git, run
+from runtime.repository import repository_root
+from runtime.shorten import shorten
+from starting.lock_files import INSTALLS, OTHER_PATTERNS
+
+_FAILURE_CHARACTERS = 2000
+_LOCK_PATTERNS = (*INSTALLS, *OTHER_PATTERNS)
+
+
+def set_up(event: Event, folder: str) -> list[Result]:
+    command = event.options["setup"]
+    key = f"session-start {os.path.realpath(folder)}"
+    with _alone_in(folder):
+        if event.project_store.get(key) == _state(command, folder):
+            return []
+        done = run(command, folder, event.options["timeout"])
+        # Taken again, because the command may write a lock file. A failed one is tried again.
+        event.project_store.set(key, _state(command, folder) if done.status == 0 else None)
+    shown = event.mask(command)
+    if done.status == 0:
+        event.log(f"ran {shown}")
+        return []
+    outcome = f"exited with {done.status}"
+    if done.status is None:
+        outcome = f"was stopped after {event.options['timeout']} s"
+    failure = f"set-up command, `{shown}`, {outcome}, so dependencies may be missing"
+    event.log(f"{shown} {outcome}")
+    details = shorten(event.mask(done.stdout), _FAILURE_CHARACTERS)
+    return [
+        add_context(f"[SESSION-START] This repository's {failure}:\n{details}"),
+        tell_person(f"ccsetup: the {failure}. The next session tries it again."),
+    ]
+
+
+@contextmanager
+def _alone_in(folder: str) -> Iterator[None]:
+    """Two sessions that start together must not both install. Windows cannot lock a folder."""
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        with suppress(OSError):  # Some network file systems have no locks.
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _state(command: str, folder: str) -> str:
+    digest = hashlib.sha256(ascii((command, _cloned_at(folder))).encode())
+    for path in _lock_files(folder):
+        with suppress(OSError), open(path, "rb") as file:
+            digest.update(os.fsencode(os.path.relpath(path, folder)) + b"\0" + file.read())
+    return digest.hexdigest()
+
+
+def _cloned_at(folder: str) -> int:
+    """Tells a new clone or worktree from an earlier one in the same place."""
+    git_link = os.path.join(repository_root(folder) or folder, ".git")
+    for written_once in (git_link, os.path.join(git_link, "description")):
+        if os.path.isfile(written_once):
+            return os.stat(written_once).st_mtime_ns
+    return 0
+
+
+def _lock_files(folder: str) -> list[str]:
+    """Those at the top, and the tracked ones below it."""
+    paths = set()
+    for pattern in _LOCK_PATTERNS:
+        paths.update(glob.glob(os.path.join(glob.escape(folder), pattern)))
+    at_any_depth = [f":(glob)*/**/{pattern}" for pattern in _LOCK_PATTERNS]
+    tracked = git(folder, "ls-files", "-z", "--", *at_any_depth) or ""
+    paths.update(os.path.join(folder, name) for name in tracked.split("\0") if name)
+    return sorted(filter(os.path.isfile, paths))
