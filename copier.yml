@@ -72,13 +72,19 @@ present:
     {{ {"answers": (root ~ "/" ~ _copier_conf.answers_file) | fileglob != [],
         "settings": (root ~ "/.claude/settings.json") | fileglob != []} | to_json }}
 
-# The next three are never asked. ccsetup sets them, and the answers file carries them along.
+# The next four are never asked. ccsetup sets them, and the answers file carries them along.
 
-# Events that the repository's own hooks need wired.
+# Events that the repository's own Python hooks need wired.
 custom_events:
   type: json
   when: false
   default: "{{ (_external_data.previous.get('custom_events', []) if present.answers else []) | to_json }}"
+
+# For each event of its command hooks, what they match and how long the longest may run.
+command_events:
+  type: json
+  when: false
+  default: "{{ (_external_data.previous.get('command_events', {}) if present.answers else {}) | to_json }}"
 
 # For a user-level install, the absolute path of the Claude Code configuration folder.
 user_dir:
@@ -105,7 +111,7 @@ wiring:
   default: >-
     {%- from "jinja/wiring.jinja" import wiring -%}
     {{ wiring(catalog[0], standard_file[0] if standard_file else {}, installed_hooks,
-              custom_events, shell, user_dir) }}
+              custom_events, command_events, shell, user_dir) }}
 
 # With the same wiring as last time, settings.json is neither parsed nor written.
 rewire:

@@ -65,6 +65,7 @@ def test_new_lines_follow_the_files_indentation(tmp_path):
 def random_settings(chance):
     stale = {**OURS, "command": "python .claude/hooks/ccsetup/old.py"}
     kinds = [USERS_HANDLER, {"type": "http", "url": "x"}, OURS, {**OURS, "timeout": 99}, stale]
+    kinds += [{**OURS, "timeout": 5}, {"type": "command", "command": OURS["command"]}]
 
     def group():
         matcher = chance.choice([{}, {"matcher": "Bash"}, {"matcher": "Edit"}])
@@ -82,7 +83,9 @@ def test_jinja_and_python_merge_alike(tmp_path):
     for seed in range(300):
         chance = random.Random(seed)
         before = random_settings(chance)
-        wiring = Wiring(WIRING.groups, chance.choice([[], ["a", "b"]]))
+        wiring = Wiring(
+            WIRING.groups, chance.choice([[], ["a", "b"]]), chance.choice([[], ["Stop"]])
+        )
         path.write_text(json.dumps(before, indent=2))
         wired(path, wiring)
         after = json.loads(path.read_bytes())

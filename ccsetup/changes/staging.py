@@ -6,12 +6,15 @@ from typing import Any
 
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.reconcile import reconcile
-from ccsetup.repo import answers
+from ccsetup.repo import answers, command_events
 from ccsetup.repo.answers import Answers
 from ccsetup.repo.settings import Settings, Wiring
 from ccsetup.repo.target import MODULE, SCRIPTS, SETTINGS, Target
 from ccsetup.templates.render import Rendering, render
 from ccsetup.templates.source import Source, Version
+from runtime.commands.definition import Definition
+
+_COMMAND_HOOKS = f"{SCRIPTS}runtime/commands/definition.py"
 
 
 @dataclass(frozen=True)
@@ -37,18 +40,36 @@ class Installed:
     def version(self) -> Version:
         return self.pristine.version
 
-    def wanted(self, version: Version | None = None, **changes: Any) -> Rendering:
-        return wanted(self.target, version or self.version, {**self.answers.choices, **changes})
+    @property
+    def runs_commands(self) -> bool:
+        """Whether this version knows command hooks."""
+        return _COMMAND_HOOKS in self.pristine.files
+
+    def wanted(
+        self, version: Version | None = None, extra: Iterable[Definition] = (), **changes: Any
+    ) -> Rendering:
+        choices = {**self.answers.choices, **changes}
+        return wanted(self.target, version or self.version, choices, extra=extra)
 
 
 def wanted(
-    target: Target, version: Version, choices: dict[str, Any], events: Iterable[str] | None = None
+    target: Target,
+    version: Version,
+    choices: dict[str, Any],
+    events: Iterable[str] = (),
+    extra: Iterable[Definition] = (),
+    hooks_from: Target | None = None,
 ) -> Rendering:
-    """The render for these choices, wired for `events` or else for the target's own hooks."""
+    """The render for these choices, wired for the target's own hooks or those of `hooks_from`.
+
+    `events` and `extra` stand for the Python hooks and command hooks that are not on disk yet.
+    """
+    owner = hooks_from or target
     known = version.catalog.events
-    needed = set(target.custom_events(known) if events is None else events)
+    needed = {*owner.custom_events(known), *events}
     derived = {
         "custom_events": [event for event in known if event in needed],
+        "command_events": command_events.needs([*owner.command_hooks(), *extra]),
         "user_dir": target.root.as_posix() if target.is_user else "",
     }
     return render(version, choices | derived)

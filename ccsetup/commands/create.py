@@ -32,8 +32,7 @@ def run(target: Target, arguments: Namespace) -> Outcome:
         raise UserError(f"A hook cannot handle {event}{hint}. It can handle {', '.join(events)}.")
     starter = _starter_files(target, name, event)
 
-    needed = [*target.custom_events(events), event]
-    rendering = staging.wanted(target, version, installed.answers.choices, needed)
+    rendering = staging.wanted(target, version, installed.answers.choices, events=[event])
     plan = staging.stage(target, installed, rendering)
     for path, data in starter.items():
         plan.put(path, data)

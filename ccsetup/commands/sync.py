@@ -112,8 +112,8 @@ def _differences(here: dict[str, str], user: Target) -> Differences:
 
 
 def _record_version(plan: Plan, installed: Installed, user: Target) -> None:
-    events = installed.target.custom_events(installed.version.catalog.events)
-    rendering = staging.wanted(user, installed.version, installed.answers.choices, events)
+    choices = installed.answers.choices
+    rendering = staging.wanted(user, installed.version, choices, hooks_from=installed.target)
     recorded = user.answers() if user.is_set_up else None
     staging.record(plan, user, recorded, rendering, rewire=True)
 

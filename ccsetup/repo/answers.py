@@ -10,7 +10,12 @@ from ccsetup.base import files
 from ccsetup.base.errors import UserError
 
 _KINDS = {"_src_path": str, "_commit": str, "hooks": list, "shell": str}
-_OPTIONAL_KINDS = {"custom_events": list, "user_dir": str, "settings_had": dict}
+_OPTIONAL_KINDS = {
+    "custom_events": list,
+    "command_events": dict,
+    "user_dir": str,
+    "settings_had": dict,
+}
 _NOT_CHOICES = ("_src_path", "_commit", "wiring_id", "settings_had")
 _ADVICE = "Correct it, or bring it back with git."
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)

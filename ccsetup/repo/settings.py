@@ -22,6 +22,11 @@ _EMPTY = re.compile(r"\ufeff?\s*(null|\[\s*]|\{\s*})?\s*")
 class Wiring:
     groups: dict[str, dict[str, Any]] = field(default_factory=dict)  # One for each event.
     deny: list[str] = field(default_factory=list)
+    # The events of command hooks. There a shorter timeout would cut one off, so it is raised.
+    timed: list[str] = field(default_factory=list)
+
+    def timeout(self, event: str) -> int:
+        return int(self.groups[event]["hooks"][0]["timeout"])
 
 
 class Handler(NamedTuple):
@@ -78,6 +83,8 @@ class Settings:
         stale = {handler.event for handler in surplus}
         faults = [f"{event} has a changed or surplus handler" for event in sorted(stale)]
         faults += [f"{event} is not wired" for event in wiring.groups if event not in kept | stale]
+        for handler in self._too_short(wiring):
+            faults.append(f"{handler.event} has a timeout too short for its command hooks")
         if self._document.get("disableAllHooks"):
             faults.append("disableAllHooks is set")
         return faults
@@ -104,6 +111,8 @@ class Settings:
         return self._document.data if self._is_link else None
 
     def _rewire(self, wiring: Wiring) -> None:
+        for handler in self._too_short(wiring):
+            self._document.put((*handler.place, "timeout"), wiring.timeout(handler.event))
         kept, surplus = self._sorted(wiring)
         for handler in reversed(surplus):
             self._remove(handler, wiring)
@@ -115,6 +124,10 @@ class Settings:
                 self._fill(("hooks", event), {**group, "hooks": listed})
         for rule in self.lacking(wiring):
             self._fill(_DENY, rule)
+
+    def _too_short(self, wiring: Wiring) -> list[Handler]:
+        ours = [handler for handler in handlers(self._document.get()) if handler.is_ours]
+        return [handler for handler in ours if _is_too_short(handler, wiring)]
 
     def _sorted(self, wiring: Wiring) -> tuple[set[str], list[Handler]]:
         """The events whose handler is right, and our other handlers."""
@@ -171,6 +184,13 @@ def _is_right(handler: Handler, wiring: Wiring) -> bool:
     if not _is_current(handler, wiring):
         return False
     return bool(handler.matcher == wiring.groups[handler.event].get("matcher", ""))
+
+
+def _is_too_short(handler: Handler, wiring: Wiring) -> bool:
+    if handler.event not in wiring.timed or not _is_current(handler, wiring):
+        return False
+    timeout = handler.fields.get("timeout")
+    return not isinstance(timeout, int | float) or timeout < wiring.timeout(handler.event)
 
 
 def _is_current(handler: Handler, wiring: Wiring) -> bool:

@@ -7,7 +7,8 @@ from pathlib import Path
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
 from ccsetup.repo import answers
-from runtime.install import Install, custom_hooks, events_of
+from runtime.commands.definition import Definition, definitions
+from runtime.install import DESCRIPTION_SUFFIX, Install, custom_hooks, events_of
 from runtime.levels import user_claude_dir
 
 ANSWERS = ".copier-answers.yml"
@@ -86,10 +87,15 @@ class Target:
             raise UserError(f"The installed hooks are broken ({error}). Run {fix}.") from None
 
     def custom_events(self, events: list[str]) -> list[str]:
-        """Those of `events` that the repository's own hooks handle."""
-        scripts = custom_hooks(str(self.path(CUSTOM))).values()
+        """Those of `events` that the repository's own Python hooks handle."""
+        paths = custom_hooks(str(self.path(CUSTOM))).values()
+        scripts = [path for path in paths if not path.endswith(DESCRIPTION_SUFFIX)]
         handled = {event for script in scripts for event in events_of(script, events)}
         return [event for event in events if event in handled]
+
+    def command_hooks(self) -> list[Definition]:
+        """The repository's own, but for those with a bad description."""
+        return list(definitions(str(self.path(CUSTOM))).values())
 
 
 def _is_ours(path: Path) -> bool:

@@ -52,6 +52,8 @@ def _render(version: Version, choices_json: str) -> Rendering:
     settings = json.loads(made.pop(SETTINGS).data)
     groups = {event: listed[0] for event, listed in settings.get("hooks", {}).items()}
     wiring = Wiring(groups, settings.get("permissions", {}).get("deny", []))
+    usual = version.catalog.timeouts
+    wiring.timed.extend(event for event in groups if wiring.timeout(event) > usual.get(event, 0))
     answers = made.pop(ANSWERS).data.decode()
     if choices.get("user_dir"):
         made = {name: file for name, file in made.items() if name.startswith(".claude/")}

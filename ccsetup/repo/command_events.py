@@ -1,0 +1,58 @@
+"""What command hooks need of our handler on each event: what starts it, and how long it may run."""
+
+import math
+import re
+from collections.abc import Iterable
+from typing import TypedDict
+
+from ccsetup.claude import host
+from runtime.commands.definition import Definition
+from runtime.commands.matching import names_of
+
+# Its matcher is also the list of the files that Claude Code watches.
+_WATCHING_EVENT = "FileChanged"
+_ANYTHING = ".*"
+_WHOLE_NAMES = re.compile(r"\^(?:\((?:\?:)?([\w|-]+)\)|([\w-]+))\$")
+_NAMES_AND_PREFIXES = re.compile(r"[\w-]+(\.\*)?(\|[\w-]+(\.\*)?)*")
+
+
+class Need(TypedDict):
+    """As the answers file and standard.json hold it, for jinja/wiring.jinja."""
+
+    matches: list[str]  # The alternatives of a matcher. An empty list stands for all.
+    timeout: int  # Of the longest hook, in seconds.
+
+
+def needs(definitions: Iterable[Definition]) -> dict[str, Need]:
+    by_event: dict[str, list[Definition]] = {}
+    for definition in definitions:
+        by_event.setdefault(definition.event, []).append(definition)
+    return {event: _need(event, by_event[event]) for event in host.EVENTS if event in by_event}
+
+
+def _need(event: str, definitions: list[Definition]) -> Need:
+    matchers = [definition.matcher for definition in definitions]
+    longest = max(definition.timeout for definition in definitions)
+    return Need(matches=sorted(_alternatives(event, matchers)), timeout=math.ceil(longest))
+
+
+def _alternatives(event: str, matchers: list[str]) -> set[str]:
+    if event == _WATCHING_EVENT:
+        return {name for matcher in matchers for name in _file_names(matcher)}
+    tools = [_tools(matcher) for matcher in matchers]
+    if event in host.TOOL_EVENTS and all(tools):
+        return {tool for listed in tools for tool in listed}
+    return set()
+
+
+def _file_names(matcher: str) -> list[str]:
+    return [_ANYTHING] if matcher in ("", "*") else matcher.split("|")
+
+
+def _tools(matcher: str) -> list[str]:
+    """Empty for a matcher that cannot be joined with others. The dispatcher then chooses alone."""
+    if anchored := _WHOLE_NAMES.fullmatch(matcher):
+        matcher = anchored[1] or anchored[2]
+    if names := host.listed_names(matcher):
+        return names + [tool for tool in host.TOOLS if set(names_of(tool)) & set(names)]
+    return matcher.split("|") if _NAMES_AND_PREFIXES.fullmatch(matcher) else []
