@@ -305,3 +305,12 @@ def test_a_fleet_branch_keeps_an_edit_to_it(repo, template):
     updated = repo.git("show", f"hooks:{REGISTER}")
     assert updated.startswith("// A fix.")
     assert updated.endswith("// Mine.")
+
+
+def test_the_env_file_where_claude_has_moved_to_is_known(trusted, requests):
+    value = noise(24)
+    trusted.write(".gitignore", ".env\n")
+    trusted.write("deep/down/below/.env", f"SHOP_TOKEN={value}\n")
+    killed = bash("cut -d= -f2 .env; echo and the rest; kill -KILL $$")
+    assert "and the rest" in trusted.claude().run(bash("cd deep/down/below"), killed).results[1]
+    assert value not in "".join(requests)

@@ -25,6 +25,7 @@ class Request(NamedTuple):
     project: str
     tool: str = ""  # For a tool's result, the call that it answers.
     input: object = None
+    cwd: str = ""  # Claude may have moved, as to a worktree with .env files of its own.
 
 
 def masked_texts(request: Request, claude_dir: str) -> list[str]:
@@ -52,7 +53,7 @@ def _event(request: Request) -> Event:
     payload = {
         "hook_event_name": "session.append",
         "session_id": request.session,
-        "cwd": request.project,
+        "cwd": request.cwd or request.project,
         "tool_name": request.tool,
         "tool_input": request.input,
     }

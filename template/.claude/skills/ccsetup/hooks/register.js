@@ -85,8 +85,9 @@ async function masked($, value, map, about) {
     return text;
   });
   if (!texts.some(Boolean)) return value;
-  const [session, project] = await Promise.all([$.session.id(), $.session.root()]);
-  const reply = await inTurn($, { ...about, session, project, texts });
+  const place = [$.session.id(), $.session.root(), $.session.cwd()];
+  const [session, project, cwd] = await Promise.all(place);
+  const reply = await inTurn($, { ...about, session, project, cwd, texts });
   return reply.texts ? map(value, () => reply.texts.shift()) : value;
 }
 
