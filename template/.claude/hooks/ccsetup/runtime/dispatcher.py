@@ -82,6 +82,8 @@ class Dispatcher:
     def _options(self, hook: Hook, install: Install | None) -> dict[str, Any]:
         if install is None or hook.name == "redact":
             return self._event.redaction
+        if hook.name == "protect" and hook.name not in install.custom:
+            return self._levels.protection()
         return install.tuning.values[hook.name]
 
     def _call(self, hook: Hook, install: Install | None) -> list[Result]:

@@ -65,6 +65,13 @@ class Levels:
             "failed-commands": first["failed-commands"] or second["failed-commands"],
         }
 
+    def protection(self) -> dict[str, Any]:
+        """The `protect` options of both levels together."""
+        from runtime.protected_lists import added_up
+
+        installs = [each for each in (self.running, self._other) if each and each.is_on("protect")]
+        return added_up(installs)
+
     def _hooks_beside_project(self, project: Install) -> Hooks:
         event = self._event
         if self._will_reply(project):

@@ -1,0 +1,102 @@
+"""Keeps Claude's edits off `protect.paths`, and its commits and pushes off `protect.branches`.
+
+It prevents accidents; it is no sandbox. It never answers "allow".
+"""
+
+from __future__ import annotations
+
+from runtime import Event, Result, deny
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from runtime.programs import Program
+
+_EDITORS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
+_WRITERS = {
+    *("rm", "unlink", "shred", "truncate", "tee", "sponge", "touch", "dd", "find"),
+    *("sed", "gsed", "perl", "cp", "mv", "install", "ln", "rsync"),
+}
+_GIT_WRITES = {"rm", "mv"}
+_GIT_CHANGES_A_BRANCH = {"commit", "merge", "cherry-pick", "revert", "am", "pull", "push"}
+_POWERSHELL = ("pwsh", "powershell")
+_CMDLET_NOUNS = ("-content", "-item", "out-file")
+
+
+def pre_tool_use(event: Event) -> Result | None:
+    if event.is_replay or not (event.options["paths"] or event.options["branches"]):
+        return None
+    reason = _for_edit(event) if event.tool_name in _EDITORS else _for_command(event)
+    if not reason:
+        return None
+    event.log(reason, stopped=1)
+    return deny(reason)
+
+
+def pre_skill_shell_command(event: Event) -> Result | None:
+    return pre_tool_use(event)
+
+
+def _for_edit(event: Event) -> str | None:
+    path = event.file_path or str(event.tool_input.get("notebook_path") or "")
+    if not path or not event.options["paths"]:
+        return None
+    from protecting.files import ProtectedFiles
+
+    found = ProtectedFiles(event, _lists(event, "paths")).written(event.cwd, path)
+    return found.reason if found else None
+
+
+def _for_command(event: Event) -> str | None:
+    from runtime.programs import programs_of
+
+    started = [program for program in programs_of(event) if not program.is_remote]
+    return _for_paths(event, started) or _for_branches(event, started)
+
+
+def _for_paths(event: Event, started: list[Program]) -> str | None:
+    if not event.options["paths"]:
+        return None
+    if event.tool_name == "PowerShell" or any(map(_is_powershell, started)):
+        from protecting.powershell import with_equivalents
+
+        started = with_equivalents(event, started)
+    if not any(map(_may_write, started)):
+        return None
+    from protecting.writes import changes_of
+
+    changes = changes_of(started)
+    if not changes:
+        return None
+    from protecting.reach import refusal
+
+    return refusal(event, _lists(event, "paths"), changes)
+
+
+def _for_branches(event: Event, started: list[Program]) -> str | None:
+    if not event.options["branches"]:
+        return None
+    gits = [program for program in started if program.name == "git"]
+    if all(_GIT_CHANGES_A_BRANCH.isdisjoint(program.arguments) for program in gits):
+        return None
+    from protecting.branches import refusal
+
+    return refusal(event, _lists(event, "branches"), gits)
+
+
+def _is_powershell(program: Program) -> bool:
+    """Or one of its commands, which a host may run under the name of Bash."""
+    return program.name.lower() in _POWERSHELL or program.name.endswith(_CMDLET_NOUNS)
+
+
+def _may_write(program: Program) -> bool:
+    if any(path != "/dev/null" for path in program.writes):
+        return True
+    if program.name == "git":
+        return not _GIT_WRITES.isdisjoint(program.arguments)
+    return program.name in _WRITERS
+
+
+def _lists(event: Event, option: str) -> list[list[str]]:
+    """Each level's own list, where the dispatcher has told them apart."""
+    lists: list[list[str]] = event.options.get(f"{option}-by-level", [event.options[option]])
+    return lists

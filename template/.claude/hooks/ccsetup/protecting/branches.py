@@ -1,0 +1,115 @@
+"""Goes through a line's git commands in order, for a commit on or a push to a protected branch."""
+
+from __future__ import annotations
+
+import os
+from fnmatch import fnmatchcase
+
+from protecting.head import Head
+from protecting.project import Project
+from protecting.pushes import pushed_branches
+from runtime.arguments import Arguments
+from runtime.expansion import UNKNOWN
+from runtime.repository import repository_root
+from runtime.stakes.checkout import Checkout, Clock
+from runtime.stakes.git_command import GitCommand
+from runtime.stakes.stake import CannotTell
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from runtime import Event
+    from runtime.programs import Program
+
+_VALUED = "-m --message -F --file -X --strategy-option --strategy --author --date --depth"
+_ENDS = ("--abort", "--quit", "--help", "-h")
+# For each command that commits, the flags with which it does not.
+_COMMITS_UNLESS = {
+    "commit": ("--dry-run",),
+    "merge": ("--squash",),
+    "pull": ("--squash", "--dry-run", "--ff-only"),
+    "cherry-pick": ("-n", "--no-commit"),
+    "revert": ("-n", "--no-commit"),
+    "am": ("--show-current-patch",),
+}
+_ADVICE = "Start a branch with `git switch -c NAME`, which keeps your changes, and commit there."
+_PULL_ADVICE = "Use `git pull --ff-only`, or start a branch with `git switch -c NAME`."
+_PUSH_ADVICE = "Push another branch, as in `git push -u origin HEAD:NAME`, and open a pull request."
+
+
+def refusal(event: Event, lists: list[list[str]], programs: list[Program]) -> str | None:
+    project = Project(event.project_dir)
+    clock = Clock()
+    heads: dict[str, Head] = {}
+    for git in map(GitCommand, programs):
+        root = _root_of(git)
+        if not root or not project.has_checkout(root):
+            continue
+        head = heads.setdefault(root, Head(Checkout(root, root, clock)))
+        try:
+            if reason := _reason(git, head, lists):
+                return reason
+            head.follow(git)
+        except CannotTell:
+            continue  # What cannot be followed passes, and the other commands still count.
+    return None
+
+
+def _root_of(git: GitCommand) -> str | None:
+    folder = git.folder
+    if git_dir := git.options.flags.get("--git-dir"):
+        folder = os.path.join(folder, git_dir)
+    if UNKNOWN in folder or not os.path.exists(folder):
+        return None
+    return repository_root(os.path.realpath(folder))
+
+
+def _reason(git: GitCommand, head: Head, lists: list[list[str]]) -> str | None:
+    if git.name == "push" and not git.only_shows:
+        for branch in pushed_branches(git, head):
+            if protection := _protection(branch, lists):
+                return f"{protection}, and this would push to it. {_PUSH_ADVICE}"
+    elif git.name in _COMMITS_UNLESS:
+        protection = _protection(head.branch, lists)
+        if protection and _commits(git, head):
+            advice = _PULL_ADVICE if git.name == "pull" else _ADVICE
+            return f"{protection}, and `git {git.name}` would commit on it. {advice}"
+    return None
+
+
+def _protection(branch: str, lists: list[list[str]]) -> str | None:
+    """In each level's list, the last pattern that matches decides."""
+    if not branch or UNKNOWN in branch:
+        return None
+    for patterns in lists:
+        matching = [each for each in patterns if fnmatchcase(branch, each.removeprefix("!"))]
+        if matching and not matching[-1].startswith("!"):
+            return f"The branch {branch} is protected by `{matching[-1]}` in protect.branches"
+    return None
+
+
+def _commits(git: GitCommand, head: Head) -> bool:
+    arguments = Arguments(git.words, _VALUED)
+    if not arguments.flags.keys().isdisjoint((*_ENDS, *_COMMITS_UNLESS[git.name])):
+        return False
+    if git.name not in ("merge", "pull") or {"--no-ff", "--continue"} & arguments.flags.keys():
+        return True
+    if git.name == "pull":
+        return not _pulls_own_branch(arguments, head)
+    return not _merges_own_branch(arguments, head)
+
+
+def _pulls_own_branch(arguments: Arguments, head: Head) -> bool:
+    """Whether it only catches up with the remote, and so makes no merge commit."""
+    if any(name not in (head.branch, "HEAD") for name in arguments.operands[1:]):
+        return False
+    rebases = arguments.value("-r", "--rebase")
+    if rebases is None:
+        rebases = head.setting("pull.rebase") or "false"
+    return rebases != "false" or head.setting("pull.ff") == "only" or not head.is_ahead()
+
+
+def _merges_own_branch(arguments: Arguments, head: Head) -> bool:
+    own = ["@{u}", "@{upstream}", *(f"{remote}/{head.branch}" for remote in head.remotes())]
+    if any(name not in own for name in arguments.operands):
+        return False
+    return "--ff-only" in arguments.flags or not head.is_ahead()

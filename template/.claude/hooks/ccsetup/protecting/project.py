@@ -1,0 +1,25 @@
+"""Tells the project's checkouts from other repositories, without starting git."""
+
+from __future__ import annotations
+
+from runtime.repository import repository_root
+from runtime.stakes.places import Places, is_within
+
+
+class Project:
+    def __init__(self, project_dir: str) -> None:
+        self._places = Places(project_dir)
+        self.root = self._places.project
+
+    def has_checkout(self, root: str) -> bool:
+        """Whether `root` is the project's own or one of its worktrees. A submodule is neither."""
+        if root == self.root:
+            return True
+        return self._places.in_project(root) and Places(root).in_project(self.root)
+
+    def root_for(self, path: str) -> str | None:
+        """The folder from which patterns are matched against `path`."""
+        nearest = repository_root(path)
+        if nearest and self.has_checkout(nearest):
+            return nearest
+        return self.root if is_within(path, self.root) else None
