@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ccsetup.base.errors import UserError
-from ccsetup.repo import tuning_file
+from ccsetup.repo import detection, tuning_file
 from ccsetup.repo.detection import Detected, detect
 from ccsetup.repo.target import CUSTOM, SETTINGS, Target
 from ccsetup.templates.source import Version
@@ -44,6 +44,8 @@ def choose(target: Target, version: Version, arguments: Namespace, asks: bool) -
         tuning[CHECK_OPTION] = check
     if _is_open(_SETUP_OPTION, hooks, tuning, version):
         tuning |= _offer_setup(detected.setup)
+    if "protect" in hooks and not target.is_user:
+        tuning.update(_protection(target.root, tuning, version))
     shell = arguments.shell or _shell(asks)
     return Chosen(hooks, shell, tuning, untold=[], unoffered_check=None)
 
@@ -90,6 +92,25 @@ def _is_open(key: str, hooks: list[str], tuning: dict[str, Any], version: Versio
 def _offer_setup(command: str | None) -> dict[str, Any]:
     if command and wizard.confirm(f"Run `{command}` when a cloud session starts?", True):
         return {_SETUP_OPTION: command}
+    return {}
+
+
+def _protection(root: Path, tuning: dict[str, Any], version: Version) -> dict[str, list[str]]:
+    """The values for the protect hook that the person agrees to."""
+
+    def is_open(key: str) -> bool:
+        return key not in tuning and not version.standard.locks(key)
+
+    proposed = {}
+    named = []
+    if is_open("protect.paths") and (lock_files := detection.lock_files(root)):
+        proposed["protect.paths"] = lock_files
+        named.append(", ".join(lock_files))
+    if is_open("protect.branches") and (branch := detection.default_branch(root)):
+        proposed["protect.branches"] = [branch]
+        named.append(f"the branch {branch}")
+    if proposed and wizard.confirm(f"Protect {' and '.join(named)}?", True):
+        return proposed
     return {}
 
 

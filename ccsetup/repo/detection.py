@@ -1,4 +1,4 @@
-"""Looks at a repository, to give the wizard fitting defaults. It runs nothing."""
+"""Looks at a repository, to give the wizard fitting defaults. It runs none of its code."""
 
 import re
 from collections.abc import Iterator
@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ccsetup.base import files, tomldoc
+from ccsetup.base import files, git, tomldoc
 from ccsetup.base.errors import UserError
 from ccsetup.base.jsondoc import Document
 from format_check_tools import FORMATTERS, read
+from protecting.lock_files import LOCK_FILES
 from starting.lock_files import INSTALLS
 
+_REMOTE = "refs/remotes/origin/"
+_USUAL_DEFAULT_BRANCHES = ("main", "master", "trunk")
 _PACKAGE_MANAGERS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun run"}
 _PYTHON_RUNNERS = {"uv.lock": "uv run ", "poetry.lock": "poetry run ", ".venv/bin": ".venv/bin/"}
 _TASK_RUNNERS = {"Makefile": "make test", "justfile": "just test", "Justfile": "just test"}
@@ -41,6 +44,22 @@ def detect(root: Path) -> Detected:
         else:
             check = check or suggested
     return Detected(_formatters(root), check, unreadable, _setup(root))
+
+
+def lock_files(root: Path) -> list[str]:
+    folders = [root, *_workspaces(root)]
+    return [name for name in LOCK_FILES if any((folder / name).is_file() for folder in folders)]
+
+
+def default_branch(root: Path) -> str | None:
+    """The remote's, or else the one with a usual name."""
+    if remotes := git.ask(root, "symbolic-ref", "--quiet", _REMOTE + "HEAD"):
+        return remotes.removeprefix(_REMOTE)
+    current = git.ask(root, "branch", "--show-current")
+    for name in _USUAL_DEFAULT_BRANCHES:
+        if name == current or git.commit_of(root, f"refs/heads/{name}"):
+            return name
+    return None
 
 
 def _formatters(root: Path) -> list[str]:
