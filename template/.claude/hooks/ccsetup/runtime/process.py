@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+import _thread
 import os
-import signal
-import subprocess
-import tempfile
-import threading
+import sys
 import time
 
 from runtime.bounded import read_text
+from runtime.forked import Forked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from subprocess import Popen
     from typing import IO
 
 _GIT_SECONDS = 15
 _STEP_SECONDS = 0.1
+_DYING_SECONDS = 2
+_SIGKILL = 9
+_PRIVATE_FILE = 0o600
 _UNATTENDED = {"NO_COLOR": "1", "RUSTUP_AUTO_INSTALL": "0"}
 
 
@@ -49,48 +52,86 @@ def run_on(
     read: Callable[[IO[bytes]], str] = read_text,
 ) -> Finished:
     """As `run`, with an open file as standard input."""
-    in_shell = isinstance(command, str)
     # Files, since a pipe stays open for as long as any process that the command left behind.
-    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
-        process = subprocess.Popen(
-            command,
-            shell=in_shell,
-            cwd=cwd,
-            stdin=source,
-            stdout=out,
-            stderr=out if in_shell else err,
-            env=env,
-            start_new_session=True,
-        )
-        status = _wait(process, seconds)
+    with _scratch_file() as out, _scratch_file() as err:
+        streams = [source, out, out if isinstance(command, str) else err]
+        status = _wait(_start(command, cwd, env, streams), seconds)
         return Finished(status, read(out), read_text(err))
 
 
-def _wait(process: subprocess.Popen[bytes], seconds: float) -> int | None:
+def _scratch_file() -> IO[bytes]:
+    """A file with no name. Where the system makes one, `tempfile` need not be imported."""
+    try:
+        folder = os.environ.get("TMPDIR") or "/tmp"
+        return open(os.open(folder, os.O_TMPFILE | os.O_RDWR, _PRIVATE_FILE), "r+b")
+    except (AttributeError, OSError):
+        import tempfile
+
+        return tempfile.TemporaryFile()
+
+
+def _start(
+    command: list[str] | str, cwd: str | None, env: dict[str, str], streams: list[IO[bytes]]
+) -> Forked | Popen[bytes]:
+    if hasattr(os, "fork") and "threading" not in sys.modules:
+        words = ["/bin/sh", "-c", command] if isinstance(command, str) else command
+        return Forked(words, cwd, env, streams)
+    import subprocess
+
+    stdin, stdout, stderr = streams
+    return subprocess.Popen(
+        command,
+        shell=isinstance(command, str),
+        cwd=cwd,
+        stdin=stdin,
+        stdout=stdout,
+        stderr=stderr,
+        env=env,
+        start_new_session=True,
+    )
+
+
+def _wait(process: Forked | Popen[bytes], seconds: float) -> int | None:
     """Its exit status, or None if it had to be killed."""
-    # In a thread, since `wait` with a timeout polls, and wakes up late.
-    waiter = threading.Thread(target=process.wait, daemon=True)
-    waiter.start()
+    running = _thread.allocate_lock()
+    running.acquire()
+    # In a thread, since a wait with a timeout polls, and wakes up late.
+    _thread.start_new_thread(_release_at_end, (process, running))
     try:
         end = time.monotonic() + seconds
         # In steps, since on Windows the handler's deadline cannot interrupt a wait.
-        while waiter.is_alive() and (left := end - time.monotonic()) > 0:
-            waiter.join(min(left, _STEP_SECONDS))
+        while process.returncode is None and (left := end - time.monotonic()) > 0:
+            running.acquire(timeout=min(left, _STEP_SECONDS))
     finally:
         status = process.returncode
         if status is None:
-            _kill(process)
+            _kill(process.pid)
+            running.acquire(timeout=_DYING_SECONDS)
     return status
 
 
-def _kill(process: subprocess.Popen[bytes]) -> None:
-    if os.name == "nt":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+def _release_at_end(process: Forked | Popen[bytes], running: _thread.LockType) -> None:
     try:
-        os.killpg(process.pid, signal.SIGKILL)
-    except (AttributeError, ProcessLookupError):  # On Windows, or if it has just ended.
-        process.kill()
-    process.wait()
+        process.wait()
+    finally:
+        running.release()
+
+
+def _kill(pid: int) -> None:
+    """With all that it started."""
+    try:
+        if os.name == "nt":
+            _kill_on_windows(pid)
+        else:
+            os.killpg(pid, _SIGKILL)
+    except (ProcessLookupError, PermissionError):
+        pass  # It has just ended.
+
+
+def _kill_on_windows(pid: int) -> None:
+    import subprocess
+
+    subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True)
 
 
 def git(folder: str, *arguments: str) -> str | None:

@@ -33,7 +33,8 @@ def find_program(program: str, file: EditedFile) -> str | None:
 
 def find_on_path(program: str) -> str | None:
     """As `shutil.which`, which is slow to import."""
-    return _first_program([os.path.join(folder, program) for folder in os.get_exec_path()])
+    folders = os.environ.get("PATH", os.defpath).split(os.pathsep)
+    return _first_program([os.path.join(folder, program) for folder in folders])
 
 
 def _first_program(paths: list[str]) -> str | None:
