@@ -6,11 +6,14 @@ import shutil
 import pytest
 
 from ccsetup.claude.model import Use
-from support import needs
+from format_check_tools import FORMATTERS as KNOWN
+from format_check_tools import choose
+from runtime.tools.edited import EditedFile
+from support import Folder, needs
 
 # The configuration, the file, its unformatted text, and text that does not parse.
 FORMATTERS = {
-    "ruff": ({"ruff.toml": ""}, "a.py", "x=1\n", "def (\n"),
+    "ruff": ({"ruff.toml": "[format]\n"}, "a.py", "x=1\n", "def (\n"),
     "black": ({"pyproject.toml": "[tool.black]\n"}, "a.py", "x=1\n", "def (\n"),
     "prettier": ({".prettierrc": "{}"}, "a.ts", "let x=1\n", "let (\n"),
     "biome": ({"biome.json": "{}"}, "a.ts", "let x=1\n", "let (\n"),
@@ -21,7 +24,7 @@ FORMATTERS = {
     "pg_format": ({".pg_format": ""}, "a.sql", "select a,b from c;\n", None),
 }
 IGNORING = {
-    "ruff": {"ruff.toml": 'exclude = ["gen"]\n'},
+    "ruff": {"ruff.toml": 'exclude = ["gen"]\n[format]\n'},
     "black": {"pyproject.toml": "[tool.black]\nextend-exclude = '/gen/'\n"},
     "prettier": {".prettierignore": "gen\n"},
     "biome": {"biome.json": '{"files": {"includes": ["**", "!gen"]}}'},
@@ -81,7 +84,7 @@ def test_only_formatters_that_the_repository_chose(project, tmp_path):
 
 
 def test_the_repositorys_own_copy_comes_first_and_a_missing_one_is_told_once(project):
-    project.write("ruff.toml", "")
+    project.write("ruff.toml", "[format]\n")
     env = {"PATH": str(project / "bin")}
     (project / "bin").mkdir()
     (project / "bin/sh").symlink_to("/bin/sh")
@@ -99,7 +102,9 @@ def test_entries_of_ones_own_share_one_message(project):
     compare = {"name": "spaces", "check": ["git", "stripspace"], "compare": True}
     slow = {"name": "slow", "check": ["sleep", "600"]}
     entries = [{"files": ["*.py"], "fix": ["tidy", "{file}"], **each} for each in (compare, slow)]
-    project.tune({"format-check": {"custom": entries, "timeout": 1}}).write("ruff.toml", "")
+    project.tune({"format-check": {"custom": entries, "timeout": 1}}).write(
+        "ruff.toml", "[format]\n"
+    )
     said = edited(project, "a.py", "x=1  \n").context
     assert said.count("[FORMAT-CHECK]") == 1
     for text in ("as ruff would", "as spaces would", "-x=1  \n+x=1", "slow did not finish"):
@@ -107,7 +112,7 @@ def test_entries_of_ones_own_share_one_message(project):
 
 
 def test_claude_gets_the_finding_and_its_next_edit_still_matches(project):
-    project.write("ruff.toml", "")
+    project.write("ruff.toml", "[format]\n")
     path = str(project / "a.py")
     turn = project.claude().run(
         Use("Write", {"file_path": path, "content": "x=1\n"}),
@@ -115,3 +120,176 @@ def test_claude_gets_the_finding_and_its_next_edit_still_matches(project):
     )
     assert turn.seen.count(f"This fixes it: ruff format {path}") == 1
     assert project.read("a.py") == "x = 1\n"
+
+
+def pre_commit(*hooks, top=""):
+    return top + "repos:\n- repo: local\n  hooks:\n" + "".join(f"  - {{{h}}}\n" for h in hooks)
+
+
+def chosen(tmp_path, files, name):
+    """The formatter for `name`, and its hook's options, as one line."""
+    folder = Folder(tmp_path / "chosen")
+    for path, text in {**files, name: ""}.items():
+        folder.write(path, text)
+    file = EditedFile(str(folder / name), str(folder.root))
+    choices = choose(file, {"formatters": [], "custom": []})
+    return "".join(" ".join([c.formatter.name, *(c.hook_arguments or [])]) for c in choices)
+
+
+HOOKS = ".pre-commit-config.yaml"
+LINT_ONLY = {"pyproject.toml": "[tool.ruff]\nline-length = 99\n[tool.ruff.lint]\nselect = ['E']\n"}
+ACTION = "- uses: astral-sh/ruff-action@v3\n  with:\n    args: '{}'\n"
+OFF = {"formatter": {"enabled": False}}
+ON = {"formatter": {"enabled": True}}
+PRETTIER = {".prettierrc": "{}"}
+# The repository's files, the edited one, and what is chosen.
+CHOICES = [
+    (LINT_ONLY, "a.py", ""),
+    ({"ruff.toml": 'format = "github"\n'}, "a.py", ""),
+    ({"ruff.toml": "format.quote-style = 'single'\n"}, "a.py", "ruff"),
+    ({"pyproject.toml": "\ufeff[tool.ruff.format]\r\n"}, "a.py", "ruff"),
+    ({"pyproject.toml": "[tool.ruff]\nfix = true\nformat = {preview = true}\n"}, "a.py", "ruff"),
+    ({"pyproject.toml": "[tool.ruff]\n[tool.other]\nformat.x = 1\n"}, "a.py", ""),
+    ({**LINT_ONLY, "Makefile": "a:\n\t$(RUFF) format .\n"}, "a.py", "ruff"),
+    ({**LINT_ONLY, "Makefile": "# ruff format\na:\n\truff check --format x\n"}, "a.py", ""),
+    ({**LINT_ONLY, "noxfile.py": "run('ruff', 'format')"}, "a.py", "ruff"),
+    ({"b/ruff.toml": "", "scripts/lint": "uvx ruff@0.9 format --check"}, "b/a.py", "ruff"),
+    ({".github/workflows/a.yml": ACTION.format("format --check")}, "a.py", "ruff"),
+    ({".github/workflows/a.yml": ACTION.format("check")}, "a.py", ""),
+    ({"pyproject.toml": "[tool.black]\n", "b/ruff.toml": "[lint]\n"}, "b/a.py", "black"),
+    ({"pyproject.toml": "[tool.black]\n", HOOKS: pre_commit("id: ruff-format")}, "a.py", "ruff"),
+    ({**LINT_ONLY, HOOKS: pre_commit("id: ruff") + "  # - id: black\n"}, "a.py", ""),
+    ({HOOKS: pre_commit("id: black, args: [-q, -l79, ., --check, -S]")}, "a.py", "black -l79 -S"),
+    ({HOOKS: pre_commit("id: x, entry: uv run black -l 9")}, "a.py", "black -l 9"),
+    ({HOOKS: pre_commit("id: black, files: ^b/", "id: ruff-format")}, "a.py", "ruff"),
+    ({HOOKS: pre_commit("id: black, files: ^b/", "id: black, args: [-S]")}, "a.py", "black -S"),
+    ({"ruff.toml": "[format]", HOOKS: pre_commit("id: ruff-format, exclude: ^a")}, "a.py", ""),
+    ({HOOKS: pre_commit("id: black", top="exclude: ^b/\n")}, "b/a.py", ""),
+    ({HOOKS: pre_commit("id: prettier, types_or: [yaml, ts]")}, "a.md", ""),
+    ({HOOKS: pre_commit("id: prettier, types_or: [yaml, ts]")}, "a.yml", "prettier"),
+    ({"biome.json": OFF}, "a.ts", ""),
+    ({"biome.json": "{", **PRETTIER}, "a.ts", "biome"),
+    ({"biome.jsonc": '{/* a */ "formatter": {"enabled": false,}}', **PRETTIER}, "a.ts", "prettier"),
+    ({"biome.json": {"css": OFF}, **PRETTIER}, "a.css", "prettier"),
+    ({"biome.json": {"css": OFF}, **PRETTIER}, "a.ts", "biome"),
+    ({"biome.json": {**OFF, "javascript": ON}}, "a.ts", "biome"),
+    ({"biome.json": {"extends": ["./base.json"]}, "base.json": OFF}, "a.ts", ""),
+    ({"biome.json": OFF, "b/biome.json": {"extends": "//"}}, "b/a.ts", ""),
+    ({"biome.json": {**OFF, "overrides": [{"includes": ["b/**"], **ON}]}}, "b/a.ts", "biome"),
+    ({"biome.json": {"overrides": [{"includes": ["**/*.{js,ts}"], **OFF}]}}, "b/a.ts", ""),
+    ({"biome.json": {"formatter": {"includes": ["**", "!b"]}}, **PRETTIER}, "b/a.ts", "prettier"),
+]
+
+
+@pytest.mark.parametrize(("files", "name", "expected"), CHOICES)
+def test_the_choice_is_the_repositorys(tmp_path, files, name, expected):
+    assert chosen(tmp_path, files, name) == expected
+
+
+def test_linters_are_not_detected_as_formatters(tmp_path):
+    for path, text in {**LINT_ONLY, "biome.json": OFF}.items():
+        Folder(tmp_path).write(path, text)
+    assert not any(formatter.is_configured_in(str(tmp_path)) for formatter in KNOWN)
+
+
+# A hook, and text that is formatted only with its arguments.
+HOOKED = {
+    "ruff": ("id: ruff-format, args: [--config, \"format.quote-style='single'\"]", "x = 'a'\n"),
+    "black": ("id: black, args: [-S, --quiet]", "x = 'a'\n"),
+    "prettier": ("id: prettier, args: [--write, --no-semi]", "let x = 1\n"),
+    "biome": ("id: biome-check, args: [--write, --semicolons=as-needed]", "let x = 1\n"),
+    "shfmt": ("id: shfmt, args: [-w, -i, '2']", "if a; then\n  b\nfi\n"),
+    "rustfmt": ("id: rustfmt, args: [--, --config, tab_spaces=2]", "fn a() {\n  b();\n}\n"),
+}
+
+
+@each_of(HOOKED)
+def test_a_pre_commit_hooks_arguments_hold_for_the_check_and_the_fix(project, name):
+    hook, formatted = HOOKED[name]
+    file = FORMATTERS[name][1]
+    project.write(HOOKS, pre_commit(hook))
+    assert edited(project, file, formatted).out == ""
+    spaced = formatted.replace(" ", "   ")
+    said = edited(project, file, spaced).context
+    assert project.read(file) == spaced
+    project.spawn("sh", "-c", re.search("This fixes it: (.+)", said)[1])
+    assert project.read(file) == formatted
+
+
+@needs("rustfmt")
+def test_line_ends_are_judged_as_rustfmt_judges_them(project):
+    texts = ["fn a() {}\r\n", "fn a() {}\n", "\ufefffn a() {}\r\nfn b() {}\n", "fn a(){}\r\n"]
+    for setting in ("", 'newline_style = "Unix"', 'newline_style = "Windows"'):
+        project.write("rustfmt.toml", setting)
+        for text in texts if not setting else texts[:2]:
+            is_faulted = bool(edited(project, "a.rs", text).out)
+            status = project.spawn("rustfmt", "--check", "a.rs", status=None).status
+            assert is_faulted == bool(status), (setting, text)
+
+
+@needs("gofmt")
+def test_line_ends_that_gofmt_refuses_are_named(project):
+    project.write("go.mod", "module a\n")
+    assert edited(project, "a.go", "package a\r\n").context.endswith("should end in LF.")
+    assert project.spawn("gofmt", "-l", "a.go").out == "a.go\n"
+
+
+BROKEN = {
+    "ruff": {"ruff.toml": "[format]\nquote-style = 1\n"},
+    "black": {"pyproject.toml": "[tool.black]\nexclude = '('\n"},
+    "prettier": {".prettierrc": '{"a":'},
+    "biome": {"biome.json": '{"a":'},
+    "rustfmt": {"rustfmt.toml": 'max_width = "a"\n'},
+}
+
+
+@each_of(BROKEN)
+def test_a_broken_configuration_is_named_once(project, name):
+    _, file, unformatted, _ = FORMATTERS[name]
+    for path, text in BROKEN[name].items():
+        project.write(path, text)
+    first = edited(project, file, unformatted)
+    assert f"{name} cannot run: its configuration" in first.context
+    assert "syntax error" not in first.context
+    assert "configuration" in first.json["systemMessage"]
+    assert edited(project, f"other/b{file}", unformatted).out == ""
+
+
+@pytest.fixture
+def fixing(project):
+    project.write("ruff.toml", "[format]\n")
+    return project.tune({"format-check": {"fix": "stop"}})
+
+
+def test_by_default_no_file_changes_when_the_turn_ends(project):
+    project.write("ruff.toml", "[format]\n")
+    edited(project, "a.py", "x=1\n")
+    assert project.fire("Stop").out == ""
+    assert project.read("a.py") == "x=1\n"
+
+
+def test_exactly_the_files_edited_in_the_turn_are_formatted(fixing):
+    fixing.write(".gitignore", "ignored.py\n")
+    fixing.write("untouched.py", "x=1\n")
+    for name in ("a.py", "gone.py", "ignored.py"):
+        assert edited(fixing, name, "x=1\n").out == ""
+    assert edited(fixing, "broken.py", "def (\n").out == ""
+    (fixing / "gone.py").unlink()
+    assert fixing.fire("Stop", background_tasks=[{"type": "subagent"}]).out == ""
+    said = fixing.fire("Stop").json
+    assert said == {"systemMessage": "ccsetup: formatted a.py; could not format broken.py."}
+    assert fixing.read("a.py") == "x = 1\n"
+    assert fixing.read("untouched.py") == fixing.read("ignored.py") == "x=1\n"
+    fixing.write("a.py", "x=2\n")  # The person's own change.
+    edited(fixing, "b.py", "x=1\n")
+    assert fixing.fire("Stop", stop_hook_active=True).out == ""
+    assert (fixing.read("a.py"), fixing.read("b.py")) == ("x=2\n", "x = 1\n")
+
+
+@needs("rustfmt")
+def test_a_rust_file_is_formatted_without_its_modules_and_keeps_its_line_ends(fixing):
+    fixing.write("Cargo.toml", "")
+    fixing.write("b.rs", "fn b(){}\n")
+    edited(fixing, "lib.rs", "mod  b;\r\n")
+    fixing.fire("Stop")
+    assert (fixing.read("lib.rs"), fixing.read("b.rs")) == ("mod b;\r\n", "fn b(){}\n")

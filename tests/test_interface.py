@@ -84,7 +84,7 @@ OPTIONS = {
     "guard": "git-reset git-discard git-clean git-stash-drop git-branch-delete git-force-push "
     "git-remote-delete git-worktree-remove git-history delete-project delete-home delete-outside "
     "disk-overwrite rules",
-    "format-check": "formatters custom timeout",
+    "format-check": "formatters custom fix timeout",
     "context-watch": "threshold",
     "stop-check": "git command timeout",
     "handoff": "max-age",

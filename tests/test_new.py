@@ -134,7 +134,7 @@ def test_a_file_in_the_way_is_not_overwritten(repo, stock):
 
 
 def test_a_formatter_turns_format_check_on(repo, stock):
-    repo.write("pyproject.toml", "[tool.ruff]\n[tool.pytest.ini_options]\n")
+    repo.write("pyproject.toml", "[tool.ruff.format]\n[tool.pytest.ini_options]\n")
     said = repo.run("new", "--yes", "--template", stock.root).out
     assert "format-check" in repo.answers["hooks"]
     assert "config set stop-check.command 'pytest -q'" in said

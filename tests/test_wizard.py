@@ -15,7 +15,7 @@ def ticking(hook):
 
 
 def test_it_looks_asks_shows_and_writes(repo):
-    repo.write("pyproject.toml", "[tool.ruff]\n[tool.pytest.ini_options]\n")
+    repo.write("pyproject.toml", "[tool.ruff.format]\n[tool.pytest.ini_options]\n")
     terminal = wizard(repo).at("Carry the thread")
     assert "Formatters: ruff" in terminal.text
     assert "Drop the noise from command output" in terminal.text

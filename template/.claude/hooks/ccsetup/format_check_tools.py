@@ -2,16 +2,39 @@
 
 from __future__ import annotations
 
-from runtime.tools.signs import ANY_CONTENT, has_sign, read
+import os
+
+from runtime.tools.signs import ANY_CONTENT, has_sign, names_in, read
 from runtime.tools.wildcards import covers
 
-__all__ = ["FILE", "FORMATTERS", "RUST_EDITION", "Choice", "Formatter", "read"]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from runtime.tools.edited import EditedFile
+
+__all__ = ["FILE", "FORMATTERS", "RUST_EDITION", "Choice", "Formatter", "choose", "read"]
 
 # What is filled in, in a formatter's commands.
 FILE = "{file}"
 RUST_EDITION = "{edition}"
 
 _PRE_COMMIT = ".pre-commit-config.yaml"
+# Where a repository keeps the commands that it runs: files, and folders of them.
+_SCRIPTS = {
+    *("Makefile", "makefile", "GNUmakefile", "justfile", "Justfile", ".justfile"),
+    *("Taskfile.yml", "Taskfile.yaml", "mise.toml", ".mise.toml", "package.json"),
+    *("pyproject.toml", "hatch.toml", "pixi.toml", "tox.ini", "tox.toml", "noxfile.py", "tasks.py"),
+    *(".gitlab-ci.yml", "azure-pipelines.yml", "Jenkinsfile", "lefthook.yml", ".lefthook.yml"),
+    *(".github", ".circleci", ".buildkite", ".ci", "ci", "scripts", "script", ".husky"),
+}
+# `format = "..."` is the linter's old name for its kind of output.
+_RUFF_FORMAT_KEY = r"[ \t]*format[ \t]*(\.|=[ \t]*\{)"
+_RUFF_FORMAT = rf"^[ \t]*\[format[\].]|^{_RUFF_FORMAT_KEY}"
+_TOOL_RUFF_FORMAT = (
+    rf"^[ \t]*\[tool\.ruff\.format[\].]|^[ \t]*\[tool\.ruff\].*\n((?!\[).*\n)*{_RUFF_FORMAT_KEY}"
+)
+_DIFF = r"^@@ "
 _PYTHON = "*.py *.pyi"
 _JS = "*.js *.jsx *.mjs *.cjs *.ts *.tsx *.mts *.cts *.json *.jsonc *.css *.graphql"
 
@@ -32,12 +55,14 @@ class Formatter:
         self.signs: dict[str, str] = {}
         # What a failed check prints for a formatting fault, as against a file that does not parse.
         self.fault = ""
+        self.is_known = False  # As against an entry of the user's own.
 
     def covers(self, path: str) -> bool:
         return covers(self.files, path)
 
     def is_configured_in(self, folder: str) -> bool:
-        return has_sign(folder, self.signs)
+        is_chosen = _chosen_in(folder, [self]) is not None
+        return is_chosen and not _is_switched_off(self, [folder], None)
 
 
 class Choice:
@@ -46,6 +71,84 @@ class Choice:
     def __init__(self, formatter: Formatter, folder: str) -> None:
         self.formatter = formatter
         self.folder = folder
+        # The options of style that its pre-commit hook gives it. None if it has no such hook.
+        self.hook_arguments: list[str] | None = None
+
+
+def choose(file: EditedFile, options: dict[str, Any]) -> list[Choice]:
+    """At most one formatter that we know, and each of the user's own that covers the file."""
+    path = file.from_root
+    named = options["formatters"]
+    own = [Formatter(**entry) for entry in options["custom"]]
+    # An entry of the user's own takes the place of ours with the same name.
+    wanted = set(named or (each.name for each in FORMATTERS)) - {each.name for each in own}
+    candidates = [each for each in FORMATTERS if each.name in wanted and each.covers(path)]
+    choices = [Choice(formatter, file.root) for formatter in own if formatter.covers(path)]
+    return _first_that_applies(candidates, file, are_named=bool(named)) + choices
+
+
+def _first_that_applies(
+    candidates: list[Formatter], file: EditedFile, are_named: bool
+) -> list[Choice]:
+    while candidates:
+        choice = _nearest_chosen(candidates, file.folders)
+        if not choice and not are_named:  # One that the user names needs no configuration.
+            break
+        choice = choice or Choice(candidates[0], file.root)
+        if applied := _as_the_repository_runs_it(choice, file):
+            return [applied]
+        candidates = [each for each in candidates if each is not choice.formatter]
+    return []
+
+
+def _nearest_chosen(candidates: list[Formatter], folders: list[str]) -> Choice | None:
+    for folder in folders:
+        if formatter := _chosen_in(folder, candidates):
+            return Choice(formatter, folder)
+    return None
+
+
+def _chosen_in(folder: str, candidates: list[Formatter]) -> Formatter | None:
+    """One that the repository runs comes before one whose configuration may be left over."""
+    names = names_in(folder)
+    if _PRE_COMMIT in names:
+        from formatting.commit_hooks import first_with_a_hook
+
+        if formatter := first_with_a_hook(candidates, folder):
+            return formatter
+    configured = next((each for each in candidates if has_sign(folder, each.signs)), None)
+    if _RUFF in candidates and configured is not _RUFF and _runs_ruff_format(folder, names):
+        return _RUFF
+    return configured
+
+
+def _runs_ruff_format(folder: str, names: list[str]) -> bool:
+    scripts = [name for name in names if name in _SCRIPTS or name.endswith(".sh")]
+    if not scripts:
+        return False
+    from formatting.scripts import runs_ruff_format
+
+    return any(runs_ruff_format(os.path.join(folder, name)) for name in scripts)
+
+
+def _as_the_repository_runs_it(choice: Choice, file: EditedFile) -> Choice | None:
+    """None if the repository keeps this formatter off this file."""
+    if _is_switched_off(choice.formatter, file.folders, file):
+        return None
+    for folder in file.folders:
+        if os.path.isfile(os.path.join(folder, _PRE_COMMIT)):
+            from formatting.commit_hooks import as_its_hook_runs_it
+
+            return as_its_hook_runs_it(choice, file, folder)
+    return choice
+
+
+def _is_switched_off(formatter: Formatter, folders: list[str], file: EditedFile | None) -> bool:
+    if formatter.name != "biome":
+        return False
+    from formatting.biome import formats
+
+    return not formats(folders, file)
 
 
 def _known(
@@ -56,31 +159,33 @@ def _known(
     formatter = Formatter(program, files.split(), check.split(), fix.split(), compare=not fault)
     formatter.signs = signs
     formatter.fault = fault
+    formatter.is_known = True
     return formatter
 
 
-# For one file, the first that the repository has chosen wins. Black is before ruff, because a
-# repository that configures both uses ruff as its linter.
+# Its configuration alone says nothing, since many repositories use ruff only as their linter.
+_RUFF = _known(
+    files=_PYTHON,
+    check="ruff format --diff --force-exclude --no-cache {file}",
+    fix="ruff format {file}",
+    signs={
+        "ruff.toml": _RUFF_FORMAT,
+        ".ruff.toml": _RUFF_FORMAT,
+        "pyproject.toml": _TOOL_RUFF_FORMAT,
+    },
+    fault=_DIFF,
+)
+
+# Of those that one folder has chosen in the same way, the first wins.
 FORMATTERS = [
     _known(
         files=_PYTHON,
         check="black --check --diff {file}",
         fix="black {file}",
-        signs={"pyproject.toml": r"^\s*\[tool\.black[\].]", _PRE_COMMIT: r"id: *black\b"},
-        fault="would reformat",
+        signs={"pyproject.toml": r"^\s*\[tool\.black[\].]"},
+        fault=_DIFF,
     ),
-    _known(
-        files=_PYTHON,
-        check="ruff format --diff --force-exclude --no-cache {file}",
-        fix="ruff format {file}",
-        signs={
-            "ruff.toml": ANY_CONTENT,
-            ".ruff.toml": ANY_CONTENT,
-            "pyproject.toml": r"^\s*\[tool\.ruff[\].]",
-            _PRE_COMMIT: r"id: *ruff-format\b",
-        },
-        fault="would be reformatted",
-    ),
+    _RUFF,
     _known(
         files=_JS,
         check="biome format --no-errors-on-unmatched --colors=off {file}",
@@ -123,9 +228,8 @@ FORMATTERS = [
         signs={
             ".editorconfig": r"shfmt|shell_variant|binary_next_line|switch_case_indent"
             r"|space_redirects|function_next_line|\[\[(shell|bash)\]\]",
-            _PRE_COMMIT: r"id: *shfmt",
         },
-        fault=r"^@@ ",
+        fault=_DIFF,
     ),
     _known(
         files="justfile Justfile .justfile",
