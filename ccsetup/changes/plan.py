@@ -48,6 +48,13 @@ class Plan:
         if before != (after and after.data) or gains_mode:
             self.changes[path] = Change(before, after)
 
+    def content(self, path: Path) -> bytes | None:
+        """What the file holds once the plan is applied."""
+        if path not in self.changes:
+            return files.read(path)
+        after = self.changes[path].after
+        return after and after.data
+
     def move_to_end(self, *paths: Path) -> None:
         for path in paths:
             if path in self.changes:
