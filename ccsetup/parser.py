@@ -112,6 +112,10 @@ def _add_install_commands(commands: _Commands) -> None:
     summary = "copy this repository's hooks to the user level"
     sync = commands.add("sync", summary, "sync:run", "--force --dry-run --json")
     sync.add_argument("--check", action="store_true", help="exit 1 if the two differ")
+    summary = "bring the handlers of settings.json under ccsetup"
+    adopt = commands.add("adopt", summary, "adopt:run", "--dry-run --json")
+    adopt.add_argument("names", nargs="*", metavar="NAME", help="default: list them, or ask")
+    adopt.add_argument("--all", action="store_true", help="every one that can be adopted")
     create = commands.add("create", "start a hook of your own", "create:run", "--dry-run")
     create.add_argument("name", metavar="NAME")
     create.add_argument("--event", required=True, help="such as PreToolUse")

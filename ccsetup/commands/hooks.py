@@ -3,6 +3,8 @@
 from argparse import Namespace
 from dataclasses import asdict, dataclass
 
+from ccsetup.adoption import descriptions
+from ccsetup.adoption.returning import Returned, give_back
 from ccsetup.base.errors import UserError
 from ccsetup.changes import salvage, staging
 from ccsetup.changes.plan import Plan
@@ -105,6 +107,9 @@ def _check_removable(name: str, installed: Installed) -> None:
         raise UserError(f"{standard.name}'s standard requires {name}, so it stays.")
     if name in built_in:
         return
+    if name in descriptions.adopted_in(target):
+        turn_off = target.command(f"config set {name}.enabled false")
+        raise UserError(f"{name} is a handler that you adopted. Use {turn_off}.")
     if script := custom_hooks(str(target.path(CUSTOM))).get(name):
         restore = target.command("restore")
         raise UserError(f"{name} is your own hook. Delete {script}, then run {restore}.")
@@ -129,13 +134,29 @@ def uninstall(target: Target, arguments: Namespace) -> Outcome:
         _check_nothing_is_required(installed, arguments.force)
         plan = _plan_removal(installed, None, arguments.force)
         leaves_rules = bool(installed.pristine.wiring.deny)
+    returned = give_back(plan, target)
     if target.is_user:
         plan.put(target.path(SYNC_RECORD), None)
-    return carry_out(plan, arguments, "Uninstalled.", *_left_in_place(plan, target, leaves_rules))
+    notes = [*_given_back(returned), *_left_in_place(plan, target, leaves_rules)]
+    return carry_out(plan, arguments, "Uninstalled.", *notes)
+
+
+def _given_back(returned: Returned) -> list[Block]:
+    notes: list[Block] = []
+    if returned.names:
+        notes.append(f"Given back to settings.json: {', '.join(returned.names)}.")
+    for name in returned.left_off:
+        notes.append(Styled(f"{name} is turned off, so it stays in custom/, unused.", "warning"))
+    for name in returned.back_on:
+        notes.append(Styled(f"{name} was off for you alone, and now runs again.", "warning"))
+    return notes
 
 
 def _left_in_place(plan: Plan, target: Target, leaves_rules: bool) -> list[Block]:
-    names = [plan.name(path) for path in map(target.path, (TUNING, CUSTOM)) if path.exists()]
+    tuning, custom = target.path(TUNING), target.path(CUSTOM)
+    names = [plan.name(tuning)] if tuning.exists() else []
+    if any(path not in plan.changes for path in custom.glob("*")):
+        names.append(plan.name(custom))
     if leaves_rules:
         names.append("the deny rules in settings.json")
     return [f"Left in place: {', '.join(names)}."] if names else []

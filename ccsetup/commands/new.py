@@ -4,6 +4,8 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+from ccsetup.adoption.lookalikes import replaceable
+from ccsetup.adoption.survey import survey
 from ccsetup.base import cache
 from ccsetup.base.errors import UserError
 from ccsetup.changes import staging
@@ -16,7 +18,7 @@ from ccsetup.repo.settings import Settings
 from ccsetup.repo.target import SECOND_ANSWERS, SETTINGS, TUNING, Target
 from ccsetup.templates.source import Source, Version, first_version, given_url
 from ccsetup.ui import wizard
-from ccsetup.ui.outcome import Block, Indented, Outcome, Styled
+from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, count
 from runtime.install import Install
 
 
@@ -63,6 +65,7 @@ def _set_up(target: Target, arguments: Namespace) -> Outcome:
         return outcome
     said = [Styled(done, "good")] if asks else outcome.blocks  # The wizard has listed the files.
     notes = _notes(target, version, chosen.untold)
+    notes += _own_handlers(target, version)
     return Outcome([*said, *notes, *_next_steps(target, chosen.unoffered_check)])
 
 
@@ -143,6 +146,19 @@ def _notes(target: Target, version: Version, unreadable: list[str]) -> list[Bloc
         notes.append("Cloud sessions ignore user-level hooks; for those, set up the repository.")
     notes += ignoring.sharing_warnings(target) + ignoring.update_warnings(target)
     return [Styled(note, "warning") for note in notes]
+
+
+def _own_handlers(target: Target, version: Version) -> list[Block]:
+    adoptable = survey(target, version.catalog.hooks).adoptable
+    if not adoptable:
+        return []
+    handlers = count(len(adoptable), "handler")
+    adopt = target.command("adopt")
+    lines: list[Block] = [f"settings.json has {handlers} of your own that {adopt} can take over."]
+    for hook, names in replaceable(adoptable).items():
+        if hook in version.catalog.hooks:
+            lines.append(Indented(f"Our {hook} hook may replace {', '.join(names)}."))
+    return lines
 
 
 def _next_steps(target: Target, check: str | None) -> list[Block]:

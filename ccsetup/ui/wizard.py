@@ -55,3 +55,12 @@ def choose(question: str, choices: dict[str, str]) -> str:
 
     listed = [questionary.Choice(title, value) for value, title in choices.items()]
     return str(questionary.select(question, listed, **_style()).unsafe_ask())
+
+
+def choose_several(question: str, choices: dict[str, str]) -> list[str]:
+    """All are ticked at first."""
+    import questionary
+
+    listed = [questionary.Choice(title, value, checked=True) for value, title in choices.items()]
+    hint = "(space to untick, enter to go on)"
+    return list(questionary.checkbox(question, listed, instruction=hint, **_style()).unsafe_ask())

@@ -1,0 +1,1 @@
+"""Moves the handlers that people wrote from settings.json to `custom/`, and back."""
