@@ -7,6 +7,7 @@ import time
 
 from runtime import failures, fast, output, state
 from runtime.calling import call_here
+from runtime.catalog import CUSTOM_ORDER
 from runtime.failures import OutOfTime, out_of_time
 from runtime.levels import Levels
 from runtime.reply import Reply
@@ -31,12 +32,15 @@ _SIGNALS = ("watch_failed_commands", "work_saved")  # For the dispatcher alone.
 class Deadline:
     """The time that a handler has. At Claude Code's timeout the whole reply is lost."""
 
-    def __init__(self, timeout: float) -> None:
+    def __init__(self, timeout: float, start: float) -> None:
         reserved = min(_MOST_RESERVED_SECONDS, timeout * _MOST_RESERVED_SHARE)
-        self._end = time.monotonic() + timeout - reserved
+        self._end = start + timeout - reserved
+
+    def seconds_left(self) -> float:
+        return self._end - time.monotonic()
 
     def seconds_for_a_hook(self) -> float:
-        left = self._end - time.monotonic()
+        left = self.seconds_left()
         if left <= 0:
             raise OutOfTime
         return left * _HOOKS_SHARE
@@ -49,19 +53,39 @@ class Dispatcher:
         self._levels = Levels(claude_dir, user_level, event)
         self._running = self._levels.running
         event.redaction = self._levels.redaction()
-        self._deadline = Deadline(self._levels.timeout())
+        self._start = time.monotonic()
+        self._deadline = Deadline(self._levels.timeout(), self._start)
 
     def run(self, is_cut: bool = False) -> Reply:
         """`is_cut` says that the payload has lost parts, which Claude must then not see either."""
         installs = self._levels.hooks()
         hooks = [self._running.catalog.hook(name) for name in installs]
-        for hook in sorted(hooks, key=lambda hook: hook.order):
+        hooks.sort(key=lambda hook: hook.order)
+        earlier = [hook for hook in hooks if hook.order <= CUSTOM_ORDER]
+        for hook in earlier:
+            self._run_hook(hook, installs[hook.name])
+        self._run_commands()
+        for hook in hooks[len(earlier) :]:
             self._run_hook(hook, installs[hook.name])
         if is_cut and "redact" in installs and self._has_output():
             self._reply.output_replaced = True
         self._report_tuning_problems()
+        self._report_idle_files()
         self._report_unwritable_state()
         return self._reply
+
+    def _run_commands(self) -> None:
+        try:
+            definitions = self._levels.commands()
+            if not definitions:
+                return
+            from runtime.commands.running import Batch
+
+            needed = self._levels.timeout() + max(each.timeout for each in definitions)
+            self._deadline = Deadline(self._levels.within_wiring(needed), self._start)
+            Batch(self._event, self._reply, self._deadline.seconds_left()).run(definitions)
+        except Exception as error:
+            self._fail(self._running.catalog.hook("custom"), error)
 
     def _run_hook(self, hook: Hook, install: Install | None) -> None:
         event = self._event
@@ -166,6 +190,23 @@ class Dispatcher:
                 text = failures.safe(problem.text, self._event)
                 failures.log(self._event, "tuning", "failed", {"message": text})
                 self._tell(f"ccsetup: {text}. Correct the file to apply it.")
+
+    def _report_idle_files(self) -> None:
+        install = self._running
+        try:
+            if not install.may_have_idle_files():
+                return
+            if not failures.is_news(self._event, f"files of {install.claude_dir}"):
+                return
+            from runtime.commands.unused import complaints
+
+            found = complaints(install.custom_folder) + complaints(f"{install.folder}/org")
+        except Exception as error:
+            found = [f"the custom hooks could not be checked: {error}"]
+        for complaint in found:
+            text = failures.safe(complaint, self._event)
+            failures.log(self._event, "custom", "failed", {"message": text})
+            self._tell(f"ccsetup: {text}.")
 
     def _report_unwritable_state(self) -> None:
         if state.write_errors and failures.is_news(self._event, "state"):

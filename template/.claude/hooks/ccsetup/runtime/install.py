@@ -23,7 +23,8 @@ class Install:
         self.chosen: list[str] = installed["hooks"]
         self.standard = Standard(installed["standard"])
         # The hooks that the repository and the organisation wrote. See `custom_hooks`.
-        self.custom = custom_hooks(os.path.join(claude_dir, "hooks", "custom"))
+        self.custom_folder = os.path.join(claude_dir, "hooks", "custom")
+        self.custom = custom_hooks(self.custom_folder)
         self.custom.update(custom_hooks(os.path.join(self.folder, "org")))
         misnamed = [self.custom.pop(name) for name in self.catalog.hooks if name in self.custom]
         self.tuning = Tuning(self.catalog, self.standard, self.custom).load(claude_dir)
@@ -46,6 +47,22 @@ class Install:
         built_in = [hook for hook in self.chosen if self.catalog.hook(hook).handles(event, tool)]
         custom = [hook for hook, path in self.custom.items() if events_of(path, [event])]
         return [hook for hook in built_in + custom if self.is_on(hook)]
+
+    def commands_for(self, event: str) -> list[str]:
+        """The descriptions of the command hooks here that are on, and are for this event."""
+        hooks = [hook for hook in self.custom if self.is_command(hook) and self.is_on(hook)]
+        return [self.custom[hook] for hook in hooks if events_of(self.custom[hook], [event])]
+
+    def may_have_idle_files(self) -> bool:
+        """False, at little cost, where all the custom files are plainly Python hooks."""
+        if not os.path.isdir(self.custom_folder):
+            return any(map(self.is_command, self.custom))
+        names = [name for name in os.listdir(self.custom_folder) if not name.startswith(("_", "."))]
+        paths = [os.path.join(self.custom_folder, name) for name in names]
+        code = [path for path in paths if not path.endswith((".samples.json", ".md"))]
+        if any(map(self.is_command, self.custom)) or set(code) - set(self.custom.values()):
+            return True
+        return not all(events_of(path, self.catalog.events) for path in code)
 
 
 def custom_hooks(folder: str) -> dict[str, str]:

@@ -2,6 +2,8 @@
 
 Claude Code runs both handlers at once, and the last reply wins. So where the project is wired for
 an event, the user-level handler stays silent, and the project's also runs the user's other hooks.
+Command hooks stay with their own level's handler, which is wired for their timeouts, except where
+they may replace a tool's output.
 """
 
 from __future__ import annotations
@@ -15,6 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from runtime.commands.definition import Definition
     from runtime.event import Event
 
     # Each hook to run, and whose copy of it. None stands for the runtime's own redaction.
@@ -35,6 +38,7 @@ class Levels:
         self._event = event
         other_dir = _project_claude_dir(event.project_dir) if user_level else user_claude_dir()
         self._other = _other_install(other_dir, claude_dir)
+        self._project_replies = False  # Known once `hooks` has been called.
 
     def hooks(self) -> Hooks:
         if self._other is None:
@@ -48,6 +52,30 @@ class Levels:
         if self._is_wired(self._other):
             return {**self._hooks_of(self._other), **self._hooks_of(self.running)}
         return self._hooks_of(self.running)
+
+    def commands(self) -> list[Definition]:
+        """The command hooks to run. Call `hooks` first."""
+        event = self._event
+        if event.failed_command:
+            return []
+        paths = self.running.commands_for(event.name)
+        elsewhere = []
+        if self._other and self._project_replies:
+            if self._runs_users_commands(self._other):
+                return []
+            elsewhere = self._other.commands_for(event.name)
+        elif self._other and not self._user_level and self._runs_users_commands(self.running):
+            paths += self._other.commands_for(event.name) if self._is_wired(self._other) else []
+        if not paths:
+            return []
+        from runtime.commands.choosing import matching
+
+        return matching(paths, elsewhere, event)
+
+    def _runs_users_commands(self, project: Install) -> bool:
+        if self._event.name != "PostToolUse":
+            return False
+        return os.path.exists(os.path.join(project.folder, "runtime", "commands", "running.py"))
 
     def redaction(self) -> dict[str, Any]:
         """The `redact` options of both levels, the stricter side of each."""
@@ -74,7 +102,8 @@ class Levels:
 
     def _hooks_beside_project(self, project: Install) -> Hooks:
         event = self._event
-        if self._will_reply(project):
+        self._project_replies = self._will_reply(project)
+        if self._project_replies:
             return {}
         # Claude Code has not loaded the project's hooks, as in a subfolder. Their code is not ours
         # to run then, but the project's choice of redaction holds.
@@ -94,8 +123,13 @@ class Levels:
         return is_loaded(project, event, self.timeout() * _SHARE_FOR_WAITING)
 
     def timeout(self) -> float:
-        """Of the running handler. The user may have shortened it in the settings."""
-        usual = self.running.catalog.timeouts.get(self._event.name, _USUAL_TIMEOUT)
+        """For all but command hooks. The user may have shortened it in the settings."""
+        return self.within_wiring(
+            self.running.catalog.timeouts.get(self._event.name, _USUAL_TIMEOUT)
+        )
+
+    def within_wiring(self, usual: float) -> float:
+        """`usual`, or the running handler's timeout if that is shorter."""
         try:
             settings = fast.read_json(os.path.join(self.running.claude_dir, "settings.json"))
             groups = settings["hooks"][self._event.name]
@@ -106,7 +140,8 @@ class Levels:
             return usual
 
     def _hooks_of(self, install: Install) -> Hooks:
-        return dict.fromkeys(install.hooks_for(self._event.name, self._event.tool_name), install)
+        hooks = install.hooks_for(self._event.name, self._event.tool_name)
+        return {hook: install for hook in hooks if not install.is_command(hook)}
 
     def _is_wired(self, install: Install) -> bool:
         return is_wired(install.claude_dir, self._event.name, self._event.tool_name)

@@ -27,13 +27,15 @@ def main(arguments: list[str]) -> NoReturn:
         rewrite(wire, _CLAUDE_DIR, arguments[1:])
         fast.finish()
     received = sys.stdin.buffer.read().decode(errors="replace").removeprefix("\ufeff")
+    message: dict[str, Any] | str
     if "--call" in arguments:
         message = _call(fast.loads(received))
     else:
         message = _handle(received, user_level="--user" in arguments)
     if message:
+        text = message if isinstance(message, str) else fast.dumps(message)
         with open(wire, "wb") as file:
-            file.write(f"{fast.dumps(message)}\n".encode())
+            file.write(f"{text}\n".encode())
     fast.finish()
 
 
@@ -65,7 +67,7 @@ def _read_payload(received: str) -> tuple[Any, bool]:
     return fast.loads(cut_below(received, _DEEPEST)), True
 
 
-def _handle(received: str, user_level: bool) -> dict[str, Any]:
+def _handle(received: str, user_level: bool) -> dict[str, Any] | str:
     try:
         payload, is_cut = _read_payload(received)
         if not isinstance(payload, dict) or not isinstance(payload.get("hook_event_name"), str):

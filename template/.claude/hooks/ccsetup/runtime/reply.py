@@ -8,6 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from runtime.commands.answers import Answer
     from runtime.event import Event
     from runtime.results import Result
 
@@ -27,6 +28,7 @@ class Reply:
     def __init__(self, event: Event) -> None:
         self._event = event
         self._said: list[Result] = []
+        self.answers: list[Answer] = []  # Of the command hooks.
         self.output_replaced = False
         self.watches_failed_commands = False
 
@@ -57,7 +59,15 @@ class Reply:
         if was_stopped and not self._decision():
             self._event.log_fields["lifted"] = 1  # `ccsetup report` takes it from those stopped.
 
-    def message(self) -> dict[str, Any]:
+    def message(self) -> dict[str, Any] | str:
+        """JSON, or text for an event that takes a command's output as it is."""
+        if not self.answers:
+            return self._message_of_results()
+        from runtime.commands.folding import folded
+
+        return folded(self._message_of_results(), self.answers, self._event.name)
+
+    def _message_of_results(self) -> dict[str, Any]:
         event = self._event
         if event.stop_hook_active:
             return {}  # Anything more would restart the turn again, without end.

@@ -18,6 +18,7 @@ SHELLS = ("bash", "powershell")
 _TEXT_KEYS = ("event", "matcher", "if", "command", "shell")
 _KEYS = (*_TEXT_KEYS, "timeout", "args", "adopted", "$schema")
 _MOST_BYTES = 1_000_000
+_ABOUT_SECRETS = fast.Regex(r"(?i)secret|credential|leak|trufflehog|ggshield|redact")
 
 
 class BadDefinition(ValueError):
@@ -89,8 +90,11 @@ def _read_all(folder: str) -> tuple[dict[str, Definition], list[str]]:
 
 def why_not(definition: Definition) -> str | None:
     """Why this handler would act otherwise behind the dispatcher than in `settings.json`."""
-    from runtime.commands.matching import why_unmatched
+    from runtime.commands.matching import sees_only_edits, why_unmatched
 
+    gets_output = definition.event.startswith("PostTool") and not sees_only_edits(definition)
+    if gets_output and _ABOUT_SECRETS.search(" ".join(definition.words)):
+        return "it seems to look for secrets in tool output, which it would get masked"
     return definition.rules.differs or why_unmatched(definition)
 
 

@@ -15,6 +15,7 @@ _EVERYTHING = ("", "*")
 _NAMES = Regex(r"[A-Za-z0-9_|, -]+")
 # JavaScript reads these otherwise than Python does, or not at all.
 _PYTHON_ONLY = Regex(r"\(\?[^:=!<]|\\[AZ]|\{,|[*+?}]\+")
+_EDITS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 _FORMER_NAMES = {"Agent": ["Task"], "TaskStop": ["KillShell"], "TaskOutput": ["BashOutputTool"]}
 
 
@@ -36,14 +37,22 @@ def is_matched(definition: Definition, event: Event) -> bool:
     return _is_portable(matcher) and any(map(Regex(matcher).search, names_of(value)))
 
 
+def sees_only_edits(definition: Definition) -> bool:
+    return all(name.strip() in _EDITS for name in definition.matcher.split("|"))
+
+
 def why_unmatched(definition: Definition) -> str | None:
-    """Why the hook would never run."""
+    """Why the hook would run on other calls than in Claude Code, or on none."""
+    from runtime.commands.condition import why_unread
+
     matcher = definition.matcher
     if definition.rules.matched_field and matcher not in _EVERYTHING and not _is_portable(matcher):
         return "its matcher is not a regular expression that JavaScript and Python read alike"
-    if definition.condition and not definition.rules.is_about_a_tool:
+    if not definition.condition:
+        return None
+    if not definition.rules.is_about_a_tool:
         return f'a handler with an "if" never runs on {definition.event}'
-    return None
+    return why_unread(definition.condition)
 
 
 def _is_portable(matcher: str) -> bool:

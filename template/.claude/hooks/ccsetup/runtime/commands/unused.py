@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 
+from runtime.commands import definition
 from runtime.commands.events import EVENTS
+from runtime.commands.matching import why_unmatched
 from runtime.fast import Regex
 from runtime.install import DESCRIPTION_SUFFIX, custom_hooks, events_of, hook_name
 
@@ -14,6 +16,16 @@ _SCRIPT_SUFFIXES = (
 )
 _MOST_BYTES = 1_000_000
 _WORD = Regex(r"[\w.-]+")
+
+
+def complaints(folder: str) -> list[str]:
+    """All that the person should hear about the files in `folder`."""
+    found = definition.faults(folder)
+    found += [f"{path} never runs: {reason}" for path, reason in find(folder).items()]
+    for described in definition.definitions(folder).values():
+        if reason := why_unmatched(described):
+            found.append(f"{described.path}: {reason}")
+    return found
 
 
 def find(folder: str) -> dict[str, str]:
