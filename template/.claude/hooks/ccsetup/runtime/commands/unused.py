@@ -29,14 +29,18 @@ def complaints(folder: str) -> list[str]:
 
 
 def find(folder: str) -> dict[str, str]:
-    if not os.path.isdir(folder):
-        return {}
-    paths = [os.path.join(folder, name) for name in sorted(os.listdir(folder))]
-    code = [path for path in paths if _is_code(path)]
+    code = _code_in(folder)
     hooks = custom_hooks(folder)
     used = _reached_from([path for path in hooks.values() if _is_a_hook(path)], code)
     unused = [path for path in code if path not in used and not _is_private(path)]
     return {path: _reason(path, hooks) for path in unused}
+
+
+def _code_in(folder: str) -> list[str]:
+    if not os.path.isdir(folder):
+        return []
+    paths = [os.path.join(folder, name) for name in sorted(os.listdir(folder))]
+    return [path for path in paths if _is_code(path)]
 
 
 def _is_private(path: str) -> bool:
