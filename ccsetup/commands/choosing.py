@@ -33,7 +33,7 @@ class Chosen:
 
 def choose(target: Target, version: Version, arguments: Namespace, asks: bool) -> Chosen:
     tuning = assigned_values(arguments.set, _options(target, version))
-    detected = Detected([], None, []) if target.is_user else detect(target.root)
+    detected = Detected([], [], None, []) if target.is_user else detect(target.root)
     if asks:
         wizard.say(*_findings(target, version, detected))
     hooks = _hooks(arguments.hooks, version, detected, asks)
@@ -124,6 +124,8 @@ def _default_hooks(version: Version, detected: Detected) -> list[str]:
     hooks = [name for name, hook in version.catalog.hooks.items() if hook.is_default]
     if detected.formatters:
         hooks.append("format-check")
+    if detected.linters:
+        hooks.append("lint")
     return hooks
 
 
@@ -145,6 +147,8 @@ def _findings(target: Target, version: Version, detected: Detected) -> list[Bloc
     found: list[str | Styled] = []
     if detected.formatters:
         found.append(f"Formatters: {', '.join(detected.formatters)}")
+    if detected.linters:
+        found.append(f"Linters: {', '.join(detected.linters)}")
     if detected.check:
         found.append(f"Tests: {detected.check}")
     if detected.setup:

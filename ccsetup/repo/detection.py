@@ -10,6 +10,8 @@ from ccsetup.base import files, git, tomldoc
 from ccsetup.base.errors import UserError
 from ccsetup.base.jsondoc import Document
 from format_check_tools import FORMATTERS, read
+from linting import KNOWN
+from linting.choice import is_chosen_in
 from protecting.lock_files import LOCK_FILES
 from starting.lock_files import INSTALLS
 
@@ -28,6 +30,7 @@ _NOT_THE_PROJECTS = {"node_modules", "vendor", "third_party", "venv", "target", 
 @dataclass(frozen=True)
 class Detected:
     formatters: list[str]
+    linters: list[str]
     check: str | None  # The command that runs the tests.
     unreadable: list[str]
     setup: str | None = None  # The command that installs the dependencies.
@@ -43,7 +46,7 @@ def detect(root: Path) -> Detected:
             unreadable.append(str(error))
         else:
             check = check or suggested
-    return Detected(_formatters(root), check, unreadable, _setup(root))
+    return Detected(_formatters(root), _linters(root), check, unreadable, _setup(root))
 
 
 def lock_files(root: Path) -> list[str]:
@@ -70,6 +73,11 @@ def _formatters(root: Path) -> list[str]:
 def _setup(root: Path) -> str | None:
     commands = [command for name, command in INSTALLS.items() if (root / name).is_file()]
     return " && ".join(dict.fromkeys(commands)) or None
+
+
+def _linters(root: Path) -> list[str]:
+    folders = [str(folder) for folder in (root, *_workspaces(root))]
+    return [each.name for each in KNOWN if any(is_chosen_in(each, folder) for folder in folders)]
 
 
 def _workspaces(root: Path) -> Iterator[Path]:
