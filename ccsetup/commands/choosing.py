@@ -19,6 +19,8 @@ from runtime.install import custom_hooks
 
 CHECK_OPTION = "stop-check.command"
 _SETUP_OPTION = "session-start.setup"
+_PATHS_OPTION = "protect.paths"
+_BRANCHES_OPTION = "protect.branches"
 _SHELLS = {"powershell": "PowerShell", "sh": "sh, which needs Git Bash on Windows"}
 
 
@@ -44,8 +46,7 @@ def choose(target: Target, version: Version, arguments: Namespace, asks: bool) -
         tuning[CHECK_OPTION] = check
     if _is_open(_SETUP_OPTION, hooks, tuning, version):
         tuning |= _offer_setup(detected.setup)
-    if "protect" in hooks and not target.is_user:
-        tuning.update(_protection(target.root, tuning, version))
+    tuning |= _offer_protection(target, hooks, tuning, version)
     shell = arguments.shell or _shell(asks)
     return Chosen(hooks, shell, tuning, untold=[], unoffered_check=None)
 
@@ -95,19 +96,24 @@ def _offer_setup(command: str | None) -> dict[str, Any]:
     return {}
 
 
-def _protection(root: Path, tuning: dict[str, Any], version: Version) -> dict[str, list[str]]:
+def _offer_protection(
+    target: Target, hooks: list[str], tuning: dict[str, Any], version: Version
+) -> dict[str, list[str]]:
     """The values for the protect hook that the person agrees to."""
-
-    def is_open(key: str) -> bool:
-        return key not in tuning and not version.standard.locks(key)
-
+    if target.is_user:
+        return {}
+    root = target.root
     proposed = {}
     named = []
-    if is_open("protect.paths") and (lock_files := detection.lock_files(root)):
-        proposed["protect.paths"] = lock_files
+    if _is_open(_PATHS_OPTION, hooks, tuning, version) and (
+        lock_files := detection.lock_files(root)
+    ):
+        proposed[_PATHS_OPTION] = lock_files
         named.append(", ".join(lock_files))
-    if is_open("protect.branches") and (branch := detection.default_branch(root)):
-        proposed["protect.branches"] = [branch]
+    if _is_open(_BRANCHES_OPTION, hooks, tuning, version) and (
+        branch := detection.default_branch(root)
+    ):
+        proposed[_BRANCHES_OPTION] = [branch]
         named.append(f"the branch {branch}")
     if proposed and wizard.confirm(f"Protect {' and '.join(named)}?", True):
         return proposed
