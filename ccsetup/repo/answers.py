@@ -77,7 +77,8 @@ def parse(text: str) -> dict[str, Any]:
 
 def completed(rendered: str, url: str, commit: str, settings_had: dict[str, str]) -> bytes:
     """A rendered answers file with its source filled in, byte for byte as Copier writes it."""
-    heading = "".join(line for line in rendered.splitlines(keepends=True) if line.startswith("#"))
+    lines = rendered.splitlines(keepends=True)
+    heading = "".join(line for line in lines if line.startswith(("#", "---")))
     values = {**parse(rendered), "_src_path": url, "_commit": commit}
     if settings_had:
         values["settings_had"] = settings_had
