@@ -9,6 +9,7 @@ from typing import Any
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
 from ccsetup.base.jsondoc import Document
+from ccsetup.repo import json_style
 from runtime.catalog import Catalog, Option
 from runtime.install import Install
 from runtime.options import checked, suggestion
@@ -108,7 +109,8 @@ def _json_or_text(typed: str) -> Any:
 
 
 def with_values(path: Path, values: dict[str, Any]) -> bytes:
-    document = Document(files.read(path), path)
+    style = json_style.beside(path)
+    document = Document(files.read(path) or style.dumps({"$schema": _SCHEMA}), path)
     if not document.get():
         document.put(("$schema",), _SCHEMA)
     for key, value in values.items():
@@ -117,6 +119,8 @@ def with_values(path: Path, values: dict[str, Any]) -> bytes:
         is_same = ascii(document.get(hook, option)) == ascii(value)  # For ==, 1 is True.
         if document.source(hook, option) is None or not is_same:
             document.put((hook, option), value)
+            if style.joins(option, value):
+                document.put_source((hook, option), json.dumps(value, ensure_ascii=False))
     return document.data
 
 
