@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from ccsetup.changes import exclusions
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.reconcile import reconcile
 from ccsetup.repo import answers, command_events
@@ -15,6 +16,8 @@ from ccsetup.templates.source import Source, Version
 from runtime.commands.definition import Definition
 
 _COMMAND_HOOKS = f"{SCRIPTS}runtime/commands/definition.py"
+
+_SIGN_OF_EXCLUSIONS = f"{SCRIPTS}.editorconfig"  # It came with the first version to add them.
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,9 @@ def stage(
     old_files = old.pristine.files if old else {}
     new_files = new.files if new else {}
     reconcile(plan, target.path, old_files, new_files, conflict)
+    # Once only, so that an exclusion which the user takes out stays out.
+    if _SIGN_OF_EXCLUSIONS in new_files.keys() - old_files.keys():
+        exclusions.add(plan)
     record(plan, target, old.answers if old else None, new, rewire=False)
     return plan
 
@@ -94,6 +100,8 @@ def record(
     settings = Settings(target.path(SETTINGS), before.settings_had if before else {})
     if rewire or not settings.exists or not _is_same_wiring(before, new):
         plan.put(target.path(SETTINGS), settings.wired(new.wiring if new else Wiring()))
+    if new is None:
+        exclusions.remove(plan)
     _order_so_that_hooks_keep_working(plan, target)
     # The answers come last: until they are written, running the command again does the same.
     if new is None:
