@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from ccsetup.claude.model import Use
+from ccsetup.claude.model import Say, Use
 from format_check_tools import FORMATTERS as KNOWN
 from format_check_tools import choose
 from runtime.tools.edited import EditedFile
@@ -284,6 +284,8 @@ def test_exactly_the_files_edited_in_the_turn_are_formatted(fixing):
     edited(fixing, "b.py", "x=1\n")
     assert fixing.fire("Stop", stop_hook_active=True).out == ""
     assert (fixing.read("a.py"), fixing.read("b.py")) == ("x=2\n", "x = 1\n")
+    assert fixing.fire("UserPromptSubmit").context.endswith(": a.py, b.py")
+    assert fixing.fire("UserPromptSubmit").out == ""
 
 
 @needs("rustfmt")
@@ -293,3 +295,25 @@ def test_a_rust_file_is_formatted_without_its_modules_and_keeps_its_line_ends(fi
     edited(fixing, "lib.rs", "mod  b;\r\n")
     fixing.fire("Stop")
     assert (fixing.read("lib.rs"), fixing.read("b.rs")) == ("mod b;\r\n", "fn b(){}\n")
+
+
+def test_claude_edits_on_after_its_files_were_formatted(repo):
+    project = repo.new("format-check,stop-check")
+    project.write("ruff.toml", "[format]\n")
+    check = "grep -qx 'z = 5' a.py"
+    project.tune({"format-check": {"fix": "stop"}, "stop-check": {"command": check}})
+    path = str(project / "a.py")
+
+    def edit(old, new):
+        return Use("Edit", {"file_path": path, "old_string": old, "new_string": new})
+
+    claude = project.claude()
+    write = Use("Write", {"file_path": path, "content": "x=1\ny = 2\n"})
+    restarted = claude.run(write, Say(), edit("y = 2", "y=3\nz=4"))
+    assert "[STOP-CHECK]" in restarted.seen
+    assert "is not formatted" not in restarted.seen
+    assert project.read("a.py") == "x = 1\ny = 3\nz = 4\n"
+    later = claude.run(edit("z = 4", "z=5"), flags=["--continue"])
+    assert later.seen.count("may no longer match: a.py") == 1
+    assert len(later.requests) == 2  # The check ran after the formatter, and nothing restarted.
+    assert project.read("a.py") == "x = 1\ny = 3\nz = 5\n"

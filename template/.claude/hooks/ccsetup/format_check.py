@@ -36,3 +36,11 @@ def stop(event: Event) -> list[Result]:
     from formatting.fixing import format_edited_files
 
     return format_edited_files(event)
+
+
+def user_prompt_submit(event: Event) -> list[Result]:
+    if event.options["fix"] != "stop":
+        return []
+    from formatting.pending import news_for_claude
+
+    return news_for_claude(event)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from format_check_run import PASSED, UNFORMATTED, Check
 from format_check_tools import choose
-from formatting.pending import take_all
+from formatting.pending import note_formatted, take_all
 from runtime import Event, Result, tell_person
 from runtime.bounded import UNREAD_MARK
 from runtime.process import run
@@ -22,6 +22,7 @@ def format_edited_files(event: Event) -> list[Result]:
         if not file.is_ignored_by_git():
             for choice in choose(file, event.options):
                 turn.settle(Check(choice, file, event.options["timeout"]))
+    note_formatted(turn.formatted, event)
     return turn.results()
 
 
@@ -37,7 +38,7 @@ def _is_still_editing(event: Event) -> bool:
 class _Turn:
     def __init__(self, event: Event) -> None:
         self._event = event
-        self._formatted: list[str] = []
+        self.formatted: list[str] = []
         self._left: list[str] = []
         self._notices: list[Result] = []
 
@@ -47,7 +48,7 @@ class _Turn:
         from formatting.wording import SETUP_FAULTS, setup_notice
 
         if check.outcome == UNFORMATTED and _fix(check):
-            self._formatted.append(check.file.from_root)
+            self.formatted.append(check.file.from_root)
         elif check.outcome not in SETUP_FAULTS:
             self._left.append(check.file.from_root)
         # The Stop after a restart has no reply, and would use up what is said only once.
@@ -55,7 +56,7 @@ class _Turn:
             self._notices.append(notice.for_person)
 
     def results(self) -> list[Result]:
-        outcomes = {"formatted": self._formatted, "could not format": self._left}
+        outcomes = {"formatted": self.formatted, "could not format": self._left}
         parts = [f"{verb} {_listed(paths)}" for verb, paths in outcomes.items() if paths]
         if not parts:
             return self._notices

@@ -1,10 +1,10 @@
-"""The files that wait to be formatted when the turn ends."""
+"""The files that wait to be formatted when the turn ends, and those that have just been."""
 
 from __future__ import annotations
 
 import os
 
-from runtime import Event
+from runtime import Event, Result, add_context
 from runtime.state import file_name
 from runtime.tools.edited import EditedFile
 from runtime.tools.signs import names_in
@@ -12,6 +12,7 @@ from runtime.tools.signs import names_in
 # One entry for each file, since edits can run side by side.
 _PREFIX = "to-format-"
 _UNIQUE_END = 40  # Of a stored name, which ends in a checksum.
+_UNTOLD = "formatted since the last prompt"
 
 
 def remember(file: EditedFile, event: Event) -> None:
@@ -31,3 +32,18 @@ def take_all(event: Event) -> list[EditedFile]:
             if os.path.isfile(path) and os.path.realpath(path) == path:
                 files.append(EditedFile(path, root))
     return sorted(files, key=lambda file: file.path)
+
+
+def note_formatted(paths: list[str], event: Event) -> None:
+    if paths:
+        event.session_store.set(_UNTOLD, sorted({*event.session_store.get(_UNTOLD, []), *paths}))
+
+
+def news_for_claude(event: Event) -> list[Result]:
+    """Claude Code shows a change on disk by itself, but not always in a resumed session."""
+    paths = event.session_store.get(_UNTOLD)
+    if not paths:
+        return []
+    event.session_store.set(_UNTOLD, [])
+    news = "These were formatted when the last turn ended, so earlier text may no longer match"
+    return [add_context(f"[FORMAT-CHECK] {news}: {', '.join(paths)}")]
