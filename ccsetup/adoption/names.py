@@ -4,10 +4,10 @@ import re
 from collections.abc import Container, Iterator
 from itertools import count
 from pathlib import PurePosixPath
+from textwrap import shorten
 
 from ccsetup.checks.invocation import Invocation
 
-_MOST_WORDS = 5
 _MOST_CHARACTERS = 40
 _WORD = re.compile(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])")
 _SCRIPT = re.compile(r"([\w.-]+)\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl|php|lua|bb|go|ps1)\b")
@@ -16,7 +16,7 @@ _VAGUE_SCRIPTS = ("main", "index", "cli", "run", "hook", "hooks")
 # Programs and words that say nothing of a handler's job.
 _PLUMBING = re.compile(
     r"\[\[?|test|true|false|exit|cd|echo|printf|read|cat|jq|grep|head|tail|sed|mkdir|command|set"
-    r"|export|xargs|git"
+    r"|export|xargs|git|dirname|basename|pwd|date|tr|cut|awk"
 )
 _STARTERS = re.compile(r"(?:ba|z)?sh|python[\d.]*|node|npx|bunx?|uvx?|pnpm|run|exec|hooks?")
 
@@ -50,7 +50,8 @@ def _command_name(call: Invocation) -> str:
     for program in call.programs:
         if _PLUMBING.fullmatch(program.name):
             continue
-        matches = map(_SUBCOMMAND.fullmatch, [program.name, *program.arguments])
+        given = [word for word in program.arguments if word != call.handler.event]
+        matches = map(_SUBCOMMAND.fullmatch, [program.name, *given])
         words = [match[1] for match in matches if match and not _STARTERS.fullmatch(match[1])]
         if words:
             return " ".join(words)
@@ -58,5 +59,5 @@ def _command_name(call: Invocation) -> str:
 
 
 def _slug(text: str) -> str:
-    words = _WORD.findall(text)[:_MOST_WORDS]
-    return "-".join(words).lower()[:_MOST_CHARACTERS].lstrip("0123456789-").rstrip("-")
+    words = " ".join(_WORD.findall(text)).lower().lstrip("0123456789 ")
+    return shorten(words, _MOST_CHARACTERS, placeholder="").replace(" ", "-")
