@@ -8,9 +8,10 @@ import pytest
 
 from ccsetup.adoption import cuts
 from ccsetup.base.jsondoc import Document
+from ccsetup.claude.model import Say
 from ccsetup.repo.settings import handlers
 from ccsetup.repo.target import ANSWERS, CUSTOM, SETTINGS
-from support import CCSETUP, HOOK_CATALOG, Folder
+from support import CCSETUP, HOOK_CATALOG, Folder, bash
 from terminal import ENTER, SPACE, Terminal
 
 
@@ -121,6 +122,7 @@ def test_the_user_level_gets_back_only_its_own(theirs, home):
         ("PreToolUse", [entry("a", onFailure="block")], "onFailure"),
         ("Stop", [entry("a", timeout="5")], "malformed"),
         ("Stop", [entry("a", **{"if": "Bash(git *)"})], "never runs"),
+        ("PreToolUse", [entry("a", **{"if": "Bash(git *)|Bash(gh *)"})], "rule"),
         ("OnEdit", [entry("a")], "no event"),
         ("PreToolUse", [entry("a", "bash")], "matches nothing"),
         ("PreToolUse", [entry("a", "(?i)bash")], "matcher"),
@@ -162,6 +164,8 @@ def test_names_are_readable_and_free(repo):
         "./guard.sh": "guard-stop",
         "npx --yes no-verify@1.2": "no-verify",
         "jq -r .cwd | xargs prettier --write": "prettier",
+        "cd $(dirname $0) && board Stop": "board",
+        "kit run check-each-comment-for-a-lazy-replacement": "kit-check-each-comment-for-a-lazy",
         "echo 完了": "stop",
     }
     found = listed(repo, {"Stop": [entry(command) for command in names]})
@@ -195,3 +199,45 @@ def test_on_a_terminal_it_asks(theirs):
     terminal = Terminal([*CCSETUP, "adopt"], theirs.root)
     assert terminal.at("eslint (PostToolUse)", SPACE, ENTER).finish() == 0
     assert commands(theirs) == ["prompt", "sh scripts/no_pip.sh"]
+
+
+def _answer(event, **fields):
+    return f"echo '{json.dumps({'hookSpecificOutput': {'hookEventName': event, **fields}})}'"
+
+
+def test_a_conversation_is_the_same_before_and_after(repo):
+    repo.write("no.sh", "if grep -q forbidden; then echo NOT-THAT >&2; exit 2; fi\n")
+    allow = _answer("PreToolUse", permissionDecision="allow")
+    rewrite = _answer("PreToolUse", updatedInput={"command": "echo REWRITTEN"})
+    once = "grep -q '\"stop_hook_active\": *true' || { echo ONE-MORE >&2; exit 2; }"
+    events = {
+        "SessionStart": [
+            entry('echo AT-START; echo "export MINE=FROM-FILE" >> "$CLAUDE_ENV_FILE"')
+        ],
+        "UserPromptSubmit": [entry("echo AT-PROMPT")],
+        "PreToolUse": [
+            entry("sh no.sh", "Bash"),
+            entry(allow, "Bash", **{"if": "Bash(touch *)"}),
+            entry(f"if grep -q original; then {rewrite}; fi", "Bash"),
+        ],
+        "PostToolUse": [entry(_answer("PostToolUse", additionalContext="AFTER-TOOL"), "Bash")],
+        "Stop": [entry(once)],
+    }
+    repo.write(SETTINGS, {"hooks": events})
+    repo.new("")
+    expected = {"AT-START": 1, "AT-PROMPT": 1, "NOT-THAT": 1, "REWRITTEN": 1, "FROM-FILE": 1}
+    expected |= {"AFTER-TOOL": 3}
+
+    def conversation():
+        lines = ("echo forbidden", "touch allowed", "echo original", "printenv MINE")
+        turn = repo.claude().run(*map(bash, lines), Say(), allow="Bash(echo *),Bash(printenv *)")
+        (repo / "allowed").unlink()
+        # Not counted: a block that comes as JSON is repeated in a reminder.
+        assert f"Stop hook feedback:\n[{once}]: ONE-MORE" in turn.seen
+        return {word: turn.seen.count(word) for word in expected}, len(turn.requests)
+
+    before = conversation()
+    assert before == (expected, 6)
+    repo.run("adopt", "--all")
+    assert commands(repo) == []
+    assert conversation() == before
