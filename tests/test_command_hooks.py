@@ -281,8 +281,33 @@ def test_a_new_stop_hook_restarts_once_and_an_adopted_one_up_to_the_limit(repo):
     event = Event({"hook_event_name": "Stop", "session_id": "one"})
     event.session_store.set(f"restarts  {repo / '.claude/hooks/custom'}", MOST_RESTARTS - 2)
     assert repo.fire("Stop", stop_hook_active=True).json["decision"] == "block"
-    assert not repo.fire("Stop", stop_hook_active=True).out
+    assert list(repo.fire("Stop", stop_hook_active=True).json) == ["systemMessage"]
     assert repo.fire("Stop").json["decision"] == "block"
+
+
+def test_with_both_levels_each_hook_runs_once_in_claudes_folder(repo, home):
+    def record(folder, name):
+        for event in ("PreToolUse", "PostToolUse"):
+            line = f'echo {name} {event} "${{PWD##*/}}" >> "$CLAUDE_PROJECT_DIR/ran"'
+            fields = hook(event, line, matcher="Bash", **{"if": "Bash(true)"})
+            folder.write(f".claude/hooks/custom/{name}-{event.lower()}.hook.json", fields)
+
+    repo.write("inner/file", "")
+    record(repo, "shared")
+    record(Folder(home), "shared")
+    record(Folder(home), "personal")
+    repo.new("redact").new("redact", "--user")
+    repo.claude().run(bash("cd inner"), bash("true"))
+    names, events = ("personal", "shared"), ("PostToolUse", "PreToolUse")
+    expected = [f"{name} {event} inner" for name in names for event in events]
+    assert sorted(repo.read("ran").splitlines()) == expected
+
+
+def test_a_python_helper_named_like_a_command_event_is_not_called(repo):
+    repo.write(".claude/hooks/custom/mine.py", "def setup(): pass\ndef stop(event): pass\n")
+    describe(repo.new("redact"), hook("Setup", "touch ran"))
+    assert not repo.send("Setup", b'{"hook_event_name": "Setup"}').out
+    assert (repo / "ran").exists()
 
 
 def test_idle_files_are_told_once_a_session(repo):

@@ -46,6 +46,8 @@ class Install:
         """The hooks here that are on and handle this event."""
         built_in = [hook for hook in self.chosen if self.catalog.hook(hook).handles(event, tool)]
         custom = [hook for hook, path in self.custom.items() if events_of(path, [event])]
+        if event not in self.catalog.events:  # A Python hook's `setup` is no handler of Setup.
+            custom = [hook for hook in custom if self.is_command(hook)]
         return [hook for hook in built_in + custom if self.is_on(hook)]
 
     def commands_for(self, event: str) -> list[str]:

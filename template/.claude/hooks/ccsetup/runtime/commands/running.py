@@ -51,8 +51,11 @@ class Batch:
         restarts = self._count_restarts(definitions)
         runs = launching.run_all(definitions, self._payload(), self._event, self._seconds)
         for run in runs:
+            answer = answer_of(run)
             if restarts < (MOST_RESTARTS if run.definition.is_adopted else 1):
-                self._add(answer_of(run))
+                self._add(answer)
+            else:
+                self._add(_without_restart(answer))
 
     def _count_restarts(self, definitions: list[Definition]) -> int:
         event = self._event
@@ -125,6 +128,15 @@ class Batch:
         failures.log(self._event, name, "failed", {"message": cause})
         said = answer.fields.get("systemMessage", "")
         answer.fields["systemMessage"] = f"{said}\nccsetup: the {name} hook failed. {cause}".strip()
+
+
+def _without_restart(answer: Answer) -> Answer:
+    if answer.blocks and answer.definition.is_adopted:
+        answer.error = f"It has restarted this turn {MOST_RESTARTS} times, so the turn ends"
+    answer.fields.pop("decision", None)
+    answer.fields.pop("reason", None)
+    answer.specific = {}  # Context restarts a turn too.
+    return answer
 
 
 def _outcome(answer: Answer, has_replaced: bool) -> tuple[str, str]:
