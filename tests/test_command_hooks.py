@@ -1,6 +1,7 @@
 """Custom hooks in any language: their descriptions, and how the dispatcher runs them."""
 
 import json
+import re
 import shlex
 import time
 from pathlib import Path
@@ -171,6 +172,25 @@ def test_one_conversation_goes_the_same_way_directly_and_through_the_dispatcher(
     assert words == {f"W-{word}" for word in expected.split()}
     assert made == ["allowed", "invalid", "asked"]
     assert requests == len(steps) + 3
+
+
+def test_commands_subagents_and_compaction_go_the_same_way(both_ways):
+    hooks = [
+        hook("UserPromptExpansion", "echo W-expanded", matcher="greet"),
+        hook("SubagentStart", answers("SubagentStart", additionalContext="W-started")),
+        hook("SubagentStop", "[ -e once ] || { touch once; echo W-again >&2; exit 2; }"),
+        hook("PreCompact", "echo W-instructions", matcher="manual"),
+        hook("SessionEnd", "touch ended"),
+    ]
+    task = {"description": "d", "prompt": "p", "run_in_background": False}
+    for each in both_ways(hooks):
+        each.write(".claude/commands/greet.md", "Hello.")
+        first = each.claude().run(Use("Agent", task), prompt="/greet", allow="Agent")
+        second = each.claude().run(prompt="/compact", flags=["--continue"])
+        sent = str([request["messages"] for request in first.requests + second.requests])
+        words = set(re.findall(r"W-([a-z]+)", sent))
+        assert words == {"expanded", "started", "again", "instructions"}
+        assert (each / "ended").exists()
 
 
 @pytest.mark.parametrize(
