@@ -183,7 +183,7 @@ def test_the_earlier_text_gets_the_rules_of_its_own_path(session):
     rules = {"linter": {"rules": {"suspicious": {"noConsole": "error"}}}}
     vcs = {"enabled": True, "clientKind": "git", "useIgnoreFile": True}
     config = {"vcs": vcs, "overrides": [{"includes": ["src/a.js"], **rules}]}
-    session.given({"biome.json": config, ".gitignore": "gen", "src/a.js": "console.log(1);\n"})
+    session.given({"biome.json": config, "src/a.js": "console.log(1);\n"})
     said = session.edit("src/a.js", "console.log(1);\nconsole.log(2);\n")
     assert places(said) == ["src/a.js:2"]
 
@@ -248,6 +248,13 @@ def test_a_custom_linters_new_lines_are_masked_and_bounded(session):
     said = session.edit("b.txt", f"bad {'word ' * 500}\n" * 50)
     assert said.endswith("[and 30 more]")
     assert len(said) < 6000
+
+
+def test_a_custom_linter_can_ask_git_for_the_root(session):
+    script = 'cd "$(git rev-parse --show-toplevel)" && grep -Hnf banned "$0"'
+    session.options["custom"] = finder("sh", "-euc", f"git rev-parse && {script}", "{file}")
+    session.given({"banned": "bad", "a.txt": "bad\n"})
+    assert session.edit("a.txt", "good\nbad\n") == ""
 
 
 def test_a_custom_linter_that_passes_is_heard_only_where_it_names_a_line(session):

@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Iterator
 
 from runtime import Event
+from runtime.process import git
 from runtime.tools.edited import EditedFile
 
 
@@ -47,6 +48,8 @@ def private_copy(file: EditedFile, text: str) -> Iterator[EditedFile]:
         os.makedirs(copy.folders[0])
         with open(copy.path, "wb") as written:
             written.write(text.encode(errors="replace"))
+        # Linters ask git for the root. The real index stays out of their reach.
+        git(root, "init", "--quiet", "--", root)
         for real, private in zip(file.folders, copy.folders):
             for name in set(os.listdir(real)) - {".git", *os.listdir(private)}:
                 _link(os.path.join(real, name), os.path.join(private, name))
