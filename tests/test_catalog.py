@@ -4,7 +4,7 @@ import pytest
 
 from ccsetup.repo.target import SCRIPTS
 from runtime.catalog import CUSTOM_ORDER, Catalog
-from support import HOOK_CATALOG
+from support import HOOK_CATALOG, Repository
 
 CATALOG = Catalog(HOOK_CATALOG)
 
@@ -40,3 +40,14 @@ def test_redaction_comes_first_and_squeezing_last():
     in_order = sorted(orders, key=orders.get)
     assert (in_order[0], in_order[-1]) == ("redact", "squeeze")
     assert len(set(orders.values())) == len(orders)
+
+
+def test_ccsetup_renders_the_files_and_modes_that_plain_copier_does(repo, template, tmp_path):
+    template.write(f"template/{SCRIPTS}tool", "#!/bin/sh\n").chmod(0o755)
+    template.write(f"template/{SCRIPTS}motto.txt", "Included.")
+    template.write("template/motto.jinja", f'{{% include "template/{SCRIPTS}motto.txt" %}}')
+    template.commit()
+    plain = Repository(tmp_path / "plain", template).init()
+    plain.copier("copy", "--data", 'hooks=["redact", "handoff"]', template.root, ".")
+    assert repo.new("redact,handoff", template=template).snapshot() == plain.snapshot()
+    assert repo.read("motto") == "Included."

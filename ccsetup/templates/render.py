@@ -1,17 +1,16 @@
 """What Copier makes of one version of the template and one set of answers."""
 
 import json
-import tempfile
 from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
-from ccsetup.base import cache, files, git
+from ccsetup.base import cache, git
 from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
 from ccsetup.repo.settings import Wiring
 from ccsetup.repo.target import ANSWERS, SETTINGS
+from ccsetup.templates import copying
 from ccsetup.templates.packing import TEMPLATE_PATHS
 from ccsetup.templates.source import Version
 from runtime.options import suggestion
@@ -48,7 +47,7 @@ def _in_catalog_order(hooks: list[Any], version: Version) -> list[str]:
 def _render(version: Version, choices_json: str) -> Rendering:
     choices = json.loads(choices_json)
     key = (version.commit, choices_json)
-    made = cache.remembered_render(key, lambda: _run_copier(version, choices))
+    made = cache.remembered_render(key, lambda: _copy(version, choices))
     settings = json.loads(made.pop(SETTINGS).data)
     groups = {event: listed[0] for event, listed in settings.get("hooks", {}).items()}
     wiring = Wiring(groups, settings.get("permissions", {}).get("deny", []))
@@ -60,25 +59,12 @@ def _render(version: Version, choices_json: str) -> Rendering:
     return Rendering(version, choices, made, answers, wiring)
 
 
-def _run_copier(version: Version, choices: dict[str, Any]) -> dict[str, File]:
-    from copier import Settings, run_copy
-
+def _copy(version: Version, choices: dict[str, Any]) -> dict[str, File]:
     tree = git.read_tree(version.repository, version.commit, *TEMPLATE_PATHS, "standard.json")
-    # A person's own Copier defaults and trust have no say in a render that others share.
-    no_settings = Settings()
-    with tempfile.TemporaryDirectory() as scratch:
-        template = Path(scratch).resolve() / "template"
-        result = Path(scratch).resolve() / "result"
-        files.write_folder(template, tree)
-        try:
-            run_copy(
-                str(template), result, choices, settings=no_settings, defaults=True, quiet=True
-            )
-        except OSError:
-            raise
-        except Exception as error:  # Copier lets the errors of Jinja and YAML through.
-            cause = " ".join(str(error).split())[:_CAUSE_CHARACTERS]
-            raise UserError(
-                f"Copier cannot render {version.url} at {version.name}: {cause}"
-            ) from None
-        return files.read_folder(result)
+    try:
+        return copying.copy(tree, choices)
+    except OSError:
+        raise
+    except Exception as error:  # Copier lets the errors of Jinja and YAML through.
+        cause = " ".join(str(error).split())[:_CAUSE_CHARACTERS]
+        raise UserError(f"Copier cannot render {version.url} at {version.name}: {cause}") from None
