@@ -1,14 +1,17 @@
 """How an install differs from what its version of the template gives."""
 
+import os
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
 from ccsetup.changes.merging import has_markers
 from ccsetup.changes.staging import Installed
+from ccsetup.repo import idle_files
 from ccsetup.repo.settings import Settings
-from ccsetup.repo.target import CUSTOM, SCRIPTS, SETTINGS
-from runtime.install import custom_hooks
+from ccsetup.repo.target import CUSTOM, ORG_HOOKS, SCRIPTS, SETTINGS
+from runtime.install import custom_hooks, hook_name
 from runtime.tuning import Tuning
 
 
@@ -17,6 +20,7 @@ class Drift:
     edited: list[str]
     missing: list[str]
     broken: list[str]  # Scripts that cannot run as they are.
+    descriptions: list[str]  # Of the repository's own command hooks, which `restore` leaves alone.
     wiring: list[str]
     tuning: list[str]
     breaches: list[str]
@@ -50,6 +54,7 @@ def find_drift(installed: Installed) -> Drift:
         edited=scripts.edited,
         missing=scripts.missing,
         broken=scripts.broken,
+        descriptions=list(map(str, idle_files.bad_descriptions(installed.target.path(CUSTOM)))),
         wiring=wiring,
         tuning=[problem.text for problem in tuning.problems],
         breaches=breaches,
@@ -60,7 +65,10 @@ def find_drift(installed: Installed) -> Drift:
 def _compare_scripts(installed: Installed) -> _Scripts:
     scripts = _Scripts()
     for name, file in installed.pristine.files.items():
-        found = files.read(installed.target.path(name))
+        path = installed.target.path(name)
+        found = files.read(path)
+        if found and _has_lost_its_mode(name, file, path):
+            scripts.broken.append(f"{name} is not executable")
         if found == file.data:
             continue
         if found is None:
@@ -73,6 +81,10 @@ def _compare_scripts(installed: Installed) -> _Scripts:
         elif found != files.runnable(name, files.File(found)).data:
             scripts.broken.append(f"{name} has CRLF line ends or a BOM, which sh cannot run")
     return scripts
+
+
+def _has_lost_its_mode(name: str, file: files.File, path: Path) -> bool:
+    return name.startswith(ORG_HOOKS) and file.executable and not os.access(path, os.X_OK)
 
 
 def _compare_settings(installed: Installed) -> tuple[list[str], list[str]]:
@@ -97,8 +109,7 @@ def _unmet(installed: Installed, scripts: _Scripts, wiring: list[str]) -> list[s
     standard = installed.version.standard
     breaches = []
     for hook in standard.required:
-        module = installed.version.catalog.hook(hook).module
-        is_gone = any(name.endswith(f"/{module}.py") for name in scripts.missing)
+        is_gone = any(hook_name(Path(name).name) == hook for name in scripts.missing)
         if is_gone or hook not in (*installed.answers.hooks, *standard.hooks):
             breaches.append(f"{hook}, which {standard.name} requires, is not installed")
     if f"{SCRIPTS}installed.json" in scripts.edited + scripts.missing:

@@ -6,7 +6,7 @@ from pathlib import Path
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
 from ccsetup.base.jsondoc import Document, InvalidJson
-from ccsetup.checks import behaviour, overlap, shape, starting
+from ccsetup.checks import behaviour, overlap, own_hooks, shape, starting
 from ccsetup.checks.checkout import Checkout
 from ccsetup.checks.findings import Finding, Scope, SettingsFile
 from ccsetup.checks.invocation import Invocation
@@ -45,6 +45,8 @@ def examine(target: Target, paths: dict[Scope, Path]) -> list[Finding]:
             findings.append(_unreadable(path, scope, error))
     project = None if target.is_user else target.root
     findings += _run_checks(loaded, project)
+    own = own_hooks.check(target, _variables_set_by(loaded))
+    findings += [each for each in own if each.scope in paths]
 
     silenced = set(silenced_findings(target.claude_dir))
     if _hooks_are_switched_back_on(loaded):

@@ -34,6 +34,8 @@ IDS = (
     "competing-rewriters",
     "duplicate-handler",
     "hooks-disabled",
+    "bad-description",
+    "unused-file",
 )
 
 

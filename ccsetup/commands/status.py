@@ -9,8 +9,8 @@ from ccsetup.base.errors import UserError
 from ccsetup.changes import plan, updating
 from ccsetup.changes.drift import Drift, find_drift
 from ccsetup.changes.staging import Installed
-from ccsetup.repo import ignoring
-from ccsetup.repo.target import Target
+from ccsetup.repo import idle_files, ignoring
+from ccsetup.repo.target import CUSTOM, Target
 from ccsetup.templates.source import Version
 from ccsetup.ui.outcome import Block, Outcome, Styled, Table, Verbatim
 
@@ -24,14 +24,17 @@ def run(arguments: Namespace) -> Outcome:
             installed.source.fetch(_FETCH_SECONDS)
     drift = find_drift(installed)
     newer = updating.waiting(installed)
+    unused = idle_files.unused(installed.target.path(CUSTOM))
     rows = [
         *_facts(installed),
         ("Update", _update_note(installed, newer)),
         *_drift_rows(drift),
+        *(("Unused", Styled(str(file), "warning")) for file in unused),
     ]
     blocks = [Table(("", ""), rows), *_advice(installed.target, drift)]
     fails_check = arguments.check and bool(drift)
-    return Outcome(blocks, _data(installed, newer, drift), status=int(fails_check))
+    data = {**_data(installed, newer, drift), "unused": list(map(str, unused))}
+    return Outcome(blocks, data, status=int(fails_check))
 
 
 def _facts(installed: Installed) -> list[tuple[str, str]]:
@@ -56,7 +59,7 @@ def _drift_rows(drift: Drift) -> list[tuple[str, Styled]]:
     rows = [("Edited", Styled(name, "warning")) for name in drift.edited]
     faults = {
         "Missing": drift.missing,
-        "Broken": drift.broken,
+        "Broken": drift.broken + drift.descriptions,
         "Wiring": drift.wiring,
         "Tuning": drift.tuning,
         "Breach": drift.breaches,
@@ -91,7 +94,7 @@ def _data(installed: Installed, newer: Version | None, drift: Drift) -> dict[str
         "drift": bool(drift),
         "edited": drift.edited,
         "missing": drift.missing,
-        "broken": drift.broken,
+        "broken": drift.broken + drift.descriptions,
         "wiring": drift.wiring,
         "tuning": drift.tuning,
         "breaches": drift.breaches,

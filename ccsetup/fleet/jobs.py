@@ -33,7 +33,7 @@ class Status:
             version=installed.answers.commit,
             behind=newer.name if newer else None,
             edited=drift.edited,
-            broken=missing + drift.broken + drift.wiring + drift.tuning,
+            broken=missing + drift.broken + drift.descriptions + drift.wiring + drift.tuning,
             breaches=drift.breaches,
             findings=findings,
         )

@@ -17,6 +17,7 @@ SETTINGS = ".claude/settings.json"
 SCRIPTS = ".claude/hooks/ccsetup/"
 MODULE = ".claude/skills/ccsetup/"  # The hooks module of `redact`.
 CUSTOM = ".claude/hooks/custom/"
+ORG_HOOKS = f"{SCRIPTS}org/"
 TUNING = ".claude/ccsetup.json"
 SYNC_RECORD = ".claude/ccsetup-sync.json"
 
