@@ -33,6 +33,7 @@ def _reconcile_file(
         return
     mine, base, wanted = files.plain(found), _content(old), _content(new)
     if mine == wanted:
+        plan.put(path, File(found, executable=_became_executable(old, new)))
         return
     if mine == base:
         plan.put(path, new)
@@ -42,6 +43,10 @@ def _reconcile_file(
         _put_merged(plan, path, merging.merge(mine, base, wanted), wanted, choice)
     else:
         _whole_file_clash(plan, path, mine, new, choice)
+
+
+def _became_executable(old: File | None, new: File | None) -> bool:
+    return bool(old and new and new.executable and not old.executable)
 
 
 def _content(file: File | None) -> bytes | None:

@@ -22,6 +22,7 @@ from ccsetup.org import upstream
 from ccsetup.org.history import all_or_nothing, check_repository, has_changes
 from ccsetup.org.standard import COMPILED, COMPILED_HOOKS, HOOKS, STANDARD, compile_standard
 from ccsetup.org.trial import try_template
+from ccsetup.repo import idle_files
 from ccsetup.templates.packing import TEMPLATE_PATHS
 from ccsetup.templates.source import CATALOG, Source, first_version, given_url, version_tags
 from ccsetup.ui.outcome import Outcome, Styled, count
@@ -103,7 +104,8 @@ def release(arguments: Namespace) -> Outcome:
             history.commit(f"Release {tag}", _RELEASED_PATHS)
             history.tag(tag, f"Release {tag}")
     done = f"Released {tag}; a sample repository passed {count(len(verdicts), 'case')}."
-    return Outcome([Styled(done, "good"), _AFTER_RELEASE])
+    unused = [Styled(f"{file}.", "warning") for file in idle_files.unused(root / HOOKS)]
+    return Outcome([Styled(done, "good"), *unused, _AFTER_RELEASE])
 
 
 def _release_plan(root: Path, tag: str) -> Plan:

@@ -23,7 +23,7 @@ def run(target: Target, arguments: Namespace) -> Outcome:
         if found is None or arguments.force:
             plan.put(path, file)
             continue
-        plan.put(path, files.runnable(name, files.File(found)))
+        plan.put(path, files.runnable(name, file._replace(data=found)))
         if files.plain(found) != files.plain(file.data):
             kept.append(f"Kept your edits to {plan.name(path)}; --force discards them.")
     staging.record(plan, target, installed.answers, rendering, rewire=True)

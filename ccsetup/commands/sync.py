@@ -45,9 +45,21 @@ def run(arguments: Namespace) -> Outcome:
         if _would_lose_edits(changed) and not arguments.force:
             return _report(changed, user)
         done = f"Synced to {user.root}." if changed else _IN_SYNC
-        outcome = carry_out(plan, arguments, done, "Cloud sessions ignore user-level hooks.")
+        outcome = carry_out(plan, arguments, done, *_warnings(project))
         still_differs = changed and arguments.dry_run
         return Outcome(outcome.blocks, _data(changed, in_sync=not still_differs))
+
+
+def _warnings(project: Target) -> list[str]:
+    warnings = ["Cloud sessions ignore user-level hooks."]
+    for hook in project.command_hooks():
+        if any("CLAUDE_PROJECT_DIR" in word for word in hook.words):
+            warnings.append(
+                f"{hook.name} names a path in the project, and now runs in every project."
+                f" If others lack that path, run `ccsetup config set {hook.name}.enabled false"
+                " --user --local`."
+            )
+    return warnings
 
 
 def _would_lose_edits(changed: Differences) -> bool:
@@ -81,7 +93,8 @@ def _plan(installed: Installed, user: Target) -> tuple[Plan, Differences]:
     wanted = _hook_files(installed.target)
     _check_complete(installed, wanted)
     here = _digests(wanted)
-    changed = _differences(here, user)
+    present = _hook_files(user)
+    changed = _lacking_mode(wanted, present) | _differences(here, _digests(present), user)
     plan = Plan(user.root)
     for name in changed:
         if name in wanted:
@@ -101,8 +114,12 @@ def _check_complete(installed: Installed, found: Mapping[str, File]) -> None:
             raise UserError(f"{name} is missing here. Run `ccsetup restore` first.")
 
 
-def _differences(here: dict[str, str], user: Target) -> Differences:
-    there = _digests(_hook_files(user))
+def _lacking_mode(wanted: Mapping[str, File], present: Mapping[str, File]) -> Differences:
+    plain = [name for name, file in present.items() if not file.executable]
+    return {name: Side.REPOSITORY for name in plain if name in wanted and wanted[name].executable}
+
+
+def _differences(here: dict[str, str], there: dict[str, str], user: Target) -> Differences:
     last = _last_synced(user)
     changed = {}
     for name in sorted(here | there):

@@ -9,9 +9,11 @@ from typing import Any
 from ccsetup.base import files, tomldoc
 from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
+from ccsetup.repo import command_events, idle_files
 from ccsetup.repo.tuning_file import Options
 from runtime.catalog import Catalog, Option
-from runtime.install import custom_hooks, events_of
+from runtime.commands.definition import definitions
+from runtime.install import DESCRIPTION_SUFFIX, custom_hooks, events_of
 from runtime.options import checked, suggestion
 from runtime.standard import NO_STANDARD
 
@@ -72,7 +74,7 @@ def compile_standard(root: Path, catalog: Catalog) -> dict[str, File]:
     default = reader.texts("hooks", "default", hooks)
     valued = [f"{hook}.{key}" for hook in values for key in values[hook]]
     events = {event for hook, path in scripts.items() for event in _events(hook, path, catalog)}
-    standard = {
+    standard: dict[str, object] = {
         "name": name,
         "required": _required(reader, hooks, values),
         "default": [hook for hook in default if hook not in scripts],
@@ -82,6 +84,8 @@ def compile_standard(root: Path, catalog: Catalog) -> dict[str, File]:
         "hooks": list(scripts),
         "events": sorted(events),
     }
+    if needs := _command_events(root / HOOKS):
+        standard["command_events"] = needs
     return {COMPILED: _json_for_copier(standard), **_hook_files(root / HOOKS)}
 
 
@@ -145,6 +149,8 @@ def _checked(reader: _Reader, place: Place, key: str, value: object, spec: Optio
 def _events(hook: str, path: str, catalog: Catalog) -> list[str]:
     if hook in catalog.hooks:
         raise UserError(f"{path} has the name of one of ccsetup's hooks. Rename it.")
+    if path.endswith(DESCRIPTION_SUFFIX):
+        return []  # See `_command_events`.
     try:
         compile(Path(path).read_bytes(), path, "exec", dont_inherit=True)
     except SyntaxError as error:
@@ -154,9 +160,15 @@ def _events(hook: str, path: str, catalog: Catalog) -> list[str]:
     raise UserError(f"{path} has no function named after an event. Start a helper's name with _.")
 
 
+def _command_events(folder: Path) -> dict[str, command_events.Need]:
+    for file in idle_files.bad_descriptions(folder):
+        raise UserError(f"{file.path}: {file.reason}.")
+    return command_events.needs(definitions(str(folder)).values())
+
+
 def _hook_files(folder: Path) -> dict[str, File]:
     found = {name: file for name, file in files.read_folder(folder).items() if name[0] != "."}
     for name in found:
         if not _PLAIN_NAME.fullmatch(name):
             raise UserError(f"Copier would take {folder / name} for a template. Rename it.")
-    return {COMPILED_HOOKS + name: file for name, file in found.items()}
+    return {COMPILED_HOOKS + name: files.runnable(name, file) for name, file in found.items()}
