@@ -8,7 +8,7 @@ from pathlib import Path
 from ccsetup.base.errors import UserError
 from ccsetup.proof.offline import Verdict
 from ccsetup.proof.routes import try_routes
-from ccsetup.proof.suite import prove
+from ccsetup.proof.suite import left_out, prove
 from ccsetup.repo.target import Target
 from ccsetup.ui import routes, show
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Table, count
@@ -20,11 +20,12 @@ def run(arguments: Namespace) -> Outcome:
     verdicts = _collect(target, arguments.all, claude)
     failed = [each for each in verdicts if each.problem]
     results = [{**asdict(each), "ok": not each.problem} for each in verdicts]
-    data = {"ok": not failed, "results": results}
-    said: list[Block] = []
+    notes = left_out(target, arguments.all)
+    data = {"ok": not failed, "results": results, "left_out": notes}
+    said = _warnings(notes)
     if claude:
         states = try_routes(target, claude)
-        said = routes.described(states)
+        said += routes.described(states)
         data["routes"] = routes.as_json(states)
     if not verdicts:
         hint = "" if arguments.all else " --all also runs handlers that are not ccsetup's."
@@ -41,6 +42,10 @@ def _collect(target: Target, with_others: bool, claude: Path | None) -> list[Ver
             verdicts.append(verdict)
             advance(1)
     return verdicts
+
+
+def _warnings(notes: list[str]) -> list[Block]:
+    return [Styled(note, "warning") for note in notes]
 
 
 def _summary(failed: int, tried: int) -> Styled:

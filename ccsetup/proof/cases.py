@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ccsetup.claude import payloads
+from ccsetup.claude import host, payloads
 from ccsetup.claude.driver import USUAL_PROMPT
 from ccsetup.claude.model import Step
 from ccsetup.claude.payloads import Payload
+from runtime.commands.events import EVENTS
 from runtime.output import map_text
 
 
@@ -72,14 +73,26 @@ def ordinary_call(event: str, fields: Payload, project: Path) -> Call:
     return Call(event, in_project(payloads.complete(event, fields), project))
 
 
-def general(event: str, tool: str, project: Path, setup: Setup) -> list[Case]:
+def matching_fields(event: str, matcher: object) -> Payload:
+    """What a payload needs for `matcher` to let it through, as far as that can be told."""
+    named = host.listed_names(str(matcher)) or []
+    if event in host.TOOL_EVENTS:
+        tools = (*payloads.USUAL_TOOLS, *named)
+        matched = (tool for tool in tools if host.matches(event, matcher, tool))
+        return {"tool_name": next(matched, "Bash")}
+    if named and event in EVENTS and EVENTS[event].matched_field:
+        return {EVENTS[event].matched_field: named[0]}
+    return {}
+
+
+def general(event: str, given: Payload, project: Path, setup: Setup) -> list[Case]:
     """For an event with no samples: an ordinary payload for each branch."""
 
     def case(name: str, fields: Payload, expect: Mapping[str, str] | None = None) -> Case:
-        return Case(name, ordinary_call(event, fields, project), expect, setup=setup)
+        return Case(name, ordinary_call(event, given | fields, project), expect, setup=setup)
 
     if not event.endswith("Stop"):
-        return [case(event, {"tool_name": tool})]
+        return [case(event, {})]
     return [
         case(f"{event}, flag absent", {}),
         case(f"{event}, flag false", {"stop_hook_active": False}),

@@ -43,8 +43,16 @@ def try_ours(scratch: Scratch, samples: Samples) -> Iterator[Verdict]:
                 verdict = _try(hook, case, handler, scratch)
             yield verdict
         else:
-            problem = f"{case.call.event} is not wired; run `ccsetup restore`"
-            yield Verdict.not_run(hook, case.name, problem)
+            yield _not_started(hook, case, scratch)
+
+
+def _not_started(hook: str, case: Case, scratch: Scratch) -> Verdict:
+    event = case.call.event
+    if not any(handler.is_ours and handler.event == event for handler in scratch.handlers):
+        return Verdict.not_run(hook, case.name, f"{event} is not wired; run `ccsetup restore`")
+    problem = f"{event} is not wired for {case.call.tool}; run `ccsetup restore`"
+    is_meant = case.expect == {} and scratch.is_unmatched(hook, case.call)
+    return Verdict(hook, case.name, False, 0, None if is_meant else problem)
 
 
 def try_others(scratch: Scratch) -> Iterator[Verdict]:
@@ -52,7 +60,8 @@ def try_others(scratch: Scratch) -> Iterator[Verdict]:
     for handler in scratch.handlers:
         if handler.is_ours:
             continue
-        for case in cases.general(handler.event, _tool_for(handler), scratch.project, Setup()):
+        fields = cases.matching_fields(handler.event, handler.matcher)
+        for case in cases.general(handler.event, fields, scratch.project, Setup()):
             yield _try(_short_name(handler), case, handler, scratch)
 
 
@@ -63,14 +72,6 @@ def _our_handler(call: Call, scratch: Scratch) -> Handler | None:
         if not call.tool or host.matches(handler.event, handler.matcher, call.tool):
             return handler
     return None
-
-
-def _tool_for(handler: Handler) -> str:
-    named = host.listed_names(str(handler.matcher)) or []
-    for tool in (*payloads.USUAL_TOOLS, *named):
-        if host.matches(handler.event, handler.matcher, tool):
-            return tool
-    return "Bash"
 
 
 def _short_name(handler: Handler) -> str:

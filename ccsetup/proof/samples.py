@@ -15,10 +15,15 @@ from ccsetup.claude.model import Say, Use
 from ccsetup.proof import cases
 from ccsetup.proof.cases import Call, Case, Scene, ScriptedTurn, Setup
 from ccsetup.proof.entries import Entry
-from runtime.install import Install, events_of
+from runtime.commands import definition
+from runtime.commands.definition import Definition
+from runtime.install import DESCRIPTION_SUFFIX, Install, events_of
 from runtime.output import map_text
 
-_RESULT_KINDS = ("add_context", "replace_output", "deny", "ask", "tell_person")
+_RESULT_KINDS = (
+    *("add_context", "replace_output", "deny", "ask", "tell_person"),
+    *("allow", "update_input", "stop", "output"),  # Only a command hook gives these.
+)
 _SHELLS = ("sh", "powershell")
 _LOG_STEPS = 1200
 
@@ -49,11 +54,12 @@ class Samples:
 
 def samples_of(hook: str, install: Install, project: Path) -> Samples:
     entry = install.catalog.hook(hook)
-    script = Path(install.custom.get(hook) or Path(install.folder, f"{entry.module}.py"))
-    path = script.with_suffix(".samples.json")
+    path = samples_path(hook, install)
     samples = _Loader(path, hook, install, project).load()
+    if install.is_command(hook):
+        return _for_a_command(samples, definition.read(install.custom[hook]), project)
     if hook in install.custom:
-        events = events_of(str(script), install.catalog.events)
+        events = events_of(install.custom[hook], install.catalog.events)
         return _with_general_cases(samples, {event: [] for event in events}, project)
     if path.exists():
         return samples
@@ -62,13 +68,27 @@ def samples_of(hook: str, install: Install, project: Path) -> Samples:
     return _with_general_cases(replace(samples, setup=Setup(defaults)), entry.events, project)
 
 
+def samples_path(hook: str, install: Install) -> Path:
+    built_in = Path(install.folder, install.catalog.hook(hook).module)
+    file = install.custom.get(hook, str(built_in))
+    return Path(f"{file.removesuffix('.py').removesuffix(DESCRIPTION_SUFFIX)}.samples.json")
+
+
+def _for_a_command(samples: Samples, described: Definition, project: Path) -> Samples:
+    if samples.cases:
+        return samples
+    fields = cases.matching_fields(described.event, described.matcher)
+    return replace(samples, cases=cases.general(described.event, fields, project, samples.setup))
+
+
 def _with_general_cases(samples: Samples, tools: Mapping[str, list[str]], project: Path) -> Samples:
     """`tools` has each event that the hook handles, and its tools if it does not take all."""
     tried = {case.call.event for case in samples.cases}
     added = []
     for event, handled in tools.items():
         if event not in tried:
-            added += cases.general(event, next(iter(handled), "Bash"), project, samples.setup)
+            fields = {"tool_name": next(iter(handled), "Bash")}
+            added += cases.general(event, fields, project, samples.setup)
     return replace(samples, cases=samples.cases + added)
 
 

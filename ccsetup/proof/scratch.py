@@ -10,9 +10,12 @@ from uuid import uuid4
 
 from ccsetup.base import files, git
 from ccsetup.base.jsondoc import Document
-from ccsetup.proof.cases import Setup
+from ccsetup.claude import host
+from ccsetup.proof.cases import Call, Setup
+from ccsetup.repo import idle_files
 from ccsetup.repo.settings import Handler, handlers
 from ccsetup.repo.target import Target
+from runtime.commands import definition
 from runtime.install import Install
 from runtime.tuning import PERSONAL_FILE, SHARED_FILE
 
@@ -36,6 +39,7 @@ class Scratch:
         if not target.is_user and (with_others or (install and install.custom)):
             self._copy_repository(target.root)
         self._copy_hooks(target)
+        self._remove_idle_files()
         self.handlers = self._copy_settings(target, with_others)
         self._start_repository()
 
@@ -59,6 +63,13 @@ class Scratch:
             (self.claude_dir / SHARED_FILE).unlink(missing_ok=True)
             unlocked = {"hooks": self._install.chosen, "standard": {}}
             (self.claude_dir / "hooks/ccsetup/installed.json").write_text(json.dumps(unlocked))
+
+    def _remove_idle_files(self) -> None:
+        """The dispatcher would complain of them in the answer of a hook that is not at fault."""
+        for folder in ("hooks/custom", "hooks/ccsetup/org"):
+            for find in (idle_files.bad_descriptions, idle_files.unused):
+                for file in list(find(self.claude_dir / folder)):
+                    file.path.unlink()
 
     def _copy_settings(self, target: Target, with_others: bool) -> list[Handler]:
         """Only the hooks: no permission, helper or server of the real settings applies."""
@@ -87,6 +98,13 @@ class Scratch:
             command = command.replace(spelling, self.claude_dir.as_posix())
         return command
 
+    def is_unmatched(self, hook: str, call: Call) -> bool:
+        """Whether this is a command hook whose own matcher leaves the call's tool out."""
+        if not (self._install and self._install.is_command(hook)):
+            return False
+        matcher = definition.read(self._install.custom[hook]).matcher
+        return not host.matches(call.event, matcher, call.tool)
+
     @contextmanager
     def prepared(self, hook: str, setup: Setup) -> Iterator[None]:
         """The project as one trial needs it. Its files and commits do not reach the next."""
@@ -108,7 +126,8 @@ class Scratch:
     def _turn_on(self, hook: str, options: Mapping[str, object]) -> None:
         """Only this hook runs, so that an answer is known to be its own."""
         values = self._install.tuning.values if self._install else {}
-        tuning = {name: {**tuned, "enabled": False} for name, tuned in values.items()}
+        present = Install(str(self.claude_dir)).tuning.values.keys() & values.keys()
+        tuning = {name: {**values[name], "enabled": False} for name in present}
         tuning[hook].update(options, enabled=True)
         (self.claude_dir / PERSONAL_FILE).write_text(json.dumps(tuning))
 

@@ -7,10 +7,13 @@ from pathlib import Path
 from ccsetup.checks.examine import examine, settings_paths
 from ccsetup.proof.live import try_live
 from ccsetup.proof.offline import Verdict, try_others, try_ours
-from ccsetup.proof.samples import Samples, samples_of
+from ccsetup.proof.samples import Samples, samples_of, samples_path
 from ccsetup.proof.scratch import Scratch
-from ccsetup.repo.target import SCRIPTS, Target
-from runtime.install import Install
+from ccsetup.repo import idle_files
+from ccsetup.repo.target import CUSTOM, ORG_HOOKS, SCRIPTS, Target
+from runtime.install import Install, hook_name
+
+_BROKEN_INSTALL = (OSError, ValueError, LookupError, TypeError)
 
 
 def prove(
@@ -23,14 +26,35 @@ def prove(
     if target.is_set_up or target.path(SCRIPTS).exists():
         try:
             install = Install(str(target.claude_dir))
-        except (OSError, ValueError, LookupError, TypeError) as error:
+        except _BROKEN_INSTALL as error:
             yield Verdict.not_run("ccsetup", "loading", f"{error}; run `ccsetup restore --force`")
             return
         for problem in install.tuning.problems:
             yield Verdict.not_run("tuning", "loading", problem.text)
+        for file in _bad_descriptions(target):
+            yield Verdict.not_run(hook_name(file.path.name), "loading", str(file))
+    hooks = _hooks_to_try(target, install, with_others) if install else []
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         scratch = Scratch(Path(folder).resolve(), target, install, with_others)
-        yield from _try_all(scratch, _samples(install, scratch), claude)
+        samples = [samples_of(hook, install, scratch.project) for hook in hooks if install]
+        yield from _try_all(scratch, samples, claude)
+
+
+def left_out(target: Target, with_others: bool) -> list[str]:
+    """What `prove` passes over, and why."""
+    notes = [f"{file}." for file in idle_files.unused(target.path(CUSTOM))]
+    if with_others:
+        return notes
+    try:
+        install = Install(str(target.claude_dir))
+    except _BROKEN_INSTALL:
+        return notes
+    if names := [hook for hook in _working(target, install) if _needs_consent(hook, install)]:
+        notes.append(
+            f"Not run, for lack of samples: {', '.join(names)}."
+            " --all runs such commands too, with whatever effects they have."
+        )
+    return notes
 
 
 def _settings_that_stop_all_hooks(target: Target) -> Iterator[Verdict]:
@@ -42,11 +66,25 @@ def _settings_that_stop_all_hooks(target: Target) -> Iterator[Verdict]:
             yield Verdict.not_run("settings", finding.path.name, problem)
 
 
-def _samples(install: Install | None, scratch: Scratch) -> list[Samples]:
-    if install is None:
-        return []
-    hooks = filter(install.is_on, install.hooks)
-    return [samples_of(hook, install, scratch.project) for hook in hooks]
+def _bad_descriptions(target: Target) -> Iterator[idle_files.IdleFile]:
+    for folder in (CUSTOM, ORG_HOOKS):
+        yield from idle_files.bad_descriptions(target.path(folder))
+
+
+def _working(target: Target, install: Install) -> list[str]:
+    """The hooks that are on, and can run."""
+    bad = {hook_name(file.path.name) for file in _bad_descriptions(target)}
+    return [hook for hook in install.hooks if install.is_on(hook) and hook not in bad]
+
+
+def _needs_consent(hook: str, install: Install) -> bool:
+    """A command with no samples was not written to be tried, and may do anything."""
+    return install.is_command(hook) and not samples_path(hook, install).exists()
+
+
+def _hooks_to_try(target: Target, install: Install, with_others: bool) -> list[str]:
+    working = _working(target, install)
+    return [hook for hook in working if with_others or not _needs_consent(hook, install)]
 
 
 def _try_all(scratch: Scratch, hooks: list[Samples], claude: Path | None) -> Iterator[Verdict]:

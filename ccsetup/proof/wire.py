@@ -11,13 +11,15 @@ from ccsetup.claude.payloads import Payload
 from ccsetup.proof.scratch import Scratch
 from ccsetup.repo.settings import Handler
 from runtime import output, process
+from runtime.commands import events
 
 _MOST_SECONDS = 60
 _BLOCKING_STATUS = 2
 # Python and sh also exit with that status when they cannot find their script.
 _SIGNS_OF_NO_SCRIPT = ("No such file", "cannot open")
 _SHOWN_CHARACTERS = 200
-_PLAIN_OUTPUT_IS_SEEN = ("SessionStart", "UserPromptSubmit", "UserPromptExpansion")
+_KIND_OF_PLAIN_OUTPUT = {events.IS_CONTEXT: "add_context", events.IS_THE_ANSWER: "output"}
+_PERMISSIONS = ("allow", "deny", "ask")
 _SEEN_BY_THE_MODEL = {"add_context", "replace_output", "deny"}
 
 
@@ -97,8 +99,8 @@ def _read(stdout: str, payload: Payload) -> dict[str, str]:
         reply = dict(json.loads(stdout))
         specific = dict(reply.get("hookSpecificOutput", {"hookEventName": event}))
     except (ValueError, TypeError):
-        kind = "add_context" if event in _PLAIN_OUTPUT_IS_SEEN else "unseen"
-        return {kind: stdout}
+        rules = events.EVENTS.get(event, events.Rules())
+        return {_KIND_OF_PLAIN_OUTPUT.get(rules.plain_output, "unseen"): stdout}
     if specific.get("hookEventName") != event:
         raise _Ignored(f"its hookEventName is not {event}, so the answer is ignored")
     if "additionalContext" in reply:
@@ -106,13 +108,26 @@ def _read(stdout: str, payload: Payload) -> dict[str, str]:
     results = {
         "add_context": specific.get("additionalContext"),
         "tell_person": reply.get("systemMessage"),
+        **_decisions(reply, specific),
     }
-    if specific.get("permissionDecision") in ("deny", "ask"):
-        results[specific["permissionDecision"]] = specific.get("permissionDecisionReason", "")
-    if reply.get("decision") == "block":
-        results["deny"] = reply.get("reason", "")
     results["replace_output"] = _replacement_text(specific.get("updatedToolOutput"), payload)
     return {kind: str(text) for kind, text in results.items() if text is not None}
+
+
+def _decisions(reply: dict[str, Any], specific: dict[str, Any]) -> dict[str, Any]:
+    decisions = {}
+    if specific.get("permissionDecision") in _PERMISSIONS:
+        decisions[specific["permissionDecision"]] = specific.get("permissionDecisionReason", "")
+    on_request = specific.get("decision")
+    if isinstance(on_request, dict) and on_request.get("behavior") in _PERMISSIONS:
+        decisions[on_request["behavior"]] = on_request.get("message", "")
+    if reply.get("decision") == "block":
+        decisions["deny"] = reply.get("reason", "")
+    if reply.get("continue") is False:
+        decisions["stop"] = reply.get("stopReason", "")
+    if "updatedInput" in specific:
+        decisions["update_input"] = json.dumps(specific["updatedInput"], sort_keys=True)
+    return decisions
 
 
 def _replacement_text(replacement: Any, payload: Payload) -> str | None:
