@@ -119,6 +119,9 @@ def _add_install_commands(commands: _Commands) -> None:
     create = commands.add("create", "start a hook of your own", "create:run", "--dry-run")
     create.add_argument("name", metavar="NAME")
     create.add_argument("--event", required=True, help="such as PreToolUse")
+    create.add_argument(
+        "--language", choices=("python", "sh"), default="python", help="python unless given"
+    )
 
 
 def _add_config(commands: _Commands) -> None:

@@ -29,7 +29,7 @@ _BEFORE_A_COMMAND = Starter(
     _bash("echo forbidden"),
     _bash("echo hello"),
 )
-_STARTERS = {
+STARTERS = {
     "PreToolUse": _BEFORE_A_COMMAND,
     "PreSkillShellCommand": _BEFORE_A_COMMAND,
     "PostToolUse": Starter(
@@ -115,11 +115,10 @@ def {function}(event: Event) -> Result | None:
 
 
 def script(module: str, event: str, function: str) -> str:
-    return _SCRIPT.format(module=module, function=function, starter=_STARTERS[event])
+    return _SCRIPT.format(module=module, function=function, starter=STARTERS[event])
 
 
-def samples(event: str) -> dict[str, Any]:
-    starter = _STARTERS[event]
+def samples(event: str, starter: Starter) -> dict[str, Any]:
     speaks = {
         "name": "speaks when it should",
         "event": event,
