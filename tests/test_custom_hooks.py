@@ -125,6 +125,15 @@ def test_the_documented_command_hook_is_tested_synced_and_switched_off(repo, hom
     assert repo.before_bash("sudo true").out == ""
 
 
+def test_sync_warns_of_a_command_that_needs_its_project(repo):
+    described = {"event": "Stop", "command": '"$CLAUDE_PROJECT_DIR/check.sh"'}
+    repo.new("").write(f"{CUSTOM}check.hook.json", described)
+    (advice,) = re.findall(r"`ccsetup (config[^`]*)`", repo.run("sync").out)
+    repo.run(*advice.split())
+    assert repo.run("config", "get", "check.enabled", "--user").out == "false\n"
+    repo.run("sync", "--check")
+
+
 def test_a_command_with_no_samples_runs_only_under_all(repo, tmp_path):
     mark = tmp_path / "ran"
     described = {"event": "Notification", "matcher": "auth_success", "command": f"touch '{mark}'"}
