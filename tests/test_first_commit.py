@@ -42,6 +42,8 @@ def everything(tmp_path_factory, stock):
 @pytest.mark.parametrize(
     ("command", "names"),
     [
+        ("typos", ""),
+        ("codespell", ""),
         ("ruff check --no-cache", r"\.py$"),
         ("ruff format --no-cache --check --force-exclude", r"\.py$"),
         ("yamllint --strict", r"\.ya?ml$"),

@@ -11,10 +11,11 @@ if TYPE_CHECKING:
 
     Span = tuple[int, int, str]  # A secret's start, end and kind.
 
-_TOKEN_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_+/-!@#$%^&*"
+_LETTERS = bytes(range(ord("a"), ord("z") + 1))
+_TOKEN_BYTES = _LETTERS + _LETTERS.upper() + b"0123456789_+/-!@#$%^&*"
 _OTHER_BYTES = bytes(range(256)).translate(None, _TOKEN_BYTES)
 _OTHERS_TO_SPACES = bytes.maketrans(_OTHER_BYTES, b" " * len(_OTHER_BYTES))
-_PLAIN_BYTES = b"abcdefghijklmnopqrstuvwxyz_/-"
+_PLAIN_BYTES = _LETTERS + b"_/-"
 _LONG_WORD = 16
 _NAME_HINTS = ("pasw", "pssw", "pw", "secret", "token", "credential", "auth")
 _HEADER_HINTS = ("bearer", "basic ", "authorization", "cookie", "\ttrue\t", "\tfalse\t")

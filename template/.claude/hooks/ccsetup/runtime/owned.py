@@ -95,7 +95,7 @@ def create(path: str, content: bytes) -> None:
 
 
 def replace(path: str, content: bytes, owns: Callable[[str], bool] = is_ours) -> None:
-    _refuse_anothers(path, owns)
+    _refuse_foreign(path, owns)
     draft = f"{path}.{os.urandom(4).hex()}"
     create(draft, content)
     try:
@@ -106,7 +106,7 @@ def replace(path: str, content: bytes, owns: Callable[[str], bool] = is_ours) ->
 
 
 def append(path: str, line: bytes) -> None:
-    _refuse_anothers(path, _is_our_log)
+    _refuse_foreign(path, _is_our_log)
     descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND, _PRIVATE_FILE)
     with open(descriptor, "wb") as file:
         file.write(line)
@@ -126,7 +126,7 @@ def _is_our_log(path: str) -> bool:
     return is_new or is_ours(path)
 
 
-def _refuse_anothers(path: str, owns: Callable[[str], bool]) -> None:
+def _refuse_foreign(path: str, owns: Callable[[str], bool]) -> None:
     if os.path.lexists(path) and not owns(path):
         raise FileExistsError(f"{path} was not made by ccsetup")
 

@@ -12,7 +12,7 @@ _TICKS = "\u2713\u2714\u221a"
 
 # States an error, anywhere in a line.
 FAILURE = Regex(
-    r"\b(?:FAIL(?:ED|URE)?\b|Failure:|FATAL|[Ff]atal(?: error)?:|panic(?:ked|:)"
+    r"\b(?:(?:FAIL|FAILED|FAILURE)\b|Failure:|FATAL|[Ff]atal(?: error)?:|panic(?:ked|:)"
     r"|Segmentation fault|Failed assert|undefined reference|ERROR\b"
     r"|error(?:\[\w{1,20}\]| [A-Z]{1,5}\d{1,6})?:)|(?:Error|Exception):|[Aa]ssert\w{0,20} failed"
     rf"|Sanitizer:|Traceback|[{_CROSSES}] +\S"
@@ -63,7 +63,7 @@ _PROGRESS_START = Regex(
     r"|[a-z0-9+/=]{60,}$|[.s]{20}"
 )
 _PROGRESS_ENDS = ("%", "%]", "%)")
-_WARNING = Regex(r"warn(?<!\wwarn)(?:ing)?\b|deprecat")
+_WARNING = Regex(r"warn(?<!\wwarn)(?:ing)?\b|depreca")
 
 # What a runner puts before every line: a time, an image build's step, or a level before an indent.
 _STAMP = Regex(

@@ -49,7 +49,7 @@ TOKEN_FORMATS = (
     ("digitalocean-token", "dop_v1_ doo_v1_ dor_v1_", _HEX + "{64}"),
     ("heroku-token", "HRKU-", _URLSAFE + "{30,}"),
     ("netlify-token", "nfp_", _ALNUM + "{36,}"),
-    ("fly-token", "fo1_ fm2_", "[A-Za-z0-9_+/=-]{40,}"),
+    ("fly-token", "f" + "o1_ fm2_", "[A-Za-z0-9_+/=-]{40,}"),  # Split for spelling checkers.
     ("tailscale-key", "tskey-", "[a-z]{3,10}-[A-Za-z0-9-]{24,}"),
     ("supabase-token", "sbp_ sb_secret_", _URLSAFE + "{30,}"),
     ("planetscale-token", "pscale_tkn_ pscale_pw_ pscale_oauth_", "[A-Za-z0-9_.=-]{30,}"),

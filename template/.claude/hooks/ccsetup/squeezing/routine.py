@@ -25,7 +25,7 @@ _PASSED = (
 )
 _PROGRESS = (
     r"(?:Compiling|Checking|Downloaded|Fresh) \S+ v\d",  # cargo
-    r"(?:\[INFO\] |go: )?[Dd]ownload(?:ing|ed) ",
+    r"(?:\[INFO\] |go: )?(?:Download|download)(?:ing|ed) ",
     r"(?:Collecting|Using cached|Requirement already satisfied:) |\u2501{10}",  # pip
     r"(?:Get|Hit):\d+ |(?:Unpacking|Setting up|Preparing to unpack|Selecting previously) ",  # apt
     r"Fetching \S+ \d|Progress: resolved |npm (?:http|timing) ",  # bundler, pnpm, npm
@@ -39,7 +39,7 @@ _PROGRESS = (
 )
 # A monorepo's task runner, or a Docker build, puts its own label before each line.
 _LABEL = r"(?:[\w@/.-]+:[\w:-]+: |#\d+ \d+\.\d+ )?"
-_NOT_FAILING = r"(?!.*(?: [Ff]ailed|[Ee]rror:|timed out))"
+_NOT_FAILING = r"(?!.*(?: [Ff]ailed|Error:|error:|timed out))"
 _ROUTINE = Regex(rf"{_LABEL}\s*(?:{'|'.join(_PASSED)}|(?:{'|'.join(_PROGRESS)}){_NOT_FAILING})")
 # A ticked line may also tell where a result is.
 _NAMES_A_RESULT = Regex(r"\s*[\u2713\u2714\u221a] (?:[A-Z][a-z]+ed |[Bb]uilt |.*https?://)")

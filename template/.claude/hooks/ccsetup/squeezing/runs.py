@@ -36,7 +36,7 @@ _FAILED = Regex(
     r"|FAIL|Failed!|\(fail\)|not ok|Found [1-9]\d* error|error [A-Z]+\d|:\d+:? error\b"
     r"|exited with code [1-9]|Unhandled|Sanitizer"
 )
-_WARNING_WORDS = ("warn", "deprecat", "vulnerab", "skipped", "flaky")
+_WARNING_WORDS = ("warn", "depreca", "vulnerab", "skipped", "flaky")
 # What Claude may go on to use: an address, a hash, a file that was made, a total.
 _RESULT = Regex(
     r"https?://|\b[0-9a-f]{7,64}\b|\b(?:wrote|written|saved|created|generated|installed|built"

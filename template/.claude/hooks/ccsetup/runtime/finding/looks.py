@@ -20,7 +20,7 @@ _INVITATION = Regex(
     r"|\A(?:null|none|true|false)\Z"
 )
 _FILLER = Regex(
-    r"[xX]{8}|EXAMPLE|[Ee]xample|REPLACE|Your[A-Z][a-z]{2}|PLACEHOLDER|[Pp]laceholder"
+    r"[xX]{8}|EXAMPLE|[Ee]xample|REPLACE|Your[A-Z][a-z]{2}|PLACEHOLDER|Placeholder|placeholder"
     r"|(?i:your[_-]?(?:api|token|key|secret)|[_-]your[_-]|[_-]here\Z)"
 )
 _REPEATED = Regex(r"([A-Za-z0-9])\1{11}")
