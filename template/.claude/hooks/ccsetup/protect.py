@@ -59,7 +59,7 @@ def _for_paths(event: Event, started: list[Program]) -> str | None:
     if event.tool_name == "PowerShell" or any(map(_is_powershell, started)):
         from protecting.powershell import with_equivalents
 
-        started = with_equivalents(event, started)
+        started = with_equivalents(started)
     if not any(map(_may_write, started)):
         return None
     from protecting.writes import changes_of

@@ -2,16 +2,9 @@
 
 from __future__ import annotations
 
-from runtime.expansion import UNKNOWN, Scope
-from runtime.programs import LONGEST_COMMAND, Program, Walk, _TooMuchWork
+from runtime.expansion import UNKNOWN
+from runtime.programs import Program
 from runtime.windows.common import as_path
-from runtime.windows.powershell import PowerShell
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from runtime import Event
-    from runtime.windows.cmdlets import Output
-    from runtime.windows.powershell_syntax import Command
 
 _WRITERS = {
     *("set-content", "add-content", "ac", "clear-content", "clc", "out-file"),
@@ -32,33 +25,9 @@ _VALUED = (
 _ABBREVIATIONS_OF_SWITCHES = ("f", "")
 
 
-def with_equivalents(event: Event, started: list[Program]) -> list[Program]:
+def with_equivalents(started: list[Program]) -> list[Program]:
     programs = [Program(_equivalent(each), each.scope) for each in started]
-    if event.tool_name == "PowerShell" and ">" in event.command:
-        programs += _redirected(event)
     return [*filter(_is_native, started), *programs]
-
-
-def _redirected(event: Event) -> list[Program]:
-    walk = Walk(LONGEST_COMMAND, through_runners=False)
-    try:
-        _Redirects(walk, Scope(event.cwd), depth=0).run(event.command)
-    except _TooMuchWork:
-        pass
-    return [program for program in walk.found if not program.name]
-
-
-class _Redirects(PowerShell):
-    """Also notes where a cmdlet or an expression is redirected, as in `"text" > file`."""
-
-    def _command(self, command: Command, piped: Output | None) -> Output:
-        known = len(self.walk.found)
-        output = super()._command(command, piped)
-        if command.writes and not any(each.writes for each in self.walk.found[known:]):
-            redirect = Program([], self.scope)
-            redirect.writes = self._written(command)
-            self.walk.found.append(redirect)
-        return output
 
 
 class _Call:

@@ -50,6 +50,16 @@ class PowerShell:
         return output.items
 
     def _command(self, command: Command, piped: Output | None) -> Output:
+        known = len(self.walk.found)
+        output = self._output_of(command, piped)
+        if command.writes and not any(each.writes for each in self.walk.found[known:]):
+            # A cmdlet or an expression is redirected, as in `"text" > file`.
+            redirect = Program([], self.scope)
+            redirect.writes = self._written(command)
+            self.walk.found.append(redirect)
+        return output
+
+    def _output_of(self, command: Command, piped: Output | None) -> Output:
         self._bind_variables(command, piped)
         first, *arguments = self._arguments(command.words)
         if not command.words[0].is_bare and not command.is_called:  # An expression.
