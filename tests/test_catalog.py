@@ -15,7 +15,7 @@ def top_names(repo):
 
 def test_with_no_hook_only_the_runtime_is_installed(repo):
     scripts = {name for name in top_names(repo.new("")) if name.endswith((".py", ".samples.json"))}
-    assert scripts == {"dispatch.py"}
+    assert scripts == {"dispatch.py", "loading.py"}
     assert [path.name for path in (repo / SCRIPTS).iterdir() if path.is_dir()] == ["runtime"]
 
 

@@ -7,7 +7,7 @@ import sys
 gc.disable()  # The process ends long before a collection would pay.
 sys.path.append(os.path.dirname(os.path.abspath(__file__)))
 
-from runtime.loading import Loader
+from loading import Loader
 
 sys.meta_path.insert(0, Loader)
 

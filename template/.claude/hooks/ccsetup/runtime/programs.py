@@ -105,12 +105,22 @@ def programs(
     return walk.found
 
 
-def programs_of(event: Event, through_runners: bool = True) -> list[Program]:
-    """Those of a tool call's command, whichever shell the tool gives it to."""
+_read_for: dict[Event, list[Program]] = {}
+
+
+def programs_of(event: Event) -> list[Program]:
+    """Those of a tool call's command, whichever shell the tool gives it to. Hooks share them."""
+    if event not in _read_for:
+        _read_for.clear()
+        _read_for[event] = _read_command(event)
+    return _read_for[event]
+
+
+def _read_command(event: Event) -> list[Program]:
     # On Windows, Copilot's tool is named Bash and runs PowerShell.
     is_copilot_on_windows = os.name == "nt" and "COPILOT_CLI" in os.environ
     in_powershell = event.tool_name == "PowerShell" or is_copilot_on_windows
-    return programs(event.command, event.cwd, through_runners, in_powershell)
+    return programs(event.command, event.cwd, through_runners=True, in_powershell=in_powershell)
 
 
 def find_actions(arguments: list[str]) -> list[list[str]]:

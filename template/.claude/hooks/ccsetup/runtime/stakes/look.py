@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import os
+
+from runtime.expansion import UNKNOWN
 from runtime.programs import Program, find_actions, programs_of
 from runtime.stakes.stake import REMOVAL, Stake
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from runtime.event import Event
+
+_UNCERTAIN = {*"*?[", UNKNOWN}
 
 _looked_at: dict[Event, list[Stake]] = {}
 
@@ -53,6 +58,14 @@ def _removes(program: Program) -> bool:
     return program.name in ("rm", "unlink")
 
 
+def _removes_nothing(program: Program) -> bool:
+    """Whether it is an `rm` of plainly named paths, none of which is there."""
+    if program.name != "rm" or program.via_xargs:
+        return False
+    paths = [program.scope.resolve(word) for word in program.arguments]
+    return not any(_UNCERTAIN.intersection(path) or os.path.lexists(path) for path in paths)
+
+
 def runs_rm(action: list[str]) -> bool:
     """Whether an action of `find` is `rm`, with or without a wrapper such as sudo."""
     return any(word.rpartition("/")[2] in ("rm", "unlink") for word in action[:3])
@@ -63,7 +76,8 @@ def _look(event: Event) -> list[Stake]:
         return []
     started = programs_of(event)
     rules = [_rule_of(program, event) for program in started]
-    if not any(rules) and not discards_worktree(event):
+    ruled = [program for program, rule in zip(started, rules) if rule]
+    if all(map(_removes_nothing, ruled)) and not discards_worktree(event):
         return []
     from runtime.stakes.line import Line
 

@@ -2,6 +2,7 @@
 
 A call loads some thirty small modules, and Python's search for each costs more than running it.
 This goes straight to the bytecode that Python keeps, and leaves everything else to Python.
+It lies outside `runtime`, so that it can load that too.
 """
 
 from __future__ import annotations
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 # `importlib` has these names too, and is slow to import itself.
 _MAGIC_NUMBER = sys.modules["_frozen_importlib_external"].MAGIC_NUMBER
 _ModuleSpec = sys.modules["_frozen_importlib"].ModuleSpec
-_FOLDER = os.path.dirname(os.path.dirname(__file__))
+_FOLDER = os.path.dirname(__file__)
 _OURS = {name.removesuffix(".py") for name in os.listdir(_FOLDER)}
 _SUFFIX = f".{sys.implementation.cache_tag}.pyc"
 _FOUR_BYTES = 0xFFFFFFFF
