@@ -17,7 +17,7 @@ def rule(command, cwd=PROJECT, tool="Bash"):
     event.project_dir = cwd
     event.is_replay = True
     found = []
-    for program in programs_of(event, through_runners=True):
+    for program in programs_of(event):
         found += guard_disk.dangers(program)
         if program.name in ("rm", "find", "rsync"):
             found += guard_delete.dangers(program, event)
