@@ -14,7 +14,7 @@ from packaging.version import Version as Number
 
 from ccsetup.base import cache, git
 from ccsetup.base.errors import UserError
-from ccsetup.templates import bundle
+from ccsetup.templates import bundle, places
 from ccsetup.templates.packing import without_credentials
 from runtime.catalog import Catalog
 from runtime.standard import Standard
@@ -99,6 +99,14 @@ class Source:
         """Whether it was bundled from a copy of the source that had no git history."""
         return (cache.root() / "bundled").as_uri() in self.url
 
+    def is_same_place(self, other: "Source") -> bool:
+        """Whether both spell one repository. Neither is reached, and a clone is another place."""
+        if self.is_local and other.is_local:
+            return places.folder(self.location) == places.folder(other.location)
+        if self.is_local or other.is_local:
+            return False
+        return places.is_same_remote(self.location, other.location)
+
     def wanted(self, ref: str | None) -> Version:
         """The version to move to: `ref`, or the latest."""
         self.fetch()
@@ -124,6 +132,12 @@ class Source:
                 raise
         return moved_to.installed(ref)
 
+    def own(self, ref: str) -> Version | None:
+        """A recorded version, if this very template has it. The bundled one does not count."""
+        if not self.known(ref):
+            self.fetch()
+        return self.known(ref)
+
     def is_behind(self, version: Version, other: Version) -> bool:
         """Whether `other` already has all of `version`."""
         key = (version.commit, other.commit)
@@ -146,8 +160,7 @@ class Source:
         return self._found.get(ref)
 
     def _fetched(self, ref: str) -> Version:
-        self.fetch()
-        if version := self.known(ref):
+        if version := self.own(ref):
             return version
         raise MissingTemplate(
             f"The installed version, {ref}, is not in {self.url}, so edits cannot be told from "
