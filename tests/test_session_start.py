@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from ccsetup.claude.model import Say
+from runtime.install import Install
 from support import secret
 
 CLOUD = {"CLAUDE_CODE_REMOTE": "true"}
@@ -26,6 +27,18 @@ def start(project, source="startup", **more):
 
 def test_with_nothing_set_it_says_nothing(project):
     assert start(project, env=CLOUD).said == ""
+
+
+def test_adding_it_gives_a_wired_handler_the_time_for_a_set_up(repo):
+    def timeout():
+        return repo.settings["hooks"]["SessionStart"][0]["hooks"][0]["timeout"]
+
+    repo.new("squeeze")
+    assert timeout() == 30
+    repo.run("add", "session-start")
+    assert timeout() == 600
+    install = Install(str(repo / ".claude"))
+    assert install.catalog.timeout("SessionStart", install.chosen) == 600
 
 
 def test_the_briefing_comes_whenever_claude_has_forgotten_it(project):

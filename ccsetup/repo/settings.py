@@ -23,7 +23,7 @@ _EMPTY = re.compile(r"\ufeff?\s*(null|\[\s*]|\{\s*})?\s*")
 class Wiring:
     groups: dict[str, dict[str, Any]] = field(default_factory=dict)  # One for each event.
     deny: list[str] = field(default_factory=list)
-    # The events of command hooks. There a shorter timeout would cut one off, so it is raised.
+    # The events of command hooks and slow ones, where a shorter timeout is raised.
     timed: list[str] = field(default_factory=list)
 
     def timeout(self, event: str) -> int:
@@ -85,7 +85,7 @@ class Settings:
         faults = [f"{event} has a changed or surplus handler" for event in sorted(stale)]
         faults += [f"{event} is not wired" for event in wiring.groups if event not in kept | stale]
         for handler in self._too_short(wiring):
-            faults.append(f"{handler.event} has a timeout too short for its command hooks")
+            faults.append(f"{handler.event} has a timeout too short for its hooks")
         if self._document.get("disableAllHooks"):
             faults.append("disableAllHooks is set")
         return faults

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 # Hooks run from the lowest `order` to the highest. This is the place of one that states none.
 CUSTOM_ORDER = 80
+_USUAL_TIMEOUT = 30
 
 
 class Option:
@@ -58,6 +59,8 @@ class Hook:
         self.files: list[str] = entry.get("files", [f"{self.module}.py"])
         # For each event, the tools that it handles. An empty list stands for all.
         self.events: dict[str, list[str]] = entry.get("events", {})
+        # For each event on which it may be slow, the time that it adds to the handler's timeout.
+        self.extra_seconds: dict[str, int] = entry.get("extra-seconds", {})
         # Whether it masks its own results. The dispatcher masks those of the others.
         self.masks_itself: bool = entry.get("masks-itself", False)
         self.sees_failed_commands: bool = entry.get("sees-failed-commands", False)
@@ -74,6 +77,11 @@ class Catalog:
         self.timeouts: dict[str, int] = entries["timeouts"]  # Of each event's handler, in seconds.
         self.events = list(self.timeouts)
         self.hooks = {name: Hook(name, entry) for name, entry in entries["hooks"].items()}
+
+    def timeout(self, event: str, hooks: list[str]) -> int:
+        """Of the handler that runs these hooks."""
+        extras = [self.hook(name).extra_seconds.get(event, 0) for name in hooks]
+        return self.timeouts.get(event, _USUAL_TIMEOUT) + max(extras, default=0)
 
     def hook(self, name: str) -> Hook:
         """Any hook, in the catalog or not."""

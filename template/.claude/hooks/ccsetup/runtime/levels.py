@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     # Each hook to run, and whose copy of it. None stands for the runtime's own redaction.
     Hooks = dict[str, Install | None]
 
-_USUAL_TIMEOUT = 30
 _SHARE_FOR_WAITING = 0.3
 
 
@@ -124,9 +123,8 @@ class Levels:
 
     def timeout(self) -> float:
         """For all but command hooks. The user may have shortened it in the settings."""
-        return self.within_wiring(
-            self.running.catalog.timeouts.get(self._event.name, _USUAL_TIMEOUT)
-        )
+        running = self.running
+        return self.within_wiring(running.catalog.timeout(self._event.name, running.chosen))
 
     def within_wiring(self, usual: float) -> float:
         """`usual`, or the running handler's timeout if that is shorter."""
