@@ -103,9 +103,11 @@ def _add_install_commands(commands: _Commands) -> None:
     commands.add("uninstall", "remove ccsetup", "hooks:uninstall", "--force --dry-run --yes")
 
     status = commands.add(
-        "status", "show version, edits and drift", "status:run", "--offline --json"
+        "status", "show version, edits and drift", "status:run", "--offline --template --json"
     )
-    status.add_argument("--check", action="store_true", help="exit 1 on drift")
+    status.add_argument(
+        "--check", action="store_true", help="exit 1 on drift, or if --template is not followed"
+    )
     commands.add("diff", "show local edits to the scripts", "status:diff", "--json")
     commands.add("restore", "put back missing files and wiring", "restore:run", "--force --dry-run")
 

@@ -2,7 +2,9 @@
 
 import pytest
 
+from ccsetup.repo.target import ANSWERS
 from ccsetup.templates.source import Source
+from support import Folder
 
 PLACE = "https://github.com/acme/hooks"
 
@@ -33,3 +35,34 @@ def test_spellings_of_a_folder(stock, tmp_path):
     for spelling in (f"git+{clone.as_uri()}/", f"{clone}/.git", "link", "home/../a clone"):
         assert Source(spelling, base=tmp_path).is_same_place(Source(str(clone)))
     assert not Source(str(clone)).is_same_place(Source(str(stock.root)))
+
+
+@pytest.fixture
+def org(tmp_path, stock):
+    Folder(tmp_path).run("org", "init", "org", "--template", stock.root)
+    return Folder(tmp_path / "org")
+
+
+def test_the_check_holds_a_repository_to_a_template(org, repo, stock):
+    check = ("status", "--check", "--template", org.root)
+    assert f"`ccsetup new --template {org.root}`" in repo.refuses(*check, status=1)
+    assert repo.run(*check, "--json", status=1).json["departure"]["state"] == "not-set-up"
+    repo.refuses("status", "--check")
+    repo.refuses("status", "--check", "--template", "")
+
+    repo.new("all")
+    usual = repo.run("status", "--check", "--json", "--template", f"{stock.root.as_uri()}/").json
+    assert usual["departure"] is None
+
+    gone = str(org / "gone")
+    repo.replace(ANSWERS, str(stock.root), gone)
+    other = repo.run(*check, "--json", status=1).json
+    assert other.keys() == usual.keys()
+    assert (other["template"], other["departure"]["state"]) == (gone, "other-template")
+    assert f"`ccsetup update --template {org.root}`" in repo.run("status", *check[2:]).said
+
+    repo.replace(ANSWERS, gone, str(org.root))
+    assert "has no version" in repo.refuses(*check, status=1)
+
+    org.git("tag", repo.answers["_commit"])
+    assert "installed.json" in repo.run(*check, "--json", status=1).json["breaches"][0]

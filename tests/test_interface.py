@@ -16,7 +16,7 @@ FLAGS = {
     "add": "--dry-run --yes -y",
     "remove": "--force --dry-run --yes -y",
     "uninstall": "--force --dry-run --yes -y",
-    "status": "--offline --json --check",
+    "status": "--offline --json --check --template",
     "diff": "--json",
     "restore": "--force --dry-run",
     "sync": "--force --dry-run --json --check",

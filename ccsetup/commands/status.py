@@ -9,16 +9,29 @@ from ccsetup.base.errors import UserError
 from ccsetup.changes import plan, updating
 from ccsetup.changes.drift import Drift, find_drift
 from ccsetup.changes.staging import Installed
+from ccsetup.org.following import Departure, departure
 from ccsetup.repo import idle_files, ignoring
 from ccsetup.repo.target import CUSTOM, Target
-from ccsetup.templates.source import Version
+from ccsetup.templates.source import Source, Version, given_url
 from ccsetup.ui.outcome import Block, Outcome, Styled, Table, Verbatim
 
 _FETCH_SECONDS = 10
 
 
 def run(arguments: Namespace) -> Outcome:
-    installed = Installed.at(Target.around(arguments))
+    target = Target.around(arguments)
+    if arguments.template is None:
+        return _report(Installed.at(target), arguments)
+    if not arguments.template:  # As from a variable that CI has not set.
+        raise UserError("--template is empty. Give a template's git URL or path.")
+    template = Source(given_url(arguments.template))
+    if left := departure(target, template):
+        blocks: list[Block] = [Styled(left.message, "bad"), left.fix]
+        return Outcome(blocks, _departure_data(left), status=int(arguments.check))
+    return _report(Installed.at(target, template), arguments)
+
+
+def _report(installed: Installed, arguments: Namespace) -> Outcome:
     if not arguments.offline:
         with suppress(UserError):
             installed.source.fetch(_FETCH_SECONDS)
@@ -33,7 +46,7 @@ def run(arguments: Namespace) -> Outcome:
     ]
     blocks = [Table(("", ""), rows), *_advice(installed.target, drift)]
     fails_check = arguments.check and bool(drift)
-    data = {**_data(installed, newer, drift), "unused": list(map(str, unused))}
+    data = {**_data(installed, newer, drift), "unused": list(map(str, unused)), "departure": None}
     return Outcome(blocks, data, status=int(fails_check))
 
 
@@ -99,6 +112,30 @@ def _data(installed: Installed, newer: Version | None, drift: Drift) -> dict[str
         "tuning": drift.tuning,
         "breaches": drift.breaches,
     }
+
+
+def _departure_data(left: Departure) -> dict[str, Any]:
+    """The usual keys, though no file was compared."""
+    data: dict[str, Any] = {
+        "version": None,
+        "template": None,
+        "standard": None,
+        "hooks": [],
+        "update": None,
+        "update_checked": False,
+        "drift": True,
+        "edited": [],
+        "missing": [],
+        "broken": [],
+        "wiring": [],
+        "tuning": [],
+        "breaches": [left.message.removesuffix(".")],
+        "unused": [],
+        "departure": {"state": left.state, "message": left.message, "fix": left.fix},
+    }
+    if recorded := left.recorded:
+        data.update(version=recorded.commit, template=recorded.url, hooks=recorded.hooks)
+    return data
 
 
 def diff(arguments: Namespace) -> Outcome:
