@@ -83,6 +83,7 @@ def build_parser() -> ArgumentParser:
     _add_undo(commands)
     _add_org(_Commands(commands.add("org", "keep an organisation's own template")))
     _add_fleet(_Commands(commands.add("fleet", "see and update many repositories")))
+    _add_export(_Commands(commands.add("export", "hand the hooks out as a plugin")))
     return parser
 
 
@@ -193,3 +194,9 @@ def _add_fleet(commands: _Commands) -> None:
             "folders", nargs="*", metavar="DIR", help="folders to search for checkouts"
         )
         each.add_argument("--jobs", type=_positive, help="processes (default: one for each core)")
+
+
+def _add_export(commands: _Commands) -> None:
+    summary = "write a marketplace with the hooks as its one plugin"
+    plugin = commands.add("plugin", summary, "export:plugin", "--dry-run")
+    plugin.add_argument("folder", metavar="DIR")

@@ -34,6 +34,7 @@ FLAGS = {
     "org init": "--template --ref --dry-run --name",
     "org release": "--dry-run",
     "org upgrade": "--template --ref --dry-run --conflict",
+    "export plugin": "--dry-run",
     "fleet status": "--manifest --json --jobs",
     "fleet update": "--manifest --ref --dry-run --json --branch --push --jobs",
 }

@@ -1,0 +1,79 @@
+"""The files of a marketplace with one plugin, whose root plays the part of a `.claude` folder."""
+
+import json
+import re
+from typing import Any
+
+from ccsetup.base.files import File
+from ccsetup.export.origin import Origin
+from ccsetup.export.versions import plugin_version
+from ccsetup.repo.target import MODULE
+
+# Not "ccsetup", which is the plugin that a project's own install has for its hooks module.
+PLUGIN = "ccsetup-hooks"
+PLUGIN_FOLDER = "plugin"
+LISTING = ".claude-plugin/marketplace.json"
+_MODULE_SCRIPTS = f"{MODULE}hooks/"
+_HOOKS_FILE = "hooks/hooks.json"
+_NOTICE = '{"systemMessage": "ccsetup hooks cannot start. Install their plugin again."}'
+# Exit 2 would block Claude. A missing script gives it, so `||` follows.
+_COMMAND = f"""sh "${{CLAUDE_PLUGIN_ROOT}}/hooks/ccsetup/run" --plugin || echo '{_NOTICE}'"""
+_LINE_ENDS = b"# sh cannot run a script with CRLF line ends.\n* text=auto eol=lf\n"
+
+
+def marketplace_name(origin: Origin) -> str:
+    """It has the organisation's name in it, so that one person can have those of two."""
+    words = re.findall(r"[a-z0-9]+", origin.rendering.version.standard.name.lower())
+    return "-".join(["ccsetup", *words])
+
+
+def marketplace_files(origin: Origin) -> dict[str, File]:
+    owner = origin.rendering.version.standard.name or "ccsetup"
+    description = f"{owner}'s hooks for Claude Code"
+    manifest = {
+        "name": PLUGIN,
+        "version": plugin_version(origin),
+        "description": description,
+        "author": {"name": owner},
+    }
+    listing = {
+        "name": marketplace_name(origin),
+        "description": description,
+        "owner": {"name": owner},
+        "plugins": [{"name": PLUGIN, "source": f"./{PLUGIN_FOLDER}", "description": description}],
+    }
+    plugin = _scripts(origin)
+    plugin[_HOOKS_FILE] = json_file(_module(plugin) | {"hooks": _handlers(origin)})
+    plugin[".claude-plugin/plugin.json"] = json_file(manifest)
+    plugin[".gitattributes"] = File(_LINE_ENDS)
+    in_folder = {f"{PLUGIN_FOLDER}/{name}": file for name, file in plugin.items()}
+    return in_folder | {LISTING: json_file(listing)}
+
+
+def json_file(value: object) -> File:
+    return File(f"{json.dumps(value, indent=2)}\n".encode())
+
+
+def _scripts(origin: Origin) -> dict[str, File]:
+    scripts = {}
+    for name, file in origin.files.items():
+        if name.startswith(_MODULE_SCRIPTS):
+            scripts[name.removeprefix(MODULE)] = file
+        elif not name.startswith(MODULE):
+            scripts[name.removeprefix(".claude/")] = file
+    return scripts
+
+
+def _module(plugin: dict[str, File]) -> dict[str, Any]:
+    """What the hooks module's own hooks.json says, where `redact` has brought one."""
+    if _HOOKS_FILE not in plugin:
+        return {}
+    return dict(json.loads(plugin[_HOOKS_FILE].data))
+
+
+def _handlers(origin: Origin) -> dict[str, Any]:
+    events = {}
+    for event, group in origin.rendering.wiring.groups.items():
+        handlers = [{**handler, "command": _COMMAND} for handler in group["hooks"]]
+        events[event] = [{**group, "hooks": handlers}]
+    return events

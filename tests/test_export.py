@@ -1,0 +1,156 @@
+import json
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from ccsetup.export.folder import RECORD
+from ccsetup.repo.target import CUSTOM, SCRIPTS
+from support import CLAUDE, DESTRUCTIVE, EDIT, GUARD, Folder, Repository, bash, secret
+
+NOTE = """\
+from runtime import add_context
+
+
+def user_prompt_submit(event):
+    return add_context("Deploys go through the pipeline.")
+"""
+
+
+@pytest.fixture
+def project(repo):
+    return repo.new("guard,redact")
+
+
+@pytest.fixture
+def market(tmp_path):
+    return Folder(tmp_path / "the market")
+
+
+@pytest.fixture
+def elsewhere(tmp_path, stock):
+    """A project with no file of ours, and a folder in it to start from."""
+    other = Repository(tmp_path / "elsewhere", stock).init()
+    other.write("src/token.txt", f"{secret()}\n")
+    return other
+
+
+def claude_plugin(claude, *words):
+    env = claude.environment("http://127.0.0.1:1")
+    command = [CLAUDE, "plugin", *words]
+    done = subprocess.run(command, env=env, cwd=claude.cwd, input=b"", capture_output=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def version_of(market):
+    return json.loads(market.read("plugin/.claude-plugin/plugin.json"))["version"]
+
+
+def assert_hooks_work(claude):
+    # Only the hooks module can mask a file that is attached to the prompt.
+    turn = claude.run(bash(DESTRUCTIVE), bash("cat token.txt"), prompt="Look at @token.txt")
+    assert "ccsetup" in turn.results[0]
+    assert "[REDACTED:" in turn.results[1]
+    assert turn.seen.count("[REDACTED:") > 1
+    assert secret() not in json.dumps(turn.requests)
+    return turn
+
+
+def test_the_plugin_installs_and_works_from_a_subfolder(project, market, elsewhere):
+    project.write(f"{CUSTOM}note.py", NOTE)
+    project.run("export", "plugin", market.root)
+    claude = elsewhere.claude("src")
+    claude_plugin(claude, "validate", "--strict", market.root)
+    claude_plugin(claude, "validate", "--strict", market / "plugin")
+    claude_plugin(claude, "marketplace", "add", market.root)
+    claude_plugin(claude, "install", "ccsetup-hooks@ccsetup")
+    assert "Deploys go through the pipeline." in assert_hooks_work(claude).seen
+    assert list(elsewhere.snapshot()) == ["src/token.txt"]
+
+
+def test_another_checkout_gives_the_same_bytes(project, market, tmp_path):
+    project.append(GUARD, EDIT)
+    project.tune({"guard": {"git-force-push": "deny"}})
+    project.run("export", "plugin", market.root)
+    assert market.read("plugin/hooks/ccsetup/guard.py").endswith(EDIT)
+    assert market.read("plugin/ccsetup.json") == project.read(".claude/ccsetup.json")
+    assert not any(bytes(tmp_path) in file.data for file in market.snapshot().values())
+
+    other = Folder(shutil.copytree(project.root, tmp_path / "other"))
+    for name in (GUARD, f"{SCRIPTS}run", ".claude/ccsetup.json"):
+        other.write(name, "\ufeff" + other.read(name).replace("\n", "\r\n"))
+    other.write(".claude/ccsetup.local.json", {"guard": {"enabled": False}})
+    for name in (f"{SCRIPTS}__pycache__/guard.pyc", f"{CUSTOM}old.pyc", f"{CUSTOM}.env"):
+        other.write(name, "mine")
+    other.run("export", "plugin", "../again")
+    assert Folder(tmp_path / "again").snapshot() == market.snapshot()
+
+
+def test_exporting_again_removes_only_what_an_export_made(project, market):
+    market.init().write("README.md", "Ours.\n")
+    project.write(f"{CUSTOM}note.py", NOTE)
+    assert "+++ b/plugin/" in project.run("export", "plugin", market.root, "--dry-run").out
+    assert list(market.snapshot()) == ["README.md"]
+    project.run("export", "plugin", market.root)
+    before = version_of(market)
+    assert re.fullmatch(r"0\.0\.0\+g[0-9a-f]{12}\.[0-9a-f]{12}", before)
+
+    market.write("plugin/notes.md", "Ours too.\n")
+    (project / f"{CUSTOM}note.py").unlink()
+    project.run("export", "plugin", market.root)
+    assert not (market / "plugin/hooks/custom").exists()
+    assert {"README.md", "plugin/notes.md"} < set(market.snapshot())
+    assert version_of(market) != before
+
+
+def test_files_of_others_are_never_written_or_removed(project, market):
+    def refusal():
+        before = market.snapshot()
+        said = project.refuses("export", "plugin", market.root)
+        assert market.snapshot() == before
+        return said
+
+    assert "not an export" in project.refuses("export", "plugin", ".")
+    market.write("plugin/hooks/hooks.json", "{}")
+    assert "not an export" in refusal()
+    market.write(RECORD, {"files": []})
+    assert "in the way" in refusal()
+    market.write(RECORD, {"files": ["plugin/hooks/hooks.json", f"../project/{GUARD}"]})
+    assert "no part of the export" in refusal()
+
+
+def test_hooks_that_name_a_file_of_the_project_are_left_out(project, market):
+    commands = {
+        "anchored": 'python3 "$CLAUDE_PROJECT_DIR"/.claude/hooks/custom/anchored.py',
+        "relative": "sh tools/check.sh",
+        "absolute": f"sh {project / 'tools/check.sh'}",
+        "portable": 'sh "$CCSETUP_HOOK_DIR/portable.sh"',
+    }
+    for name, command in commands.items():
+        project.write(f"{CUSTOM}{name}.hook.json", {"event": "Stop", "command": command})
+    for name in ("tools/check.sh", f"{CUSTOM}anchored.py", f"{CUSTOM}portable.sh"):
+        project.write(name, "")
+    project.tune({"relative": {"enabled": True}})
+    said = project.run("export", "plugin", market.root).out
+    assert sorted(re.findall(r"(\w+) is left out", said)) == ["absolute", "anchored", "relative"]
+    custom = Folder(market / "plugin/hooks/custom")
+    assert list(custom.snapshot()) == ["portable.hook.json", "portable.sh"]
+    assert json.loads(market.read("plugin/ccsetup.json")) == {}
+    assert "Stop" in json.loads(market.read("plugin/hooks/hooks.json"))["hooks"]
+
+
+def test_a_plugin_without_its_scripts_blocks_nothing(project, market):
+    project.run("export", "plugin", market.root)
+    (group,) = json.loads(market.read("plugin/hooks/hooks.json"))["hooks"]["PreToolUse"]
+    env = {"CLAUDE_PLUGIN_ROOT": str(market / "gone")}
+    done = market.spawn("sh", "-c", group["hooks"][0]["command"], env=env)
+    assert "cannot start" in done.json["systemMessage"]
+
+
+def test_an_incomplete_install_is_not_exported(repo, market):
+    assert "nothing to export" in repo.refuses("export", "plugin", market.root)
+    repo.new("guard,redact")
+    (repo / GUARD).unlink()
+    assert "ccsetup restore" in repo.refuses("export", "plugin", market.root)
+    assert not market.root.exists()
