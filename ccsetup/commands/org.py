@@ -12,19 +12,18 @@ from packaging.version import Version as Number
 from ccsetup.base import cache, files, git, tomldoc
 from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
-from ccsetup.base.jsondoc import Document
 from ccsetup.changes import updating
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.reconcile import reconcile
 from ccsetup.commands.test import problems
 from ccsetup.commands.writing import carry_out
-from ccsetup.org import upstream
+from ccsetup.org import draft, upstream
 from ccsetup.org.history import all_or_nothing, check_repository, has_changes
-from ccsetup.org.standard import COMPILED, COMPILED_HOOKS, HOOKS, STANDARD, compile_standard
+from ccsetup.org.standard import COMPILED, HOOKS, STANDARD, compile_standard
 from ccsetup.org.trial import try_template
 from ccsetup.repo import idle_files
 from ccsetup.templates.packing import TEMPLATE_PATHS
-from ccsetup.templates.source import CATALOG, Source, first_version, given_url, version_tags
+from ccsetup.templates.source import Source, first_version, given_url, version_tags
 from ccsetup.ui.outcome import Outcome, Styled, count
 from runtime.catalog import Catalog
 
@@ -93,7 +92,7 @@ def release(arguments: Namespace) -> Outcome:
         if _is_released(plan, tag):
             return Outcome([f"{tag} is already released."])
         _check_number(root, tag)
-        verdicts = try_template(_template_after(plan))
+        verdicts = try_template(draft.template_after(plan))
         if failed := [each for each in verdicts if each.problem]:
             refusal = "The sample repository failed; nothing was released."
             return Outcome([*problems(failed), refusal], status=1)
@@ -109,12 +108,7 @@ def release(arguments: Namespace) -> Outcome:
 
 
 def _release_plan(root: Path, tag: str) -> Plan:
-    plan = Plan(root)
-    catalog = Catalog(Document(files.read(root / CATALOG), root / CATALOG).get())
-    compiled = compile_standard(root, catalog)
-    compiled_before = files.read_folder(root / COMPILED_HOOKS, COMPILED_HOOKS)
-    for name in compiled_before | compiled:
-        plan.put(root / name, compiled.get(name))
+    plan = draft.compiling(root)
     standard = tomldoc.read(root / STANDARD)
     if standard.get("version") != tag:
         standard["version"] = tag
@@ -126,14 +120,6 @@ def _is_released(plan: Plan, tag: str) -> bool:
     if plan.changes or has_changes(plan.root, _RELEASED_PATHS):
         return False
     return git.commit_of(plan.root, f"refs/tags/{tag}") == git.commit_of(plan.root, "HEAD")
-
-
-def _template_after(plan: Plan) -> dict[str, File]:
-    found = {name: File(files.read(plan.root / name) or b"") for name in ("copier.yml", COMPILED)}
-    for folder in ("jinja", "template"):
-        found |= files.read_folder(plan.root / folder, f"{folder}/")
-    planned = {plan.name(path): change.after for path, change in plan.changes.items()}
-    return {name: file for name, file in (found | planned).items() if file}
 
 
 def _check_number(root: Path, tag: str) -> None:
