@@ -10,6 +10,7 @@ from ccsetup.base import files, git
 from ccsetup.base.errors import UserError
 from ccsetup.changes.plan import Plan
 from ccsetup.commands.writing import carry_out, exclusive
+from ccsetup.org.trial import itself_or_sample
 from ccsetup.repo import tuning_file
 from ccsetup.repo.target import Target
 from ccsetup.repo.tuning_file import DOCTOR_IGNORE_KEY, Options
@@ -53,7 +54,11 @@ def _shown(value: Any) -> str:
 
 
 def list_options(arguments: Namespace) -> Outcome:
-    install = Target.around(arguments).install()
+    with itself_or_sample(Target.around(arguments)) as target:
+        return _listing(target.install())
+
+
+def _listing(install: Install) -> Outcome:
     hooks = (*install.chosen, *install.custom)
     keys = [f"{hook}.{option}" for hook in hooks for option in install.tuning.values[hook]]
     settings = [_setting(install, key) for key in (*keys, DOCTOR_IGNORE_KEY)]
@@ -76,8 +81,9 @@ def _headline(setting: Setting) -> Block:
 
 
 def get(arguments: Namespace) -> Outcome:
-    install = Target.around(arguments).install()
-    setting = _setting(install, arguments.key)
+    with itself_or_sample(Target.around(arguments)) as target:
+        install = target.install()
+        setting = _setting(install, arguments.key)
     for problem in install.tuning.problems:
         # A script would take the fallback for the value that the file holds.
         if problem.spoils(arguments.key):

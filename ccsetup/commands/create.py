@@ -3,6 +3,7 @@
 import json
 import re
 from argparse import Namespace
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -10,33 +11,42 @@ from ccsetup.base import files
 from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
 from ccsetup.changes import staging
+from ccsetup.changes.plan import Plan
 from ccsetup.changes.staging import Installed
 from ccsetup.claude import host
 from ccsetup.commands.writing import carry_out, exclusive
+from ccsetup.org import draft
+from ccsetup.org.standard import HOOKS
 from ccsetup.repo import shell_starters, starters
-from ccsetup.repo.target import CUSTOM, Target
-from ccsetup.templates.source import Version
+from ccsetup.repo.target import CUSTOM, SCRIPTS, Target
 from ccsetup.ui.outcome import Outcome
+from runtime.catalog import Catalog
 from runtime.commands.definition import Definition
 from runtime.install import DESCRIPTION_SUFFIX, custom_hooks, function_name
 from runtime.options import suggestion
 
 _NAME = re.compile(r"[a-z][a-z0-9_-]{0,49}")
+_COMMAND_HOOKS = f"template/{SCRIPTS}runtime/commands"
 
 
 @exclusive
 def run(target: Target, arguments: Namespace) -> Outcome:
+    if target.is_org_template:
+        return _for_organisation(target.root, arguments)
     installed = Installed.at(target)
     version = installed.version
     event = arguments.event
-    name = _free_name(arguments.name, version)
+    name = _free_name(arguments.name, [*version.catalog.hooks, *version.standard.hooks])
     if arguments.language == "sh":
-        _check_command_event(event, installed)
+        _check_command_event(event)
+        if not installed.runs_commands:
+            update = target.command("update")
+            raise UserError(f"The installed version runs only Python hooks. Run {update} first.")
         described = shell_starters.description(name, event)
         starter = shell_files(name, event, described)
         rendering = installed.wanted(extra=[Definition(described)])
     else:
-        _check_python_event(event, version)
+        _check_python_event(event, version.catalog)
         starter = _python_files(name, event)
         rendering = staging.wanted(target, version, installed.answers.choices, events=[event])
     folder = target.path(CUSTOM)
@@ -49,17 +59,41 @@ def run(target: Target, arguments: Namespace) -> Outcome:
     return carry_out(plan, arguments, f"Created {name}, on {event}.", advice)
 
 
-def _free_name(typed: str, version: Version) -> str:
+def _for_organisation(root: Path, arguments: Namespace) -> Outcome:
+    """The standard is not read, since it may already require the hook."""
+    catalog = draft.catalog(root)
+    event = arguments.event
+    name = _free_name(arguments.name, [*catalog.hooks, "locked"])  # A key beside hooks' options.
+    if arguments.language == "sh":
+        _check_command_event(event)
+        if not (root / _COMMAND_HOOKS).is_dir():
+            raise UserError(
+                "This template runs only Python hooks. Run `ccsetup org upgrade` first."
+            )
+        starter = shell_files(name, event, shell_starters.description(name, event))
+    else:
+        _check_python_event(event, catalog)
+        starter = _python_files(name, event)
+    _check_replaces_nothing(name, root / HOOKS, starter)
+
+    plan = Plan(root)
+    for file_name, file in starter.items():
+        plan.put(root / HOOKS / file_name, file)
+    advice = "Edit it and its samples, then run `ccsetup test` and `ccsetup org release VERSION`."
+    return carry_out(plan, arguments, f"Created {name}, on {event}.", advice)
+
+
+def _free_name(typed: str, taken: Collection[str]) -> str:
     if not _NAME.fullmatch(typed):
         raise UserError("A hook's name is up to 50 small letters, digits and dashes: no-todo.")
     name = typed.replace("_", "-")
-    if name in (*version.catalog.hooks, *version.standard.hooks, "doctor"):
+    if name in (*taken, "doctor"):
         raise UserError(f"The name {name} is taken. Choose another.")
     return name
 
 
-def _check_python_event(event: str, version: Version) -> None:
-    events = version.catalog.events
+def _check_python_event(event: str, catalog: Catalog) -> None:
+    events = catalog.events
     if event in events:
         return
     if event in host.EVENTS:
@@ -68,13 +102,10 @@ def _check_python_event(event: str, version: Version) -> None:
     raise UserError(f"A hook cannot handle {event}{hint}. It can handle {', '.join(events)}.")
 
 
-def _check_command_event(event: str, installed: Installed) -> None:
+def _check_command_event(event: str) -> None:
     if event not in host.EVENTS:
         hint = suggestion(event, host.EVENTS)
         raise UserError(f"There is no event {event}{hint}. There are {', '.join(host.EVENTS)}.")
-    if not installed.runs_commands:
-        update = installed.target.command("update")
-        raise UserError(f"The installed version runs only Python hooks. Run {update} first.")
 
 
 def _python_files(name: str, event: str) -> dict[str, File]:

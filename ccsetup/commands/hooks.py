@@ -11,6 +11,7 @@ from ccsetup.changes.plan import Plan
 from ccsetup.changes.reconcile import THEIRS
 from ccsetup.changes.staging import Installed
 from ccsetup.commands.writing import carry_out, exclusive
+from ccsetup.org.trial import itself_or_sample
 from ccsetup.repo.target import CUSTOM, SYNC_RECORD, TUNING, Target
 from ccsetup.templates.render import Rendering
 from ccsetup.templates.source import MissingTemplate, first_version
@@ -32,8 +33,10 @@ def list_hooks(arguments: Namespace) -> Outcome:
     target = Target.around(arguments)
     hints: list[Block] = []
     if target.is_set_up:
-        install = target.install()
-        hooks = [_listed(name, install) for name in (*install.catalog.hooks, *install.custom)]
+        hooks = _all_listed(target.install())
+    elif target.is_org_template:
+        hooks = _as_teams_start(target)
+        hints.append("This is how a new repository starts. Edit standard.toml to change it.")
     else:
         on_offer = first_version(None, None).catalog.hooks.values()
         hooks = [_Listed(hook.name, hook.summary) for hook in on_offer]
@@ -41,6 +44,19 @@ def list_hooks(arguments: Namespace) -> Outcome:
     rows = [(hook.name, _state(hook), hook.summary) for hook in hooks]
     data = {"hooks": [asdict(hook) for hook in hooks]}
     return Outcome([Table(("Hook", "State", "Job"), rows), *hints], data)
+
+
+def _as_teams_start(template: Target) -> list[_Listed]:
+    with itself_or_sample(template) as sample:
+        install = sample.install()
+        hooks = _all_listed(install)
+    standard = install.standard
+    given = {*standard.required, *standard.default, *standard.hooks}
+    return [hook if hook.name in given else _Listed(hook.name, hook.summary) for hook in hooks]
+
+
+def _all_listed(install: Install) -> list[_Listed]:
+    return [_listed(name, install) for name in (*install.catalog.hooks, *install.custom)]
 
 
 def _listed(name: str, install: Install) -> _Listed:

@@ -6,9 +6,13 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ccsetup.base.errors import UserError
+from ccsetup.checks.routes import State
+from ccsetup.org.standard import HOOKS
+from ccsetup.org.trial import itself_or_sample
 from ccsetup.proof.offline import Verdict
 from ccsetup.proof.routes import try_routes
 from ccsetup.proof.suite import left_out, prove
+from ccsetup.repo import idle_files
 from ccsetup.repo.target import Target
 from ccsetup.ui import routes, show
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Table, count
@@ -17,18 +21,27 @@ from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Table, count
 def run(arguments: Namespace) -> Outcome:
     target = Target.around(arguments)
     claude = _binary(arguments.claude) if arguments.live or arguments.claude else None
-    verdicts = _collect(target, arguments.all, claude)
+    with itself_or_sample(target) as tried:
+        verdicts = _collect(tried, arguments.all, claude)
+        notes = left_out(tried, arguments.all)
+        states = try_routes(tried, claude) if claude else None
+    if target.is_org_template:
+        notes += [f"{file}." for file in idle_files.unused(target.root / HOOKS)]
+    return _outcome(verdicts, notes, states, arguments.all)
+
+
+def _outcome(
+    verdicts: list[Verdict], notes: list[str], states: list[State] | None, with_others: bool
+) -> Outcome:
     failed = [each for each in verdicts if each.problem]
     results = [{**asdict(each), "ok": not each.problem} for each in verdicts]
-    notes = left_out(target, arguments.all)
     data = {"ok": not failed, "results": results, "left_out": notes}
     said = _warnings(notes)
-    if claude:
-        states = try_routes(target, claude)
+    if states is not None:
         said += routes.described(states)
         data["routes"] = routes.as_json(states)
     if not verdicts:
-        hint = "" if arguments.all else " --all also runs handlers that are not ccsetup's."
+        hint = "" if with_others else " --all also runs handlers that are not ccsetup's."
         return Outcome([f"There are no hooks to test.{hint}", *said], data)
     table = Table(("Hook", "Case", "Model sees", ">ms", ""), [_row(each) for each in verdicts])
     blocks = [table, *problems(failed), *said, _summary(len(failed), len(verdicts))]

@@ -20,6 +20,7 @@ CUSTOM = ".claude/hooks/custom/"
 ORG_HOOKS = f"{SCRIPTS}org/"
 TUNING = ".claude/ccsetup.json"
 SYNC_RECORD = ".claude/ccsetup-sync.json"
+_SIGNS_OF_ORG_TEMPLATE = ("standard.toml", "upstream.toml", "copier.yml")
 
 
 @dataclass(frozen=True)
@@ -68,12 +69,23 @@ class Target:
     def is_set_up(self) -> bool:
         return self.answers_path.exists()
 
+    @property
+    def is_org_template(self) -> bool:
+        """One that is set up, to run hooks itself, counts as any other repository."""
+        has_signs = all((self.root / name).is_file() for name in _SIGNS_OF_ORG_TEMPLATE)
+        return has_signs and not self.is_user and not self.is_set_up
+
     def command(self, words: str) -> str:
         """How the person runs a command on this target."""
         flag = " --user" if self.is_user else ""
         return f"`ccsetup {words}{flag}`"
 
     def answers(self) -> answers.Answers:
+        if self.is_org_template:
+            raise UserError(
+                f"{self.root} is an organisation's template, and this command is for a repository "
+                "that uses one. Edit standard.toml, then run `ccsetup org release VERSION`."
+            )
         if not self.is_set_up:
             raise UserError(f"ccsetup is not set up in {self.root}. Run {self.command('new')}.")
         return answers.read(self.answers_path)
