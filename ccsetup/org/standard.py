@@ -3,12 +3,14 @@
 import json
 import re
 from collections.abc import Collection, Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
 from ccsetup.base import files, tomldoc
 from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
+from ccsetup.org import settings
 from ccsetup.repo import command_events, idle_files
 from ccsetup.repo.tuning_file import Options
 from runtime.catalog import Catalog, Option
@@ -63,24 +65,22 @@ class _Reader:
 def compile_standard(root: Path, catalog: Catalog) -> dict[str, File]:
     """The generated files. Raises UserError, with file and line, for any fault."""
     reader = _Reader(root / STANDARD)
-    reader.table(keys=("name", "version", "hooks", "permissions", "options"))
+    reader.table(keys=("name", "version", "hooks", "permissions", "settings", "options"))
     name = _name(reader)
     reader.table("hooks", keys=("required", "default"))
-    reader.table("permissions", keys=("deny",))
     scripts = custom_hooks(str(root / HOOKS))
     hooks = [*catalog.hooks, *scripts]
     options = Options(catalog, NO_STANDARD, list(scripts))
     values = _values(reader, options, hooks)
     default = reader.texts("hooks", "default", hooks)
-    valued = [f"{hook}.{key}" for hook in values for key in values[hook]]
     events = {event for hook, path in scripts.items() for event in _events(hook, path, catalog)}
     standard: dict[str, object] = {
         "name": name,
         "required": _required(reader, hooks, values),
         "default": [hook for hook in default if hook not in scripts],
         "options": values,
-        "locked": reader.texts("options", "locked", [*options.specs, *valued]),
-        "deny": reader.texts("permissions", "deny"),
+        "locked": _locked(reader, options, values),
+        **_settings(reader),
         "hooks": list(scripts),
         "events": sorted(events),
     }
@@ -103,6 +103,34 @@ def _required(reader: _Reader, hooks: list[str], values: dict[str, dict[str, Any
             place = ("options", hook, "enabled")
             raise reader.fault(place, f"{hook} is required, so it must be on")
     return required
+
+
+def _locked(reader: _Reader, options: Options, values: dict[str, dict[str, Any]]) -> list[str]:
+    """With wildcards expanded, since the hooks read exact keys only."""
+    valued = [f"{hook}.{key}" for hook in values for key in values[hook]]
+    known = [*options.specs, *valued]
+    locked = []
+    for pattern in reader.texts("options", "locked"):
+        keys = [key for key in known if fnmatchcase(key, pattern)]
+        if not keys:
+            at = reader.table("options")["locked"].index(pattern)
+            message = f"there is no {pattern}{suggestion(pattern, known)}"
+            raise reader.fault(("options", "locked", at), message)
+        locked += keys
+    return list(dict.fromkeys(locked))
+
+
+def _settings(reader: _Reader) -> dict[str, object]:
+    """The rules and settings as written, and as `entries` for a repository's settings.json."""
+    permissions = reader.table("permissions", keys=settings.RULE_LISTS)
+    rules = {name: reader.texts("permissions", name) for name in settings.RULE_LISTS}
+    others = reader.table("settings")
+    for fault in settings.faults(permissions, others):
+        raise reader.fault(fault.place, str(fault))
+    # Every version of the template takes the deny rules from `deny`.
+    beside_deny = {"permissions": {"ask": rules["ask"], "allow": rules["allow"]}}
+    entries = [*settings.entries(beside_deny), *settings.entries(others)]
+    return {**rules, "settings": others, "entries": entries}
 
 
 def _json_for_copier(value: object) -> File:

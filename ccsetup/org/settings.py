@@ -1,0 +1,54 @@
+"""A standard's `[permissions]` and `[settings]`: their faults, and what repositories get."""
+
+import datetime
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from ccsetup.base.jsondoc import Place
+from ccsetup.claude import settings_keys
+from ccsetup.claude.settings_kinds import Fault
+
+RULE_LISTS = ("deny", "ask", "allow")
+
+
+def faults(permissions: dict[str, Any], settings: dict[str, Any]) -> Iterator[Fault]:
+    """With their places in standard.toml."""
+    yield from settings_keys.faults({"permissions": permissions})
+    yield from _unportable(settings, ("settings",))
+    if "hooks" in settings:
+        yield Fault(("settings", "hooks"), "cannot be set; put your own hooks in hooks/")
+    for fault in settings_keys.faults(settings):
+        yield fault._replace(place=("settings", *fault.place))
+    if settings.get("disableAllHooks"):
+        yield Fault(("settings", "disableAllHooks"), "would turn the standard's hooks off")
+    for name in RULE_LISTS:
+        if name in settings.get("permissions", {}):
+            yield Fault(("settings", "permissions", name), "belongs under [permissions]")
+
+
+def _unportable(value: object, place: Place) -> Iterator[Fault]:
+    """Values that JSON cannot hold, or that Copier, which reads JSON as YAML, takes for text."""
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from _unportable(item, (*place, key))
+    elif isinstance(value, list):
+        for at, item in enumerate(value):
+            yield from _unportable(item, (*place, at))
+    elif isinstance(value, datetime.date | datetime.time):
+        yield Fault(place, "is a date; put it in quotes")
+    elif isinstance(value, float) and (not math.isfinite(value) or "e" in repr(value)):
+        yield Fault(place, "is too large or too small a number")
+
+
+def entries(value: object, place: tuple[str, ...] = ()) -> Iterator[dict[str, object]]:
+    """One for each item of a list and each other value that a repository's settings can hold."""
+    if settings_keys.is_managed_only(place):
+        return
+    if settings_keys.is_one_value(place) or not isinstance(value, dict | list):
+        yield {"place": place, "value": value}
+    elif isinstance(value, list):
+        yield from ({"place": place, "item": item} for item in value)
+    else:
+        for key, item in value.items():
+            yield from entries(item, (*place, key))
