@@ -200,3 +200,8 @@ def _add_export(commands: _Commands) -> None:
     summary = "write a marketplace with the hooks as its one plugin"
     plugin = commands.add("plugin", summary, "export:plugin", "--dry-run")
     plugin.add_argument("folder", metavar="DIR")
+    summary = "print the managed settings that switch that plugin on"
+    managed = commands.add("managed", summary, "export:managed")
+    managed.set_defaults(json=True)
+    places = "a git URL, OWNER/REPO on GitHub, or a folder"
+    managed.add_argument("--marketplace", required=True, metavar="SOURCE", help=places)

@@ -5,9 +5,11 @@ import subprocess
 
 import pytest
 
+from ccsetup.export.addresses import address_of
 from ccsetup.export.folder import RECORD
 from ccsetup.repo.target import CUSTOM, SCRIPTS
-from support import CLAUDE, DESTRUCTIVE, EDIT, GUARD, Folder, Repository, bash, secret
+from managed import managed
+from support import CLAUDE, DESTRUCTIVE, EDIT, GUARD, Folder, Repository, Template, bash, secret
 
 NOTE = """\
 from runtime import add_context
@@ -16,6 +18,34 @@ from runtime import add_context
 def user_prompt_submit(event):
     return add_context("Deploys go through the pipeline.")
 """
+STANDARD = """\
+name = "Acme, Inc. é"
+
+[hooks]
+required = ["guard", "redact"]
+default = ["squeeze"]
+
+[permissions]
+deny = ["Bash(echo forbidden)"]
+"""
+
+
+@pytest.fixture(scope="module")
+def released(stock, tmp_path_factory):
+    folder = Folder(tmp_path_factory.mktemp("released"))
+    folder.run("org", "init", ".", "--template", stock.root)
+    assert "no release yet" in folder.refuses("export", "plugin", "out")
+    folder.write("standard.toml", STANDARD)
+    folder.write("hooks/note.py", NOTE)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("ccsetup.commands.org.try_template", lambda _: [])
+        folder.run("org", "release", "1.0")
+    return Template(folder.root)
+
+
+@pytest.fixture
+def org(released, tmp_path):
+    return released.clone(tmp_path / "org")
 
 
 @pytest.fixture
@@ -154,3 +184,66 @@ def test_an_incomplete_install_is_not_exported(repo, market):
     (repo / GUARD).unlink()
     assert "ccsetup restore" in repo.refuses("export", "plugin", market.root)
     assert not market.root.exists()
+
+
+def test_an_organisation_exports_its_latest_release(org, market):
+    assert "differs" not in org.run("export", "plugin", market.root).out
+    installed = json.loads(market.read("plugin/hooks/ccsetup/installed.json"))
+    assert sorted(installed["hooks"]) == ["guard", "redact", "squeeze"]
+    assert version_of(market) == "1.0.0"
+    before = market.snapshot()
+    org.append("hooks/note.py", EDIT)
+    assert "differs from release 1.0" in org.run("export", "plugin", market.root).out
+    done = org.commit().run("export", "managed", "--marketplace", "acme/hooks")
+    assert "differs from release 1.0" in done.err
+    assert done.json["enabledPlugins"] == {"ccsetup-hooks@ccsetup-acme-inc": True}
+    assert market.snapshot() == before
+
+
+def test_the_version_follows_the_release(org, market):
+    versions = {"v1.2.3": "1.2.3", "1.2.3.4.post1": "1.2.3+4.post1", "2026.01": "2026.1.0"}
+    for tag, version in versions.items():
+        org.git("tag", tag)
+        org.run("export", "plugin", market.root)
+        assert version_of(market) == version
+
+
+@pytest.mark.parametrize("is_git", [False, True])
+def test_managed_settings_switch_the_plugin_on(org, market, elsewhere, is_git):
+    org.run("export", "plugin", market.root)
+    address = market.init().commit().root.as_uri() if is_git else "../the market"
+    settings = org.run("export", "managed", "--marketplace", address).json
+    assert settings["permissions"] == {"deny": ["Bash(echo forbidden)"]}
+    claude = managed(elsewhere.claude("src"), {**settings, "allowManagedHooksOnly": True})
+    assert "Deploys go through the pipeline." in assert_hooks_work(claude).seen
+
+
+def test_each_kind_of_address_is_understood(tmp_path):
+    for url in ("https://host.test/a/b.git", "ssh://git@host.test:22/a/b", "git@host.test:a/b.git"):
+        assert address_of(url, tmp_path).source == {"source": "git", "url": url}
+    github = {"source": "github", "repo": "acme/hooks"}
+    for typed in ("acme/hooks", "gh:acme/hooks.git"):
+        assert address_of(typed, tmp_path).source == github
+    assert address_of("acme/hooks#v1", tmp_path).source == {**github, "ref": "v1"}
+    absent = address_of("/opt/acme/hooks/", tmp_path)
+    assert absent.source == {"source": "directory", "path": "/opt/acme/hooks"}
+    assert "not a folder here" in absent.warning
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("https://hunter2@host.test/a.git", "credentials"),
+        ("git+https://me:hunter2@host.test/a.git", "credentials"),
+        ("ssh://me:hunter2@host.test/a.git", "credentials"),
+        ("me:hunter2@host.test:a.git", "credentials"),
+        ("https://host.test/a.git?token=hunter2", "credentials"),
+        ("./missing", "neither a folder nor a git URL"),
+        ("", "neither a folder nor a git URL"),
+        (".", "holds no export"),
+    ],
+)
+def test_a_bad_address_is_refused(tmp_path, typed, cause):
+    done = Folder(tmp_path).run("export", "managed", "--marketplace", typed, status=2)
+    assert cause in done.err
+    assert "hunter2" not in done.said

@@ -35,6 +35,7 @@ FLAGS = {
     "org release": "--dry-run",
     "org upgrade": "--template --ref --dry-run --conflict",
     "export plugin": "--dry-run",
+    "export managed": "--marketplace",
     "fleet status": "--manifest --json --jobs",
     "fleet update": "--manifest --ref --dry-run --json --branch --push --jobs",
 }

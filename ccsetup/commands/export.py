@@ -1,15 +1,18 @@
 """`ccsetup export`."""
 
+import sys
 from argparse import Namespace
 from pathlib import Path
 
 from ccsetup.base import cache
 from ccsetup.commands.writing import carry_out
 from ccsetup.export import origin
+from ccsetup.export.addresses import address_of
 from ccsetup.export.folder import plan_export
+from ccsetup.export.managed import managed_settings
 from ccsetup.export.marketplace import PLUGIN, marketplace_files, marketplace_name
 from ccsetup.export.versions import plugin_version
-from ccsetup.ui.outcome import Outcome, Styled
+from ccsetup.ui.outcome import Outcome, Styled, one_line
 
 
 def plugin(arguments: Namespace) -> Outcome:
@@ -24,3 +27,12 @@ def plugin(arguments: Namespace) -> Outcome:
         plan = plan_export(root, marketplace_files(source))
         outcome = carry_out(plan, arguments, done, advice)
     return Outcome([*outcome.blocks, *(Styled(text, "warning") for text in source.warnings)])
+
+
+def managed(arguments: Namespace) -> Outcome:
+    address = address_of(arguments.marketplace, Path(arguments.directory))
+    source = origin.around(arguments)
+    # Standard output is the file itself.
+    for warning in filter(None, [*source.warnings, address.warning]):
+        print(f"ccsetup: {one_line(warning)}", file=sys.stderr)
+    return Outcome([], managed_settings(source, address))

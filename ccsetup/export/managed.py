@@ -1,0 +1,36 @@
+"""The managed settings that switch the plugin on, with the standard's own."""
+
+from typing import Any
+
+from ccsetup.export.addresses import Address
+from ccsetup.export.marketplace import PLUGIN, marketplace_name
+from ccsetup.export.origin import Origin
+
+_RULE_KINDS = ("deny", "ask", "allow")
+# Without it, `claude -p` clones in the background, and a new machine's first runs have no hooks.
+_INSTALL_BEFORE_STARTING = {"env": {"CLAUDE_CODE_SYNC_PLUGIN_INSTALL": "1"}}
+
+
+def managed_settings(origin: Origin, address: Address) -> dict[str, Any]:
+    standard = origin.standard
+    name = address.marketplace or marketplace_name(origin)
+    ours: dict[str, Any] = {
+        "extraKnownMarketplaces": {name: {}},
+        "enabledPlugins": {f"{PLUGIN}@{name}": True},
+    }
+    if rules := {kind: standard[kind] for kind in _RULE_KINDS if standard.get(kind)}:
+        ours["permissions"] = rules
+    settings = _merged(standard.get("settings", {}), ours)
+    if address.source["source"] != "directory":
+        settings = _merged(_INSTALL_BEFORE_STARTING, settings)
+    # Whole, since the keys of two kinds of source do not mix.
+    settings["extraKnownMarketplaces"][name]["source"] = address.source
+    return settings
+
+
+def _merged(under: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
+    merged = under | over
+    for key in under.keys() & over.keys():
+        if isinstance(under[key], dict) and isinstance(over[key], dict):
+            merged[key] = _merged(under[key], over[key])
+    return merged
