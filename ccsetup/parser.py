@@ -184,11 +184,16 @@ def _add_org(commands: _Commands) -> None:
 
 
 def _add_fleet(commands: _Commands) -> None:
-    status = commands.add("status", "one row a repository", "fleet:status", "--manifest --json")
-    flags = "--manifest --ref --dry-run --json"
+    flags = "--manifest --template --json"
+    status = commands.add("status", "one row a repository", "fleet:status", flags)
+    faults = "not-set-up, other-template, behind, edited, broken, breaches, findings"
+    status.add_argument("--fail-on", metavar="A,B", help=f"exit 1 only for these, of: {faults}")
+    flags = "--manifest --template --ref --dry-run --json"
     update = commands.add("update", "update them all", "fleet:update", flags)
+    update.add_argument("--set-up", action="store_true", help="install where there is nothing")
     update.add_argument("--branch", metavar="NAME", help="commit there, and leave checkouts alone")
     update.add_argument("--push", action="store_true", help="push that branch to origin")
+    update.add_argument("--pr", action="store_true", help="push it, and open a pull request")
     for each in (status, update):
         each.add_argument(
             "folders", nargs="*", metavar="DIR", help="folders to search for checkouts"

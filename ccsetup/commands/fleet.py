@@ -1,5 +1,6 @@
 """`ccsetup fleet`."""
 
+import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
@@ -8,17 +9,45 @@ from pathlib import Path
 from ccsetup.base import git
 from ccsetup.base.errors import UserError
 from ccsetup.fleet import jobs, members
-from ccsetup.fleet.rows import Row, StatusRow, UpdateRow, as_json, is_trouble
+from ccsetup.fleet.pulls import PullRequests
+from ccsetup.fleet.rows import FAULTS, Row, StatusRow, UpdateRow, as_json, is_trouble
 from ccsetup.fleet.workers import run_all
+from ccsetup.templates.source import Source, given_url
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Table, Verbatim, count
 
 
 def status(arguments: Namespace) -> Outcome:
-    rows = run_all("Checking", jobs.Status(), _members(arguments), arguments.jobs)
+    faults = _chosen_faults(arguments.fail_on, arguments.template)
+    job = jobs.Status(_template(arguments))
+    rows = run_all("Checking", job, _members(arguments), arguments.jobs)
     cells = [(row.repository, row.version or "", _state(row)) for row in rows]
     table = Table(("Repository", "Version", "State"), cells)
-    needs_attention = any(row.state != "ok" for row in rows)
-    return Outcome([table, *_summary(rows)], _data(rows), int(needs_attention))
+    fails = any(_fails(row, faults) for row in rows)
+    return Outcome([table, *_summary(rows)], _data(rows), int(fails))
+
+
+def _chosen_faults(typed: str | None, template: str | None) -> list[str] | None:
+    if typed is None:
+        return None
+    names = typed.replace(",", " ").split()
+    if not names or not FAULTS.keys() >= set(names):
+        raise UserError(f"--fail-on takes any of {', '.join(FAULTS)}, not {typed!r}.")
+    if "other-template" in names and not template:
+        raise UserError("--fail-on other-template needs --template SOURCE.")
+    return names
+
+
+def _fails(row: StatusRow, faults: list[str] | None) -> bool:
+    """A repository that could not be read might have any fault."""
+    if faults is None:
+        return row.state != "ok"
+    return is_trouble(row) or any(FAULTS[name](row) for name in faults)
+
+
+def _template(arguments: Namespace) -> str | None:
+    if arguments.template == "":  # As from a variable that is not set.
+        raise UserError("--template needs a git URL or a path.")
+    return given_url(arguments.template) if arguments.template else None
 
 
 def _state(row: StatusRow) -> Styled:
@@ -46,9 +75,23 @@ def _facts(row: StatusRow) -> list[str]:
 
 
 def update(arguments: Namespace) -> Outcome:
-    _check_branch(arguments.branch, arguments.push)
-    job = jobs.Update(arguments.ref, arguments.branch, arguments.push, arguments.dry_run)
-    rows = run_all("Updating", job, _members(arguments), arguments.jobs)
+    _check_branch(arguments)
+    job = jobs.Update(
+        template=_template(arguments),
+        ref=arguments.ref,
+        set_up=arguments.set_up,
+        branch=arguments.branch,
+        push=arguments.push or arguments.pr,
+        propose=arguments.pr and not arguments.dry_run,
+        dry_run=arguments.dry_run,
+    )
+    fleet = _members(arguments)
+    if job.template:
+        _ = Source(job.template).wanted(job.ref).catalog  # A wrong one is refused once.
+    if job.propose:
+        rows = _with_pull_requests(job, fleet, arguments.jobs)
+    else:
+        rows = run_all("Updating", job, fleet, arguments.jobs)
     table = Table(("Repository", "Result"), [(row.repository, _result(row)) for row in rows])
     blocks = [*_diffs(rows), table, *_summary(rows)]
     if arguments.dry_run:
@@ -56,8 +99,21 @@ def update(arguments: Namespace) -> Outcome:
     return Outcome(blocks, _data(rows), int(any(map(is_trouble, rows))))
 
 
-def _check_branch(branch: str | None, push: bool) -> None:
-    if push and not branch:
+def _with_pull_requests(
+    job: jobs.Update, fleet: list[members.Member], processes: int | None
+) -> list[UpdateRow]:
+    pulls = PullRequests(fleet, tell=lambda text: print(text, file=sys.stderr))
+    rows = {member: job.failed(member, why) for member, why in pulls.obstacles.items()}
+    ready = [member for member in fleet if member not in rows]
+    rows.update(zip(ready, run_all("Updating", job, ready, processes, pulls.settle), strict=True))
+    return [rows[member] for member in fleet]
+
+
+def _check_branch(arguments: Namespace) -> None:
+    branch = arguments.branch
+    if arguments.pr and not branch:
+        raise UserError("--pr needs --branch NAME.")
+    if arguments.push and not branch:
         raise UserError("--push needs --branch NAME.")
     if branch is not None and not git.ask(Path(), "check-ref-format", "--branch", branch):
         raise UserError(f"{branch!r} cannot be the name of a branch.")
@@ -78,14 +134,20 @@ def _diffs(rows: list[UpdateRow]) -> list[Block]:
 def _result(row: UpdateRow) -> Styled:
     if is_trouble(row):
         return Styled(row.state, "bad")
+    proposed = []
+    if row.pull_request:
+        proposed.append(f"pull request {row.pull_request_state}: {row.pull_request}")
     if row.state not in ("updated", "would update"):
-        return Styled(row.state, "faint")
+        return Styled(", ".join([row.state, *proposed]), "faint")
     facts = [f"{row.state} to {row.new_version}"]
+    if row.set_up:
+        verb = "set up" if row.state == "updated" else "would set up"
+        facts = [f"{verb} at {row.new_version}"]
     if row.kept_edits:
         facts.append("edits kept")
     if row.pushed:
         facts.append("pushed")
-    return Styled(", ".join(facts), "good")
+    return Styled(", ".join(facts + proposed), "good")
 
 
 def _members(arguments: Namespace) -> list[members.Member]:
@@ -100,6 +162,9 @@ def _summary(rows: Sequence[Row]) -> list[Block]:
     tally = Counter(row.state for row in rows)
     states = ", ".join(f"{number:,} {state}" for state, number in tally.items())
     blocks: list[Block] = ["", f"{count(len(rows), 'repository', 'repositories')}: {states}."]
+    sharing: dict[tuple[str, str], list[str]] = {}  # A cause that many have is said once.
     for row in filter(is_trouble, rows):
-        blocks += [Styled(f"{row.repository}: {row.state}", "bad"), Indented(row.detail or "")]
+        sharing.setdefault((row.state, row.detail or ""), []).append(row.repository)
+    for (state, detail), names in sharing.items():
+        blocks += [Styled(f"{', '.join(names)}: {state}", "bad"), Indented(detail)]
     return blocks

@@ -3,22 +3,19 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from ccsetup.base import files, git
+from ccsetup.base import git
 from ccsetup.base.errors import UserError
-from ccsetup.base.files import File
 from ccsetup.changes.plan import Plan
 from ccsetup.fleet.members import REMOTE_HEAD
-from ccsetup.repo.target import ANSWERS, CUSTOM, MODULE, SCRIPTS, SECOND_ANSWERS, SETTINGS, Target
+from ccsetup.fleet.outline import Outline
+from ccsetup.fleet.rows import Proposal
 
 _SUBJECT = "Update Claude Code hooks to "
-_PUSH_SECONDS = 300
-_DEFAULT_BRANCHES = (
-    REMOTE_HEAD,
-    "refs/remotes/origin/HEAD",
-    "refs/remotes/origin/main",
-    "refs/remotes/origin/master",
-)
-_OURS = (ANSWERS, SECOND_ANSWERS, SETTINGS, SCRIPTS, MODULE, CUSTOM)
+_NETWORK_SECONDS = 300
+_SIGNING_SECONDS = 120
+_HEADS = "refs/heads/"
+_ORIGIN = "refs/remotes/origin/"
+_DEFAULT_BRANCHES = (REMOTE_HEAD, f"{_ORIGIN}HEAD", f"{_ORIGIN}main", f"{_ORIGIN}master")
 _PLAIN_MODE = "100644"
 _EXECUTABLE_MODE = "100755"
 _REMOVED_MODE = "0"
@@ -32,65 +29,91 @@ class _Ref(NamedTuple):
 class Branch:
     """It starts from the remote's default branch, so that it carries nobody's unpushed work."""
 
-    def __init__(self, checkout: Path, name: str, scratch: Path) -> None:
+    def __init__(self, checkout: Path, name: str, scratch: Path, base: str | None = None) -> None:
+        """`base` names the default branch, where origin has been asked for it."""
         self._checkout = checkout
         self._scratch = scratch
         self._prefix = _prefix(checkout)
-        self._ref = f"refs/heads/{name}"
-        self._remote_ref = f"refs/remotes/origin/{name}"
-        refs = _read_refs(checkout, self._ref, self._remote_ref, *_DEFAULT_BRANCHES)
+        self._ref = _HEADS + name
+        self._remote_ref = _ORIGIN + name
+        defaults = (_ORIGIN + base,) if base else _DEFAULT_BRANCHES
+        refs = _read_refs(checkout, self._ref, self._remote_ref, *defaults)
         if folder := refs[self._ref].checked_out_in:
             raise UserError(f"{name} is checked out in {folder}. Choose another branch name.")
         self._found_at = refs[self._ref].commit
-        self._tip = self._found_at
         self._pushed = refs[self._remote_ref].commit
-        default = _default_commit(refs)
-        earlier = self._tip or self._pushed
-        if earlier and default and git.is_ancestor(checkout, earlier, default):
-            earlier = self._pushed = self._tip = ""  # An earlier rollout, merged since.
-        self._start_from_first_set_up(earlier, default, "HEAD")
+        self._default = next(filter(None, (refs[each].commit for each in defaults)), "")
+        self._tip = self._unmerged_tip()
 
-    def _start_from_first_set_up(self, *commits: str) -> None:
-        for commit in filter(None, commits):
-            self._start = commit
-            self._files = git.read_tree(self._checkout, commit, *_OURS, may_fetch=True)
-            self.target = Target(self._scratch / commit)
-            files.write_folder(self.target.root, self._files)
-            if self.target.is_set_up:
-                return
+    def _unmerged_tip(self) -> str:
+        """Empty where there is no earlier rollout to continue."""
+        tip = self._found_at or self._pushed
+        if self._pushed not in ("", tip) and git.is_ancestor(self._checkout, tip, self._pushed):
+            tip = self._pushed  # The team has added to it.
+        return "" if self._is_merged(tip) else tip
 
-    def commit(self, plan: Plan, version: str) -> None:
+    def _is_merged(self, commit: str) -> bool:
+        """By content, as a squash or a rebase leaves no ancestor."""
+        if not commit or not self._default:
+            return False
+        if git.ask(self._checkout, "merge-base", commit, self._default) is None:
+            return False
+        own = self._changed(f"{self._default}...{commit}")
+        return not own & self._changed(f"{self._default}..{commit}")
+
+    def _changed(self, span: str) -> set[str]:
+        words = ("diff", "--name-only", "--no-renames", "--no-relative", span, "--")
+        return set(git.run(self._checkout, *words, may_fetch=True).splitlines())
+
+    def start(self, may_set_up: bool) -> Outline:
+        """What the next commit follows."""
+        for commit in filter(None, (self._tip, self._default, "HEAD")):
+            outline = Outline(self._checkout, commit, self._scratch / commit)
+            if may_set_up or outline.target.is_set_up:
+                break
+        return outline
+
+    def commit(self, start: Outline, plan: Plan, version: str, body: str) -> None:
         checkout = self._checkout
-        parent = git.run(checkout, "rev-parse", self._start)
-        tree = self._tree_after(plan, parent)
-        command = ("commit-tree", "-p", parent, "-m", _SUBJECT + version, tree)
-        commit = git.run(checkout, *command, env=git.authorship(checkout))
-        git.run(checkout, "update-ref", self._ref, commit, self._found_at)
-        self._tip = commit
+        parent = git.run(checkout, "rev-parse", start.commit)
+        words = ["commit-tree", "-p", parent, self._tree_after(start, plan, parent)]
+        if self._is_left_over(parent):
+            words += ["-p", self._pushed]  # So that the push needs no force.
+        # Unlike `git commit`, the plumbing does not read this setting.
+        if git.ask(checkout, "config", "--type=bool", "commit.gpgsign") == "true":
+            words.append("--gpg-sign")
+        message = f"{_SUBJECT}{version}\n\n{body}\n".encode(errors="replace")
+        author = git.authorship(checkout)
+        made = git.output(checkout, *words, stdin=message, env=author, seconds=_SIGNING_SECONDS)
+        self._tip = made.decode().strip()
+        git.run(checkout, "update-ref", self._ref, self._tip, self._found_at)
 
-    def _tree_after(self, plan: Plan, parent: str) -> str:
+    def _is_left_over(self, parent: str) -> bool:
+        """Whether origin still has the branch of a rollout that was squashed or rebased."""
+        if self._tip or not self._is_merged(self._pushed):
+            return False
+        return not git.is_ancestor(self._checkout, self._pushed, parent)
+
+    def _tree_after(self, start: Outline, plan: Plan, parent: str) -> str:
+        checkout = self._checkout
+        written = {path: each.after.data for path, each in plan.changes.items() if each.after}
+        blobs = dict(zip(written, _store(checkout, list(written.values())), strict=True))
         no_blob = "0" * len(parent)
         entries = ""
         for path, change in plan.changes.items():
             name = plan.name(path)
-            mode, blob = _REMOVED_MODE, no_blob
-            if change.after:
-                mode, blob = self._store(name, change.after)
-            entries += f"{mode} {blob}\t{self._prefix}{name}\0"
-        checkout = self._checkout
+            start.check_writable(name)
+            mode = _PLAIN_MODE
+            if change.after is None:
+                mode = _REMOVED_MODE
+            elif change.after.executable or start.is_executable(name):
+                mode = _EXECUTABLE_MODE
+            entries += f"{mode} {blobs.get(path, no_blob)}\t{self._prefix}{name}\0"
         index = {"GIT_INDEX_FILE": str(self._scratch / "index")}
         git.run(checkout, "read-tree", parent, env=index, may_fetch=True)
         git.run(checkout, "update-index", "-z", "--index-info", stdin=entries.encode(), env=index)
         # A partial clone need not get all the other files for this.
         return git.run(checkout, "write-tree", "--missing-ok", env=index)
-
-    def _store(self, name: str, file: File) -> tuple[str, str]:
-        """Its mode, and its blob."""
-        blob = git.run(self._checkout, "hash-object", "-w", "--stdin", stdin=file.data)
-        was_executable = name in self._files and self._files[name].executable
-        if file.executable or was_executable:
-            return _EXECUTABLE_MODE, blob
-        return _PLAIN_MODE, blob
 
     def take_back(self) -> None:
         """Leave the branch as it was found."""
@@ -110,8 +133,62 @@ class Branch:
         if not all(subject.startswith(_SUBJECT) for subject in unpushed.splitlines()):
             raise UserError("The branch holds commits that origin lacks. Push those first.")
         push = ("push", "--quiet", "--no-follow-tags", "origin", f"{self._ref}:{self._ref}")
-        git.output(checkout, *push, seconds=_PUSH_SECONDS)
+        git.output(checkout, *push, seconds=_NETWORK_SECONDS)
         git.run(checkout, "update-ref", self._remote_ref, self._tip)
+
+    def proposal(self, base: str) -> Proposal | None:
+        """Made of the updates' messages, so that every run gives the same text."""
+        if not self._tip:
+            return None
+        ours = ("--first-parent", f"--grep=^{_SUBJECT}", f"{self._default}..{self._tip}", "--")
+        log = git.run(self._checkout, "log", "-z", "--no-show-signature", "--format=%B", *ours)
+        messages = [message.partition("\n") for message in log.split("\0") if message]
+        if not messages:
+            return None
+        title = messages[0][0]
+        body = "\n\n".join(text.strip() or subject for subject, _, text in reversed(messages))
+        return Proposal(self._ref.removeprefix(_HEADS), base, self._tip, title, body)
+
+
+def remote_default(checkout: Path) -> str:
+    """The name of origin's default branch, from origin itself."""
+    return _remote_heads(checkout, "HEAD")[0]
+
+
+def catch_up(checkout: Path, name: str) -> str:
+    """Fetch this branch and the default one, whose name is returned. Either may have moved."""
+    base, present = _remote_heads(checkout, "HEAD", _HEADS + name)
+    if name == base:
+        raise UserError(f"{name} is the default branch. Choose another branch name.")
+    names = [base]
+    if _HEADS + name in present:
+        names.append(name)
+    else:
+        git.run(checkout, "update-ref", "-d", _ORIGIN + name)
+    refspecs = [f"+{_HEADS}{each}:{_ORIGIN}{each}" for each in names]
+    options = ("--quiet", "--no-tags", "--no-recurse-submodules")
+    git.output(checkout, "fetch", *options, "origin", *refspecs, seconds=_NETWORK_SECONDS)
+    return base
+
+
+def _remote_heads(checkout: Path, *refs: str) -> tuple[str, list[str]]:
+    """The default branch, and which of `refs` origin has."""
+    words = ("ls-remote", "--symref", "origin", *refs)
+    listing = git.output(checkout, *words, seconds=_NETWORK_SECONDS, may_fetch=True)
+    rows = [line.split() for line in listing.decode(errors="replace").splitlines()]
+    for row in rows:
+        if row[0] == "ref:" and row[-1] == "HEAD":
+            return row[1].removeprefix(_HEADS), [each[-1] for each in rows]
+    raise UserError("origin has no default branch.")
+
+
+def _store(checkout: Path, contents: list[bytes]) -> list[str]:
+    """The id of each one's blob. One process writes them all, as an install has many files."""
+    commands = (
+        b"blob\nmark :%d\ndata %d\n%b\nget-mark :%d\n" % (mark, len(data), data, mark)
+        for mark, data in enumerate(contents, 1)
+    )
+    return git.run(checkout, "fast-import", "--quiet", stdin=b"".join(commands)).split()
 
 
 def _prefix(checkout: Path) -> str:
@@ -129,10 +206,3 @@ def _read_refs(checkout: Path, *names: str) -> dict[str, _Ref]:
         name, commit, folder = line.split(" ", 2)
         refs[name] = _Ref(commit, folder)
     return refs
-
-
-def _default_commit(refs: dict[str, _Ref]) -> str:
-    for name in _DEFAULT_BRANCHES:
-        if refs[name].commit:
-            return refs[name].commit
-    return ""

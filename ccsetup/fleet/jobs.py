@@ -3,58 +3,71 @@
 import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from ccsetup.base.errors import UserError
 from ccsetup.changes import updating
 from ccsetup.changes.drift import find_drift
-from ccsetup.changes.plan import Plan
+from ccsetup.changes.staging import Installed
 from ccsetup.checks.examine import examine
-from ccsetup.fleet.branch import Branch
+from ccsetup.fleet import moves
+from ccsetup.fleet.branch import Branch, catch_up, remote_default
 from ccsetup.fleet.members import Member
+from ccsetup.fleet.moves import Move
 from ccsetup.fleet.rows import StatusRow, UpdateRow
 from ccsetup.fleet.sources import Sources
+from ccsetup.repo import detection
 from ccsetup.repo.target import SETTINGS, Target
+from ccsetup.templates.packing import without_credentials
+from ccsetup.templates.source import MissingTemplate, Source
 
 
+@dataclass(frozen=True)
 class Status:
+    template: str | None  # The one that every repository should follow.
+
     def run(self, member: Member, sources: Sources) -> StatusRow:
         target = Target(member.path)
         findings = [finding.id for finding in examine(target, {"project": target.path(SETTINGS)})]
         if not target.is_set_up:
             return StatusRow(member.name, "not set up", findings=findings)
-        installed = sources.installed(target, member.path)
-        drift = find_drift(installed)
-        newer = updating.waiting(installed)
-        missing = [f"{name} is missing" for name in drift.missing]
-        return StatusRow(
-            member.name,
-            "needs attention" if drift or newer or findings else "ok",
-            version=installed.answers.commit,
-            behind=newer.name if newer else None,
-            edited=drift.edited,
-            broken=missing + drift.broken + drift.descriptions + drift.wiring + drift.tuning,
-            breaches=drift.breaches,
-            findings=findings,
-        )
+        recorded = target.answers()
+        url = without_credentials(recorded.url)
+        row = StatusRow(member.name, "ok", recorded.commit, findings=findings, template=url)
+        source = sources.get(recorded.url, member.path)
+        if not self.template or source.is_same_place(Source(self.template)):
+            return _examined(row, sources.installed(target, member.path))
+        try:
+            row = _examined(row, sources.installed(target, member.path))
+        except MissingTemplate as error:
+            row = replace(row, detail=str(error))
+        return replace(row, state="other template")
 
     def failed(self, member: Member, detail: str) -> StatusRow:
         return StatusRow(member.name, "failed", detail=detail)
 
 
-class _Move(NamedTuple):
-    """One repository's way to a version."""
-
-    old_version: str
-    new_version: str
-    plan: Plan
+def _examined(row: StatusRow, installed: Installed) -> StatusRow:
+    drift = find_drift(installed)
+    newer = updating.waiting(installed)
+    missing = [f"{name} is missing" for name in drift.missing]
+    return replace(
+        row,
+        state="needs attention" if drift or newer or row.findings else "ok",
+        behind=newer.name if newer else None,
+        edited=drift.edited,
+        broken=missing + drift.broken + drift.descriptions + drift.wiring + drift.tuning,
+        breaches=drift.breaches,
+    )
 
 
 @dataclass(frozen=True)
 class Update:
+    template: str | None
     ref: str | None
+    set_up: bool
     branch: str | None
     push: bool
+    propose: bool  # Whether a pull request follows.
     dry_run: bool
 
     def run(self, member: Member, sources: Sources) -> UpdateRow:
@@ -62,9 +75,11 @@ class Update:
             raise UserError("It has no checkout here. Pass --branch NAME and --push.")
         if not self.branch:
             return self._in_checkout(member, sources)
+        base = catch_up(member.path, self.branch) if self.propose else None
         with tempfile.TemporaryDirectory() as scratch:
-            branch = Branch(member.path, self.branch, Path(scratch))
-            return self._on_branch(member, branch, sources)
+            branch = Branch(member.path, self.branch, Path(scratch), base)
+            row = self._on_branch(member, branch, sources, base)
+            return self._published(branch, row, base)
 
     def failed(self, member: Member, detail: str) -> UpdateRow:
         return UpdateRow(member.name, "failed", detail=detail)
@@ -76,40 +91,60 @@ class Update:
             move.plan.apply()
         return row
 
-    def _on_branch(self, member: Member, branch: Branch, sources: Sources) -> UpdateRow:
-        move = self._move(member, branch.target, sources)
+    def _on_branch(
+        self, member: Member, branch: Branch, sources: Sources, base: str | None
+    ) -> UpdateRow:
+        start = branch.start(self.set_up)
+        if self.set_up and not start.target.is_set_up:
+            start.add_workspaces()
+        move = self._move(member, start.target, sources, base)
         row = self._row(member, move)
         if move and row.state == "updated":
-            branch.commit(move.plan, move.new_version)
-        is_ready = row.state in ("updated", "current") and not self.dry_run
-        if self.push and is_ready and branch.is_unpushed:
-            return _pushed(branch, row)
+            branch.commit(start, move.plan, move.version.name, moves.description(move))
         return row
 
-    def _move(self, member: Member, target: Target, sources: Sources) -> _Move | None:
-        """None where there is nothing to update."""
-        if not target.is_set_up:
-            return None
-        installed = sources.installed(target, member.path)
-        version = updating.destination(installed.version, installed.source, self.ref)
-        plan = updating.plan_update(installed, version)
-        return _Move(installed.answers.commit, version.name, plan)
+    def _published(self, branch: Branch, row: UpdateRow, base: str | None) -> UpdateRow:
+        if self.dry_run or row.state not in ("updated", "current"):
+            return row
+        if self.push and branch.is_unpushed:
+            row = _pushed(branch, row)
+        return replace(row, proposal=branch.proposal(base)) if base else row
 
-    def _row(self, member: Member, move: _Move | None) -> UpdateRow:
+    def _move(
+        self, member: Member, target: Target, sources: Sources, base: str | None = None
+    ) -> Move | None:
+        """None where there is nothing to update."""
+        moved_to = sources.get(self.template, Path()) if self.template else None
+        if target.is_set_up:
+            installed = sources.installed(target, member.path, moved_to)
+            source = moved_to or installed.source
+            version = updating.destination(installed.version, source, self.ref)
+            return moves.update(installed, version)
+        if not self.set_up:
+            return None
+        version = moved_to.wanted(self.ref) if moved_to else sources.stock(self.ref)
+        return moves.set_up(target, version, base or _default_branch(member))
+
+    def _row(self, member: Member, move: Move | None) -> UpdateRow:
         if move is None:
             return UpdateRow(member.name, "not set up")
         plan = move.plan
-        row = UpdateRow(member.name, "current", move.old_version, move.new_version)
+        old_version = move.installed.answers.commit if move.installed else None
+        row = UpdateRow(member.name, "current", old_version, move.version.name)
         if plan.conflicts:
             return replace(row, state="conflict", detail=", ".join(map(plan.name, plan.conflicts)))
         if not plan.changes:
             return row
         changed = [plan.name(path) for path in plan.changes]
         kept = [plan.name(path) for path in plan.kept]
-        row = replace(row, files=changed, kept_edits=kept)
+        row = replace(row, files=changed, kept_edits=kept, set_up=move.installed is None)
         if self.dry_run:
             return replace(row, state="would update", diff=plan.diff())
         return replace(row, state="updated")
+
+
+def _default_branch(member: Member) -> str | None:
+    return remote_default(member.path) if member.url else detection.default_branch(member.path)
 
 
 def _pushed(branch: Branch, row: UpdateRow) -> UpdateRow:

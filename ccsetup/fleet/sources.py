@@ -6,7 +6,7 @@ from ccsetup.base import cache
 from ccsetup.base.errors import UserError
 from ccsetup.changes.staging import Installed
 from ccsetup.repo.target import Target
-from ccsetup.templates.source import MissingTemplate, Source
+from ccsetup.templates.source import MissingTemplate, Source, Version, first_version
 
 _FETCH_SECONDS = 120
 
@@ -39,14 +39,23 @@ class Sources:
     def __init__(self, run_folder: Path) -> None:
         self._run_folder = run_folder
         self._known: dict[tuple[str, str], Source] = {}
+        self._stock: dict[str | None, Version] = {}
 
     def get(self, url: str, checkout: Path) -> Source:
         """The same relative path can mean another template in each checkout."""
         source = SharedSource(url, checkout, self._run_folder)
         return self._known.setdefault((url, source.location), source)
 
-    def installed(self, target: Target, checkout: Path) -> Installed:
+    def stock(self, ref: str | None) -> Version:
+        if ref not in self._stock:
+            self._stock[ref] = first_version(None, ref)
+        return self._stock[ref]
+
+    def installed(
+        self, target: Target, checkout: Path, moved_to: Source | None = None
+    ) -> Installed:
         """`target` is the checkout, or a copy of one of its branches."""
         source = self.get(target.answers().url, checkout)
-        source.fetch()
-        return Installed.at(target, source)
+        if moved_to is None:  # A template that is being left may be gone.
+            source.fetch()
+        return Installed.at(target, source, moved_to)

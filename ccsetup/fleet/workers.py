@@ -6,6 +6,7 @@ import sys
 import tempfile
 import threading
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from functools import cache as memoised
 from multiprocessing import Pipe
@@ -33,22 +34,31 @@ class Job(Protocol[_Row]):
     def failed(self, member: Member, detail: str) -> _Row: ...
 
 
-def run_all(label: str, job: Job[_Row], members: list[Member], jobs: int | None) -> list[_Row]:
+def run_all(
+    label: str,
+    job: Job[_Row],
+    members: list[Member],
+    jobs: int | None,
+    finish: Callable[[Member, _Row], _Row] | None = None,
+) -> list[_Row]:
+    """`finish` gets each row in this process, one at a time, while the workers go on."""
+    rows = {}
     workers = min(jobs or os.cpu_count() or 1, len(members))
     # Nothing is sent through this. It closes when the command ends, even by SIGKILL.
     lifeline, held_end = Pipe(duplex=False)
     pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(lifeline, held_end))
     with lifeline, held_end, tempfile.TemporaryDirectory() as run_folder, pool:
         try:
-            futures = [pool.submit(_attempt, job, member, Path(run_folder)) for member in members]
+            futures = {pool.submit(_attempt, job, each, Path(run_folder)): each for each in members}
             with show.progress(label, len(members)) as advance:
                 for future in as_completed(futures):
-                    future.result()
+                    member, row = futures[future], future.result()
+                    rows[member] = finish(member, row) if finish else row
                     advance(1)
         except BaseException:
             held_end.close()
             raise
-    return [future.result() for future in futures]
+    return [rows[member] for member in members]
 
 
 def _start_worker(lifeline: Connection, held_end: Connection) -> None:

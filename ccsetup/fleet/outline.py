@@ -1,0 +1,86 @@
+"""A copy of as much of a commit as planning reads, for where there is no working tree of it."""
+
+import os
+from fnmatch import fnmatchcase
+from pathlib import Path, PurePosixPath
+
+from ccsetup.base import files, git
+from ccsetup.base.errors import UserError
+from ccsetup.base.files import File
+from ccsetup.repo.target import (
+    ANSWERS,
+    CUSTOM,
+    MODULE,
+    SCRIPTS,
+    SECOND_ANSWERS,
+    SETTINGS,
+    TUNING,
+    Target,
+)
+from protecting.lock_files import LOCK_FILES
+
+_OURS = (ANSWERS, SECOND_ANSWERS, SETTINGS, SCRIPTS, MODULE, CUSTOM)
+# What tells of a repository's tools, and what an install adds its exclusions to.
+_CONFIGURATION = (
+    *(".*", "*.toml", "*.cfg", "*.ini", "*.yml", "*.yaml", "*.config.*", "*file", "*.sh"),
+    *("package.json", "biome.json*", "deno.json*", "go.mod", "_clang-format"),
+    *("conftest.py", "noxfile.py", "tasks.py"),
+)
+_WORKSPACE_DEPTH = 3  # As in packages/web/package.json.
+_REGULAR_MODES = ("100644", "100755")
+_FOLDER_MODE = "040000"
+
+
+class Outline:
+    def __init__(self, checkout: Path, commit: str, folder: Path) -> None:
+        self.commit = commit
+        self.target = Target(folder)
+        self._checkout = checkout
+        self._copied: dict[str, File] = {}
+        self._left_out: set[str] = set()
+        self._copy(_OURS, self._list(".", TUNING))
+
+    def add_workspaces(self) -> None:
+        """Only detection looks below the top folder."""
+        modes = self._list("-r")
+        self._copy((), {name: modes[name] for name in modes if name.count("/") < _WORKSPACE_DEPTH})
+
+    def is_executable(self, name: str) -> bool:
+        return name in self._copied and self._copied[name].executable
+
+    def check_writable(self, name: str) -> None:
+        """A plan that never saw a file must not replace it."""
+        path = PurePosixPath(name)
+        for each in map(str, (path, *path.parents)):
+            if each in self._left_out:
+                raise UserError(f"{each} is committed as a link, or cannot be read here.")
+
+    def _list(self, *words: str) -> dict[str, str]:
+        """The mode of each entry that is no folder."""
+        listing = git.output(self._checkout, "ls-tree", "-z", self.commit, *words, may_fetch=True)
+        modes = {}
+        for row in filter(None, os.fsdecode(listing).split("\0")):
+            details, _, name = row.partition("\t")
+            modes[name] = details.split()[0]
+        return {name: mode for name, mode in modes.items() if mode != _FOLDER_MODE}
+
+    def _copy(self, paths: tuple[str, ...], modes: dict[str, str]) -> None:
+        regular = [name for name in modes if _is_regular(name, modes[name])]
+        locks = [name for name in regular if os.path.basename(name) in LOCK_FILES]
+        wanted = [*paths, *(name for name in regular if _is_read(name) and name not in locks)]
+        if wanted:
+            read = git.read_tree(self._checkout, self.commit, *wanted, may_fetch=True)
+            files.write_folder(self.target.root, read)
+            self._copied |= read
+        # Lock files are large, and only their names count.
+        files.write_folder(self.target.root, dict.fromkeys(locks, File(b"")))
+        self._left_out |= modes.keys() - self._copied.keys()
+
+
+def _is_regular(name: str, mode: str) -> bool:
+    return mode in _REGULAR_MODES and not {"..", ".git"} & set(name.lower().split("/"))
+
+
+def _is_read(name: str) -> bool:
+    base = os.path.basename(name)
+    return name == TUNING or any(fnmatchcase(base, pattern) for pattern in _CONFIGURATION)

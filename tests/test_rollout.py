@@ -1,0 +1,268 @@
+"""Bringing a fleet onto a standard. The remotes are local, and a script plays gh and glab."""
+
+import json
+import shutil
+import sys
+from itertools import pairwise
+
+import pytest
+
+from ccsetup.fleet import pace
+from ccsetup.repo.target import ANSWERS, SECOND_ANSWERS, SETTINGS, TUNING
+from support import CHECKOUT, GUARD, USERS_SETTINGS, Folder, needs
+from test_fleet import Fleet
+
+STANDARD = """name = "Platform"
+[hooks]
+required = ["guard", "protect"]
+default = ["stop-check"]
+[options.guard]
+git-clean = "deny"
+"""
+PULL_REQUESTS = ("update", "--branch", "hooks", "--pr")
+
+
+@pytest.fixture
+def fleet(tmp_path, template):
+    return Fleet(tmp_path / "fleet", template)
+
+
+@pytest.fixture
+def standard(tmp_path, template, monkeypatch):
+    """Released without the slow trial of its hooks, which other tests cover."""
+    monkeypatch.setattr("ccsetup.commands.org.try_template", lambda _: [])
+    Folder(tmp_path).run("org", "init", tmp_path / "org", "--template", template.root)
+    org = Folder(tmp_path / "org")
+    org.write("standard.toml", STANDARD)
+    org.run("org", "release", "1.0")
+    return org
+
+
+class Forge(Folder):
+    def install(self, *programs):
+        script = (CHECKOUT / "tests/forge_stand_in.py").read_text()
+        for program in programs:
+            self.write(program, f"#!{sys.executable} -S\n{script}").chmod(0o755)
+
+    def __getitem__(self, key):
+        return json.loads(self.read("forge.json"))[key]
+
+    def __setitem__(self, key, value):
+        self.write("forge.json", {**json.loads(self.read("forge.json")), key: value})
+
+    def set_state(self, name, state):
+        pulls = self["pulls"]
+        pulls[name][-1]["state"] = state
+        self["pulls"] = pulls
+
+
+@pytest.fixture
+def forge(tmp_path, monkeypatch):
+    """PATH holds nothing else that could reach a host."""
+    made = Forge(tmp_path / "forge")
+    made.write("forge.json", {"calls": [], "pulls": {}, "refusals": {}})
+    (made / "git").symlink_to(shutil.which("git"))
+    monkeypatch.setenv("PATH", str(made.root))
+    return made
+
+
+def host(fleet, name, url):
+    """Give origin a host's URL, which git turns back into the local remote."""
+    repo = Folder(fleet / name)
+    repo.git("config", f"url.{fleet.remote(name).root}.insteadOf", url)
+    repo.git("config", "remote.origin.url", url)
+
+
+def publish(repo):
+    repo.commit().git("push", "--quiet", "origin", "main")
+
+
+def test_a_mixed_fleet_reaches_the_standard(fleet, template, standard):
+    bare, edited = fleet.member("bare", hooks=None), fleet.member("edited")
+    bare.write("pyproject.toml", "[tool.black]\n[tool.pytest.ini_options]\n")
+    bare.write("packages/web/yarn.lock", "")
+    bare.write(ANSWERS, "_src_path: another\n")
+    bare.write(TUNING, {"protect": {"branches": ["release"]}})
+    (bare / ".link").symlink_to("app.py")
+    publish(bare)
+    edited.append(GUARD, "# Mine.\n")
+    publish(edited)
+    shutil.rmtree(template.root)  # What is being left may be gone.
+    onto = ("--template", standard.root)
+    states = fleet.states("status", *onto, status=1)
+    assert states == {"bare": "not set up", "edited": "other template"}
+    assert fleet.states("update", *onto, "--dry-run")["bare"] == "not set up"
+
+    rows = fleet.rows("update", *onto, "--set-up", "--branch", "hooks")
+    assert (rows["bare"]["set_up"], rows["edited"]["kept_edits"]) == (True, [GUARD])
+    fleet.run("fleet", "update", *onto, "--set-up")
+    for repo in (bare, edited):
+        assert repo.commit().git("diff", "--stat", "main", "hooks") == ""
+    assert json.loads(bare.read(TUNING))["protect"] == {
+        "branches": ["release"],
+        "paths": ["yarn.lock"],
+    }
+    assert "stop-check" in bare.read(SECOND_ANSWERS)
+    assert "pytest" not in bare.read(TUNING)
+    assert "ccsetup" in bare.read("pyproject.toml")
+    assert bare.read(ANSWERS) == "_src_path: another\n"
+    assert bare.settings["permissions"] == USERS_SETTINGS["permissions"]
+    assert "stop-check.command 'pytest -q'" in bare.git("log", "-1", "hooks")
+    told = edited.git("log", "-1", "hooks")
+    for fact in ("Platform 1.0", "required hook `protect`", "`guard.git-clean`", GUARD):
+        assert fact in told
+
+    spelled = ("--template", f"{standard.root.as_uri()}/")
+    fleet.run("fleet", "status", *spelled, "--fail-on", "not-set-up,other-template,behind,broken")
+    fleet.run("fleet", "status", "--fail-on", "breaches, edited", status=1)
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("status --fail-on behind,late", "not-set-up"),
+        ("status --fail-on other-template", "needs --template"),
+        ("update --pr", "needs --branch"),
+        ("update --template nowhere", "cannot be reached"),
+    ],
+)
+def test_bad_usage_is_refused_once(fleet, words, said):
+    Folder(fleet / "a").init()
+    assert fleet.refuses("fleet", *words.split()).count(said) == 1
+
+
+def test_setting_up_replaces_no_link(fleet, template):
+    repo = fleet.member("a", hooks=None)
+    repo.git("mv", ".claude", "shared")
+    (repo / ".claude").symlink_to("shared")
+    publish(repo)
+    words = ("update", "--template", template.root, "--set-up", "--branch", "hooks")
+    assert "link" in fleet.rows(*words, status=1)["a"]["detail"]
+    assert repo.git("ls-tree", "main", SETTINGS) == repo.git("branch", "--list", "hooks") == ""
+
+
+def test_each_repository_gets_one_pull_request(fleet, template, forge):
+    forge.install("gh", "glab")
+    for name in "ab":
+        fleet.member(name)
+    host(fleet, "a", "git@github.invalid:shop/a.git")
+    host(fleet, "b", "https://gitlab.invalid/shop/group/b.git")
+    template.fix().git("tag", "1.1")
+
+    def states(status=0):
+        rows = fleet.rows(*PULL_REQUESTS, status=status).values()
+        return [row["pull_request_state"] or row["detail"] for row in rows]
+
+    forge["refusals"] = {"create a": "GraphQL: Resource not accessible (createPullRequest)"}
+    refused, opened = states(status=1)
+    assert ("Resource not accessible" in refused, opened) == (True, "opened")
+    forge["refusals"] = {}
+    assert states() == ["opened", "open"]
+    template.fix(note="# Another.\n").git("tag", "1.2")
+    assert states() == ["updated", "updated"]
+    for (pull,) in forge["pulls"].values():
+        assert (pull["base"], pull["title"]) == ("main", "Update Claude Code hooks to 1.2")
+        assert "to ccsetup 1.1" in pull["body"]
+    used = {(call["words"][0], call["words"][-1]) for call in forge["calls"]}
+    assert {tool for tool, last in used if last == "https://github.invalid/shop/a"} == {"gh"}
+    assert {tool for tool, last in used if last.endswith("invalid/shop/group/b")} == {"glab"}
+    forge.set_state("b", "closed")
+    said = fleet.run("fleet", *PULL_REQUESTS).out
+    assert "pull request closed: https://forge.invalid/b/1" in said
+
+
+@pytest.mark.parametrize("is_deleted", [True, False])
+def test_a_squashed_rollout_is_over_and_the_next_starts_anew(fleet, template, forge, is_deleted):
+    forge.install("glab")
+    fleet.member("a")
+    remote = fleet.remote("a")
+    template.fix()
+    fleet.run("fleet", *PULL_REQUESTS)
+    squashed = remote.git("commit-tree", "-p", "main", "-m", "Squash", "hooks^{tree}")
+    remote.git("update-ref", "refs/heads/main", squashed)
+    if is_deleted:
+        remote.git("branch", "-D", "hooks")
+    forge.set_state("a", "merged")
+    assert fleet.states(*PULL_REQUESTS) == {"a": "current"}
+    template.fix(note="# Another.\n")
+    assert fleet.rows(*PULL_REQUESTS)["a"]["pull_request"] == "https://forge.invalid/a/2"
+    assert remote.git("merge-base", "main", "hooks") == squashed
+    assert forge["pulls"]["a"][1]["body"].count("Updates the") == 1
+
+
+def test_a_missing_or_signed_out_tool_is_said_once_and_first(fleet, template, forge):
+    for name in "abcd":
+        fleet.member(name, hooks=None)
+    for name in "ab":
+        host(fleet, name, f"https://github.invalid/shop/{name}")
+    words = ("fleet", *PULL_REQUESTS, "--set-up", "--template", template.root)
+    assert fleet.refuses(*words).count("gh or glab") == 1
+    forge.install("gh")
+    forge["refusals"] = {"status github.invalid": "You are not logged into any GitHub hosts."}
+    assert fleet.run(*words, status=1).out.count("gh auth login --hostname github.invalid") == 1
+    assert fleet.remote("a").git("branch", "--list", "hooks") == ""
+    first, second = (call["at"] for call in forge["calls"] if "create" in call["words"])
+    assert second - first >= 1
+
+
+class Clock:
+    now = 0
+
+    def monotonic(self):
+        return self.now
+
+    def sleep(self, seconds):
+        self.now += seconds
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    monkeypatch.setattr(pace, "time", Clock())
+    return pace.time
+
+
+def test_writes_keep_within_githubs_limits(clock):
+    told = []
+    paced = pace.Pace(told.append)
+    times = [paced.write(clock.monotonic) for _ in range(1100)]
+    assert min(later - earlier for earlier, later in pairwise(times)) == 1
+    assert {times[at + 500] - times[at] for at in range(600)} == {3600}
+    assert len(told) == 2
+
+
+def test_a_rate_limit_is_waited_for_and_then_the_host_is_left_alone(fleet, template, forge, clock):
+    forge.install("gh")
+    for name in "ab":
+        fleet.member(name)
+    template.fix()
+    forge["refusals"] = {"create a": "GraphQL: was submitted too quickly (createPullRequest)"}
+    done = fleet.run("fleet", *PULL_REQUESTS, "--jobs", "1", status=1)
+    assert "Waiting 60 s" in done.err
+    assert "a, b: failed" in done.out
+    assert clock.now == 60 + 120 + 240
+
+
+def test_a_request_that_was_limited_once_goes_through(clock):
+    def request():
+        if not clock.now:
+            raise pace.RateLimited
+        return "done"
+
+    assert pace.Pace(print).write(request) == "done"
+
+
+@needs("ssh-keygen")
+def test_commits_are_signed_and_a_bad_key_fails_one_repository(fleet, template, home):
+    keys = Folder(home)
+    keys.spawn("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", home / "key")
+    signers = keys.write("signers", f"test@localhost {keys.read('key.pub')}")
+    good, bad = fleet.member("good"), fleet.member("bad")
+    for repo, key in ((good, "key"), (bad, "lost")):
+        repo.git("config", "commit.gpgsign", "yes")
+        repo.git("config", "gpg.format", "ssh")
+        repo.git("config", "user.signingkey", home / key)
+    template.fix()
+    rows = fleet.rows("update", "--branch", "hooks", "--push", status=1)
+    good.git("-c", f"gpg.ssh.allowedSignersFile={signers}", "verify-commit", "origin/hooks")
+    assert "lost" in rows["bad"]["detail"]
+    assert bad.git("branch", "--all", "--list", "*hooks") == ""
