@@ -122,11 +122,24 @@ rewire:
             and _external_data.previous.get("wiring_id") == wiring | to_json | hash("sha1")) }}
 
 # Worked out before any file is written, so that an unreadable settings.json changes nothing.
+with_standard:
+  type: json
+  when: false
+  default: >-
+    {%- from "jinja/entries.jinja" import merge_entries -%}
+    {%- set added = _external_data.previous.get("settings_added", []) if present.answers else [] -%}
+    {%- if rewire -%}
+    {{ merge_entries((_external_data.settings or {}) if present.settings else {}, wiring,
+                     added, settings_had) }}
+    {%- else -%}
+    {{ {"added": added, "had": settings_had} | to_json }}
+    {%- endif -%}
+
 merged_settings:
   type: str
   when: false
   default: >-
     {%- from "jinja/merge.jinja" import merge -%}
     {%- if rewire -%}
-    {{ merge((_external_data.settings or {}) if present.settings else {}, wiring) }}
+    {{ merge(with_standard.settings, wiring) }}
     {%- endif -%}

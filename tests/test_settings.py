@@ -83,9 +83,7 @@ def test_jinja_and_python_merge_alike(tmp_path):
     for seed in range(300):
         chance = random.Random(seed)
         before = random_settings(chance)
-        wiring = Wiring(
-            WIRING.groups, chance.choice([[], ["a", "b"]]), chance.choice([[], ["Stop"]])
-        )
+        wiring = Wiring(WIRING.groups, timed=chance.choice([[], ["Stop"]]))
         path.write_text(json.dumps(before, indent=2))
         wired(path, wiring)
         after = json.loads(path.read_bytes())

@@ -24,7 +24,7 @@ class Drift:
     wiring: list[str]
     tuning: list[str]
     breaches: list[str]
-    lacks_deny_rules: bool  # Each such rule is also among the breaches.
+    lacks_entries: bool  # Of the standard's, in settings.json. Each is also among the breaches.
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
@@ -32,7 +32,7 @@ class Drift:
     @property
     def is_restorable(self) -> bool:
         """Whether `ccsetup restore` has something to put back."""
-        return bool(self.missing or self.broken or self.wiring or self.lacks_deny_rules)
+        return bool(self.missing or self.broken or self.wiring or self.lacks_entries)
 
 
 @dataclass
@@ -44,10 +44,9 @@ class _Scripts:
 
 def find_drift(installed: Installed) -> Drift:
     scripts = _compare_scripts(installed)
-    wiring, lacking_rules = _compare_settings(installed)
+    wiring, lacking = _compare_settings(installed)
     tuning = _load_tuning(installed)
-    breaches = list(tuning.breaches)
-    breaches += [f"settings.json lacks the deny rule {rule}" for rule in lacking_rules]
+    breaches = [*tuning.breaches, *lacking]
     if installed.version.standard.name:
         breaches += _unmet(installed, scripts, wiring)
     return Drift(
@@ -58,7 +57,7 @@ def find_drift(installed: Installed) -> Drift:
         wiring=wiring,
         tuning=[problem.text for problem in tuning.problems],
         breaches=breaches,
-        lacks_deny_rules=bool(lacking_rules),
+        lacks_entries=bool(lacking),
     )
 
 
@@ -88,7 +87,7 @@ def _has_lost_its_mode(name: str, file: files.File, path: Path) -> bool:
 
 
 def _compare_settings(installed: Installed) -> tuple[list[str], list[str]]:
-    """The faults in the wiring, and the deny rules that are not there."""
+    """The faults in the wiring, and a breach for each entry of the standard that is not there."""
     try:
         settings = Settings(installed.target.path(SETTINGS), {})
         wanted = installed.wanted().wiring

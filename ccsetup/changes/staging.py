@@ -97,7 +97,8 @@ def record(
     plan: Plan, target: Target, before: Answers | None, new: Rendering | None, rewire: bool
 ) -> None:
     """Add the wiring and the answers. Unless `rewire`, wiring that is as it was is left alone."""
-    settings = Settings(target.path(SETTINGS), before.settings_had if before else {})
+    had, added = (before.settings_had, before.settings_added) if before else ({}, [])
+    settings = Settings(target.path(SETTINGS), had, added)
     if rewire or not settings.exists or not _is_same_wiring(before, new):
         plan.put(target.path(SETTINGS), settings.wired(new.wiring if new else Wiring()))
     if new is None:
@@ -107,7 +108,9 @@ def record(
     if new is None:
         plan.put(target.answers_path, None)
         return
-    recorded = answers.completed(new.answers, new.version.url, new.version.name, settings.had)
+    recorded = answers.completed(
+        new.answers, new.version.url, new.version.name, settings.had, settings.added
+    )
     if before is None or not _says_the_same(target, recorded):
         plan.put(target.answers_path, recorded)
 

@@ -53,6 +53,16 @@ class Number:
             yield Fault(place, f"must be {self.name}")
 
 
+@dataclass(frozen=True)
+class Matching:
+    name: str
+    pattern: str
+
+    def faults(self, value: Any, place: Place) -> Iterator[Fault]:
+        if not isinstance(value, str) or not re.fullmatch(self.pattern, value):
+            yield Fault(place, f"must be {self.name}")
+
+
 class OneOf:
     def __init__(self, *words: str) -> None:
         self.words = words
@@ -164,6 +174,10 @@ NUMBER = Number("a number")
 COUNT = Number("a whole number, 1 or more", least=1, is_whole=True)
 WHOLE = Number("a whole number, 0 or more", least=0, is_whole=True)
 SHARE = Number("a number from 0 to 1", least=0, most=1)
+SOME_SHARE = Number("a number over 0, and at most 1", least=math.ulp(0), most=1)
+PORT = Number("a port, from 1 to 65535", least=1, most=65535, is_whole=True)
+PATH = Matching("a path in quotes", "(?s).+")
+VARIABLE = Matching("the name of an environment variable", "[A-Za-z_][A-Za-z0-9_]*")
 TEXTS = ListOf(TEXT)
 SOME_TEXTS = ListOf(TEXT, may_be_empty=False)
 RULES = ListOf(Rule())

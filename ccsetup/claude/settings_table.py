@@ -5,11 +5,15 @@ from ccsetup.claude.settings_kinds import (
     COUNT,
     FLAG,
     NUMBER,
+    PATH,
+    PORT,
     RULES,
     SHARE,
+    SOME_SHARE,
     SOME_TEXTS,
     TEXT,
     TEXTS,
+    VARIABLE,
     WHOLE,
     Either,
     ListOf,
@@ -196,17 +200,17 @@ _NETWORK = Table(
         "allowUnixSockets": TEXTS,
         "allowAllUnixSockets": FLAG,
         "allowLocalBinding": FLAG,
-        "allowLocalPorts": ListOf(NUMBER),
+        "allowLocalPorts": ListOf(PORT),
         "allowMachLookup": TEXTS,
         "httpProxyPort": NUMBER,
         "socksProxyPort": NUMBER,
         "tlsTerminate": Table(
             {
-                "caCertPath": TEXT,
-                "caKeyPath": TEXT,
+                "caCertPath": PATH,
+                "caKeyPath": PATH,
                 "excludeDomains": TEXTS,
                 "onlyWhereNeeded": FLAG,
-                "extraCaCertPaths": TEXTS,
+                "extraCaCertPaths": ListOf(PATH),
             }
         ),
     }
@@ -249,7 +253,7 @@ _CREDENTIALS = Table(
         "files": ListOf(
             Table(
                 {
-                    "path": TEXT,
+                    "path": PATH,
                     "mode": OneOf("deny", "mask"),
                     "extract": TEXT,
                     "onExtractNoMatch": OneOf("warn", "deny", "error"),
@@ -264,7 +268,7 @@ _CREDENTIALS = Table(
         "envVars": ListOf(
             Table(
                 {
-                    "name": TEXT,
+                    "name": VARIABLE,
                     "mode": OneOf("deny", "mask"),
                     "extract": TEXT,
                     "onExtractNoMatch": OneOf("warn", "deny", "error"),
@@ -278,7 +282,11 @@ _CREDENTIALS = Table(
         "allowPlaintextInject": FLAG,
         "awsPairs": ListOf(
             Table(
-                {"accessKeyIdVar": TEXT, "secretAccessKeyVar": TEXT, "sessionTokenVar": TEXT},
+                {
+                    "accessKeyIdVar": VARIABLE,
+                    "secretAccessKeyVar": VARIABLE,
+                    "sessionTokenVar": VARIABLE,
+                },
                 required=("accessKeyIdVar", "secretAccessKeyVar"),
             )
         ),
@@ -338,7 +346,7 @@ SETTINGS = Table(
         "syncClaudeAiSkills": FLAG,
         "syncClaudeAiPlugins": FLAG,
         "skillListingMaxDescChars": COUNT,
-        "skillListingBudgetFraction": SHARE,
+        "skillListingBudgetFraction": SOME_SHARE,
         "wslInheritsWindowsSettings": FLAG,
         "env": map_of(TEXT),
         "attribution": Either(FLAG, Table({"commit": TEXT, "pr": TEXT, "sessionUrl": FLAG})),

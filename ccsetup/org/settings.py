@@ -2,6 +2,7 @@
 
 import datetime
 import math
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,11 +11,15 @@ from ccsetup.claude import settings_keys
 from ccsetup.claude.settings_kinds import Fault
 
 RULE_LISTS = ("deny", "ask", "allow")
+# Copier reads JSON as YAML, which refuses these or takes them for line ends.
+NOT_FOR_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
 
 def faults(permissions: dict[str, Any], settings: dict[str, Any]) -> Iterator[Fault]:
     """With their places in standard.toml."""
     yield from settings_keys.faults({"permissions": permissions})
+    for name in ("ask", "allow"):
+        yield from _unportable(permissions.get(name), ("permissions", name))
     yield from _unportable(settings, ("settings",))
     if "hooks" in settings:
         yield Fault(("settings", "hooks"), "cannot be set; put your own hooks in hooks/")
@@ -28,17 +33,26 @@ def faults(permissions: dict[str, Any], settings: dict[str, Any]) -> Iterator[Fa
 
 
 def _unportable(value: object, place: Place) -> Iterator[Fault]:
-    """Values that JSON cannot hold, or that Copier, which reads JSON as YAML, takes for text."""
+    """Values that JSON cannot hold, or that Copier would misread in settings.json."""
     if isinstance(value, dict):
         for key, item in value.items():
+            yield from _unportable(key, (*place, key))
             yield from _unportable(item, (*place, key))
     elif isinstance(value, list):
         for at, item in enumerate(value):
             yield from _unportable(item, (*place, at))
-    elif isinstance(value, datetime.date | datetime.time):
-        yield Fault(place, "is a date; put it in quotes")
-    elif isinstance(value, float) and (not math.isfinite(value) or "e" in repr(value)):
-        yield Fault(place, "is too large or too small a number")
+    elif problem := _scalar_problem(value):
+        yield Fault(place, problem)
+
+
+def _scalar_problem(value: object) -> str | None:
+    if isinstance(value, datetime.date | datetime.time):
+        return "is a date; put it in quotes"
+    if isinstance(value, float) and (not math.isfinite(value) or "e" in repr(value)):
+        return "is too large or too small a number"
+    if isinstance(value, str) and (found := NOT_FOR_YAML.search(value)):
+        return f"has the invisible character U+{ord(found[0]):04X}"
+    return None
 
 
 def entries(value: object, place: tuple[str, ...] = ()) -> Iterator[dict[str, object]]:

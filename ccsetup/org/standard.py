@@ -24,8 +24,7 @@ HOOKS = "hooks"
 COMPILED = "standard.json"
 COMPILED_HOOKS = "template/.claude/hooks/ccsetup/org/"
 _PLAIN_NAME = re.compile(r"[\w.-]+(/[\w.-]+)*(?<!\.jinja)")
-# Copier reads the JSON as YAML, which refuses these or takes them for line ends.
-_NOT_FOR_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_MERGES_ENTRIES = "jinja/entries.jinja"
 
 Place = Sequence[str | int]  # The keys and positions that lead to a value.
 
@@ -72,14 +71,16 @@ def compile_standard(root: Path, catalog: Catalog) -> dict[str, File]:
     hooks = [*catalog.hooks, *scripts]
     options = Options(catalog, NO_STANDARD, list(scripts))
     values = _values(reader, options, hooks)
+    locked = _locked(reader, options, values)
+    by_wildcard = [key for key in locked if key not in reader.texts("options", "locked")]
     default = reader.texts("hooks", "default", hooks)
     events = {event for hook, path in scripts.items() for event in _events(hook, path, catalog)}
     standard: dict[str, object] = {
         "name": name,
         "required": _required(reader, hooks, values),
         "default": [hook for hook in default if hook not in scripts],
-        "options": values,
-        "locked": _locked(reader, options, values),
+        "options": _with_auto_kept(values, by_wildcard, options),
+        "locked": locked,
         **_settings(reader),
         "hooks": list(scripts),
         "events": sorted(events),
@@ -111,13 +112,34 @@ def _locked(reader: _Reader, options: Options, values: dict[str, dict[str, Any]]
     known = [*options.specs, *valued]
     locked = []
     for pattern in reader.texts("options", "locked"):
-        keys = [key for key in known if fnmatchcase(key, pattern)]
+        keys = _matching(pattern, known, options)
         if not keys:
             at = reader.table("options")["locked"].index(pattern)
             message = f"there is no {pattern}{suggestion(pattern, known)}"
             raise reader.fault(("options", "locked", at), message)
         locked += keys
     return list(dict.fromkeys(locked))
+
+
+def _matching(pattern: str, known: list[str], options: Options) -> list[str]:
+    if pattern in known:
+        return [pattern]
+    # What a team adds to such a list takes nothing away, so only its own name locks it.
+    additive = [key for key, spec in options.specs.items() if spec.is_additive]
+    return [key for key in known if fnmatchcase(key, pattern) and key not in additive]
+
+
+def _with_auto_kept(
+    values: dict[str, dict[str, Any]], keys: list[str], options: Options
+) -> dict[str, dict[str, Any]]:
+    """A rule that is locked with no value takes a fixed action. These keep their default."""
+    kept = {hook: dict(section) for hook, section in values.items()}
+    for key in keys:
+        hook, _, name = key.partition(".")
+        spec = options.specs.get(key)
+        if spec and spec.when_locked:
+            kept.setdefault(hook, {}).setdefault(name, spec.default)
+    return kept
 
 
 def _settings(reader: _Reader) -> dict[str, object]:
@@ -130,12 +152,15 @@ def _settings(reader: _Reader) -> dict[str, object]:
     # Every version of the template takes the deny rules from `deny`.
     beside_deny = {"permissions": {"ask": rules["ask"], "allow": rules["allow"]}}
     entries = [*settings.entries(beside_deny), *settings.entries(others)]
+    if entries and not reader.path.parent.joinpath(_MERGES_ENTRIES).exists():
+        message = "this template is too old for ask, allow and [settings]. Run: ccsetup org upgrade"
+        raise UserError(f"{reader.path}: {message}")
     return {**rules, "settings": others, "entries": entries}
 
 
 def _json_for_copier(value: object) -> File:
     text = json.dumps(value, indent=2, ensure_ascii=False)
-    text = _NOT_FOR_YAML.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+    text = settings.NOT_FOR_YAML.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
     return File(f"{text}\n".encode())
 
 

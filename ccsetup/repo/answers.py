@@ -1,5 +1,6 @@
 """The answers file: which hooks, from which version of which template."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ import yaml
 
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
+from ccsetup.repo.entries import Record
 
 _KINDS = {"_src_path": str, "_commit": str, "hooks": list, "shell": str}
 _OPTIONAL_KINDS = {
@@ -15,8 +17,9 @@ _OPTIONAL_KINDS = {
     "command_events": dict,
     "user_dir": str,
     "settings_had": dict,
+    "settings_added": list,
 }
-_NOT_CHOICES = ("_src_path", "_commit", "wiring_id", "settings_had")
+_NOT_CHOICES = ("_src_path", "_commit", "wiring_id", "settings_had", "settings_added")
 _ADVICE = "Correct it, or bring it back with git."
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
@@ -28,6 +31,7 @@ class Answers:
     choices: dict[str, Any]  # What the template is rendered from.
     wiring_id: str = ""
     settings_had: dict[str, str] = field(default_factory=dict)
+    settings_added: list[Record] = field(default_factory=list)
 
     @property
     def hooks(self) -> list[str]:
@@ -48,7 +52,15 @@ def read(path: Path) -> Answers:
         choices={key: value for key, value in values.items() if key not in _NOT_CHOICES},
         wiring_id=values.get("wiring_id", ""),
         settings_had={str(place): str(text) for place, text in had.items()},
+        settings_added=_records(values, path),
     )
+
+
+def _records(values: dict[str, Any], path: Path) -> list[Record]:
+    try:
+        return [Record.of(fields) for fields in values.get("settings_added", [])]
+    except TypeError:
+        raise UserError(f"{path}: `settings_added` has a damaged entry. {_ADVICE}") from None
 
 
 def _load(path: Path) -> dict[str, Any]:
@@ -75,11 +87,15 @@ def parse(text: str) -> dict[str, Any]:
     return dict(yaml.load(text, _LOADER))
 
 
-def completed(rendered: str, url: str, commit: str, settings_had: dict[str, str]) -> bytes:
+def completed(
+    rendered: str, url: str, commit: str, settings_had: dict[str, str], added: Sequence[Record] = ()
+) -> bytes:
     """A rendered answers file with its source filled in, byte for byte as Copier writes it."""
     lines = rendered.splitlines(keepends=True)
     heading = "".join(line for line in lines if line.startswith(("#", "---")))
     values = {**parse(rendered), "_src_path": url, "_commit": commit}
     if settings_had:
         values["settings_had"] = settings_had
+    if added:
+        values["settings_added"] = [record.fields for record in added]
     return (heading + yaml.safe_dump(values, indent=4, allow_unicode=True)).encode()

@@ -1,10 +1,11 @@
-"""Puts our handlers into settings.json and takes them out. Nothing else in the file changes.
+"""Puts our handlers and a standard's entries into settings.json, and takes them out.
 
-`jinja/merge.jinja` does the same for plain Copier, and a test holds the two to one result.
+Nothing else in the file changes. `jinja/merge.jinja` does the same for plain Copier, and a test
+holds the two to one result.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from typing import Any, NamedTuple
 from ccsetup.base import files
 from ccsetup.base.jsondoc import Document, Place
 from ccsetup.repo import json_style
+from ccsetup.repo.entries import Entry, Merge, Record
 from runtime.install import OURS
 
 _WHOLE_FILE = "file"
@@ -25,6 +27,11 @@ class Wiring:
     deny: list[str] = field(default_factory=list)
     # The events of command hooks and slow ones, where a shorter timeout is raised.
     timed: list[str] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)  # The standard's, but for its deny rules.
+
+    @property
+    def all_entries(self) -> list[Entry]:
+        return [*(Entry(_DENY, rule, is_item=True) for rule in self.deny), *self.entries]
 
     def timeout(self, event: str) -> int:
         return int(self.groups[event]["hooks"][0]["timeout"])
@@ -68,7 +75,8 @@ def _objects_in(listed: object) -> list[tuple[int, dict[str, Any]]]:
 class Settings:
     """`had` keeps the text of each empty container that we filled, to be put back later."""
 
-    def __init__(self, path: Path, had: dict[str, str]) -> None:
+    def __init__(self, path: Path, had: dict[str, str], added: Sequence[Record] = ()) -> None:
+        self.added = list(added)
         self._before = files.read(path)
         self._document = Document(self._before, path)
         self._is_link = path.is_symlink()
@@ -91,11 +99,9 @@ class Settings:
         return faults
 
     def lacking(self, wiring: Wiring) -> list[str]:
-        """The deny rules that are not there."""
-        present = self._document.get(*_DENY)
-        if not isinstance(present, list):
-            return list(wiring.deny)
-        return [rule for rule in wiring.deny if rule not in present]
+        """A breach for each of the standard's entries that is not there."""
+        document = self._document
+        return [entry.breach(document) for entry in wiring.all_entries if not entry.is_in(document)]
 
     def wired(self, wiring: Wiring) -> bytes | None:
         """The file with exactly this wiring of ours, or None if nothing is left of it."""
@@ -128,8 +134,7 @@ class Settings:
             if event not in kept:
                 listed = [moved[event]] if event in moved else group["hooks"]
                 self._fill(("hooks", event), {**group, "hooks": listed})
-        for rule in self.lacking(wiring):
-            self._fill(_DENY, rule)
+        self.added = Merge(self._document, self.had).run(wiring.all_entries, self.added)
 
     def _too_short(self, wiring: Wiring) -> list[Handler]:
         ours = [handler for handler in handlers(self._document.get()) if handler.is_ours]

@@ -8,6 +8,7 @@ from typing import Any
 from ccsetup.base import cache, git
 from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
+from ccsetup.repo.entries import Entry
 from ccsetup.repo.settings import Wiring
 from ccsetup.repo.target import ANSWERS, SETTINGS
 from ccsetup.templates import copying
@@ -51,6 +52,7 @@ def _render(version: Version, choices_json: str) -> Rendering:
     settings = json.loads(made.pop(SETTINGS).data)
     groups = {event: listed[0] for event, listed in settings.get("hooks", {}).items()}
     wiring = Wiring(groups, settings.get("permissions", {}).get("deny", []))
+    wiring.entries.extend(map(Entry.of, version.standard.entries))
     usual = version.catalog.timeouts
     wiring.timed.extend(event for event in groups if wiring.timeout(event) > usual.get(event, 0))
     answers = made.pop(ANSWERS).data.decode()

@@ -17,6 +17,7 @@ class Standard:
         self.options: dict[str, dict[str, Any]] = entries.get("options", {})
         self.locked: list[str] = entries.get("locked", [])
         self.hooks: list[str] = entries.get("hooks", [])  # The organisation's own.
+        self.entries: list[dict[str, Any]] = entries.get("entries", [])  # For settings.json.
 
     def locks(self, key: str) -> bool:
         hook, _, option = key.partition(".")
