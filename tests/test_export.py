@@ -26,7 +26,13 @@ required = ["guard", "redact"]
 default = ["squeeze"]
 
 [permissions]
-deny = ["Bash(echo forbidden)"]
+deny = ["WebFetch"]
+ask = ["Bash(make:*)"]
+
+[settings]
+allowManagedHooksOnly = true
+env.TEAM = "platform"
+permissions.defaultMode = "default"
 """
 
 
@@ -208,14 +214,30 @@ def test_the_version_follows_the_release(org, market):
         assert version_of(market) == version
 
 
-@pytest.mark.parametrize("is_git", [False, True])
-def test_managed_settings_switch_the_plugin_on(org, market, elsewhere, is_git):
+def test_managed_settings_switch_the_plugin_on(org, market, elsewhere):
     org.run("export", "plugin", market.root)
-    address = market.init().commit().root.as_uri() if is_git else "../the market"
-    settings = org.run("export", "managed", "--marketplace", address).json
-    assert settings["permissions"] == {"deny": ["Bash(echo forbidden)"]}
-    claude = managed(elsewhere.claude("src"), {**settings, "allowManagedHooksOnly": True})
+    settings = org.run("export", "managed", "--marketplace", "../the market").json
+    source = {"source": "directory", "path": str(market.root)}
+    assert settings == {
+        "allowManagedHooksOnly": True,
+        "env": {"TEAM": "platform"},
+        "permissions": {"deny": ["WebFetch"], "ask": ["Bash(make:*)"], "defaultMode": "default"},
+        "enabledPlugins": {"ccsetup-hooks@ccsetup-acme-inc": True},
+        "extraKnownMarketplaces": {"ccsetup-acme-inc": {"source": source}},
+    }
+    claude = managed(elsewhere.claude("src"), settings)
     assert "Deploys go through the pipeline." in assert_hooks_work(claude).seen
+
+
+def test_from_git_the_handlers_run_from_the_first_turn(org, market, elsewhere):
+    """Claude Code seats the hooks module of a managed plugin only from a folder."""
+    org.run("export", "plugin", market.root)
+    url = market.init().commit().root.as_uri()
+    settings = org.run("export", "managed", "--marketplace", url).json
+    claude = managed(elsewhere.claude("src"), settings)
+    denied, token = claude.run(bash(DESTRUCTIVE), bash("cat token.txt")).results
+    assert "ccsetup guard" in denied
+    assert "[REDACTED:" in token
 
 
 def test_each_kind_of_address_is_understood(tmp_path):

@@ -5,8 +5,8 @@ from typing import Any
 from ccsetup.export.addresses import Address
 from ccsetup.export.marketplace import PLUGIN, marketplace_name
 from ccsetup.export.origin import Origin
+from ccsetup.org.settings import RULE_LISTS
 
-_RULE_KINDS = ("deny", "ask", "allow")
 # Without it, `claude -p` clones in the background, and a new machine's first runs have no hooks.
 _INSTALL_BEFORE_STARTING = {"env": {"CLAUDE_CODE_SYNC_PLUGIN_INSTALL": "1"}}
 
@@ -18,7 +18,7 @@ def managed_settings(origin: Origin, address: Address) -> dict[str, Any]:
         "extraKnownMarketplaces": {name: {}},
         "enabledPlugins": {f"{PLUGIN}@{name}": True},
     }
-    if rules := {kind: standard[kind] for kind in _RULE_KINDS if standard.get(kind)}:
+    if rules := {kind: standard[kind] for kind in RULE_LISTS if standard.get(kind)}:
         ours["permissions"] = rules
     settings = _merged(standard.get("settings", {}), ours)
     if address.source["source"] != "directory":
