@@ -49,9 +49,7 @@ def test_links_lead_somewhere():
             assert anchor in ("", *(each.lower().replace(" ", "-") for each in headings)), name
 
 
-@pytest.mark.parametrize(
-    "name", ["configuration.md", "updating.md", "proving.md", "organisations.md"]
-)
+@pytest.mark.parametrize("name", ["configuration.md", "updating.md", "proving.md"])
 def test_the_commands_on_a_page_work(repo, template, name, monkeypatch):
     # Stands in for the template that an installed ccsetup carries.
     bundled = (template.root / ".git", template.root.as_uri())
@@ -61,7 +59,7 @@ def test_the_commands_on_a_page_work(repo, template, name, monkeypatch):
     lines = "".join(blocks(page(name), "sh")).splitlines()
     assert lines
     for line in lines:
-        repo.commit().run(*shlex.split(line)[1:], status=int(line == "ccsetup fleet status .."))
+        repo.commit().run(*shlex.split(line)[1:])
 
 
 def test_tuning_examples_are_valid(installed):

@@ -1,6 +1,9 @@
 """Bringing a fleet onto a standard. The remotes are local, and a script plays gh and glab."""
 
 import json
+import os
+import re
+import shlex
 import shutil
 import sys
 from itertools import pairwise
@@ -10,6 +13,7 @@ import pytest
 from ccsetup.fleet import pace
 from ccsetup.repo.target import ANSWERS, SECOND_ANSWERS, SETTINGS, TUNING
 from support import CHECKOUT, GUARD, USERS_SETTINGS, Folder, needs
+from test_docs import blocks, page
 from test_fleet import Fleet
 
 STANDARD = """name = "Platform"
@@ -266,3 +270,34 @@ def test_commits_are_signed_and_a_bad_key_fails_one_repository(fleet, template, 
     good.git("-c", f"gpg.ssh.allowedSignersFile={signers}", "verify-commit", "origin/hooks")
     assert "lost" in rows["bad"]["detail"]
     assert bad.git("branch", "--all", "--list", "*hooks") == ""
+
+
+def test_the_documented_walk(tmp_path, template, forge, monkeypatch):
+    # Stands in for the template that an installed ccsetup carries.
+    bundled = (template.root / ".git", template.root.as_uri())
+    monkeypatch.setattr("ccsetup.templates.bundle.unpack", lambda: bundled)
+    monkeypatch.setattr("ccsetup.commands.org.try_template", lambda _: [])
+    forge.install("gh")
+    here, fleet = Folder(tmp_path), Fleet(tmp_path / "repos", template)
+    teams = [fleet.member("api"), fleet.member("web", hooks=None)]
+    here.git("init", "--bare", "--initial-branch=main", "published.git")
+    monkeypatch.setenv("STANDARD", (here / "published.git").as_uri())
+    monkeypatch.setenv("MARKETPLACE", "https://git.example.org/platform/marketplace.git")
+    monkeypatch.setenv("PWD", str(tmp_path))
+    text = page("organisations.md")
+    (check,) = re.findall(r'ccsetup (status --check .*"\$STANDARD")', text)
+    check = shlex.split(os.path.expandvars(check))
+
+    for line in "".join(blocks(text, "sh")).splitlines():
+        program, *words = shlex.split(os.path.expandvars(line))
+        done = here.run(*words) if program == "ccsetup" else here.spawn(program, *words)
+        if "init" in words:
+            here.write("standard/standard.toml", *blocks(text, "toml"))
+        if "--pr" in words:
+            for team in teams:
+                team.run(*check, status=1)
+                team.git("merge", "--ff-only", "origin/hooks")
+                team.run(*check)
+    assert list(done.json["enabledPlugins"].values()) == [True]
+    assert "Read(./.env)" in done.json["permissions"]["deny"]
+    assert [len(pulls) for pulls in forge["pulls"].values()] == [1, 1]
