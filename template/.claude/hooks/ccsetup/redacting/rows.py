@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,8 +9,9 @@ from typing import NamedTuple
 
 from runtime import failures
 from runtime.event import Event
-from runtime.levels import Levels, user_claude_dir
+from runtime.levels import Levels, is_same, user_claude_dir
 from runtime.masking import PLACEHOLDER_START
+from runtime.plugin.levels import PluginLevels
 
 # Claude Code numbers the lines of a file that it quotes.
 _LINE_NUMBER = re.compile(r"(?: *\d{1,7}[\t→])?")
@@ -28,9 +28,9 @@ class Request(NamedTuple):
     cwd: str = ""  # Claude may have moved, as to a worktree with .env files of its own.
 
 
-def masked_texts(request: Request, claude_dir: str) -> list[str]:
+def masked_texts(request: Request, claude_dir: str, is_plugin: bool = False) -> list[str]:
     event = _event(request)
-    levels = Levels(claude_dir, _is_user_level(claude_dir), event)
+    levels = _levels(claude_dir, event, is_plugin)
     if not _is_set(levels, "module") or (request.typed and not _is_set(levels, "prompts")):
         return request.texts
     event.redaction = levels.redaction()
@@ -44,9 +44,8 @@ def masked_texts(request: Request, claude_dir: str) -> list[str]:
 
 
 def _is_set(levels: Levels, option: str) -> bool:
-    """At either level that redacts. The other may be of a release that has no such option."""
-    installs = [each for each in (levels.running, levels._other) if each and each.is_on("redact")]
-    return any(each.tuning.values["redact"].get(option) for each in installs)
+    """At any level that redacts. Another may be of a release that has no such option."""
+    return any(each.tuning.values["redact"].get(option) for each in levels.having("redact"))
 
 
 def _event(request: Request) -> Event:
@@ -62,10 +61,10 @@ def _event(request: Request) -> Event:
     return event
 
 
-def _is_user_level(claude_dir: str) -> bool:
-    """An exported plugin stands where the user's install does: beside the project's."""
-    is_users = os.path.realpath(claude_dir) == os.path.realpath(user_claude_dir())
-    return is_users or os.path.basename(claude_dir) != ".claude"
+def _levels(claude_dir: str, event: Event, is_plugin: bool) -> Levels:
+    if is_plugin:
+        return PluginLevels(claude_dir, event)
+    return Levels(claude_dir, is_same(claude_dir, user_claude_dir()), event)
 
 
 def _past_line_numbers(text: str, mask: Callable[[str], str]) -> str:

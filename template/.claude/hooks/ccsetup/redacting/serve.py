@@ -23,7 +23,7 @@ def main() -> None:
         # that never finishes.
         faulthandler.dump_traceback_later(_SECONDS_FOR_A_ROW, exit=True)
         request = Request(**json.loads(line))
-        texts = masked_texts(request, _CLAUDE_DIR)
+        texts = masked_texts(request, _CLAUDE_DIR, is_plugin="--plugin" in sys.argv)
         faulthandler.cancel_dump_traceback_later()
         print(json.dumps({} if texts == request.texts else {"texts": texts}), flush=True)
 

@@ -23,6 +23,7 @@ class Option:
         self.default: Any = entry.get("default")
         self.description: str = entry.get("description", "")
         self.is_additive: bool = entry.get("additive", False)  # Each level adds to the list.
+        self.runs_commands: bool = entry.get("runs-commands", False)
         self.when_locked: Any = entry.get("when-locked")  # In place of the default.
         self.minimum: int | None = entry.get("minimum")
         self.maximum: int | None = entry.get("maximum")

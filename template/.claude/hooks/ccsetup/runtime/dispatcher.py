@@ -9,7 +9,7 @@ from runtime import failures, fast, output, state
 from runtime.calling import call_here
 from runtime.catalog import CUSTOM_ORDER
 from runtime.failures import OutOfTime, out_of_time
-from runtime.levels import Levels
+from runtime.levels import PLUGIN, USER, Levels
 from runtime.reply import Reply
 from runtime.results import Result, replace_response, tell_person
 
@@ -50,11 +50,14 @@ class Dispatcher:
     def __init__(self, claude_dir: str, user_level: bool, event: Event) -> None:
         self._event = event
         self._reply = Reply(event)
-        self._levels = Levels(claude_dir, user_level, event)
+        self._levels = self._find_levels(claude_dir, user_level)
         self._running = self._levels.running
         event.redaction = self._levels.redaction()
         self._start = time.monotonic()
         self._deadline = Deadline(self._levels.timeout(), self._start)
+
+    def _find_levels(self, claude_dir: str, user_level: bool) -> Levels:
+        return Levels(claude_dir, user_level, self._event)
 
     def run(self, is_cut: bool = False) -> Reply:
         """`is_cut` says that the payload has lost parts, which Claude must then not see either."""
@@ -215,6 +218,14 @@ class Dispatcher:
 
     def _tell(self, text: str) -> None:
         self._reply.add(tell_person(text))
+
+
+def dispatcher_for(level: str, claude_dir: str, event: Event) -> Dispatcher:
+    if level == PLUGIN:
+        from runtime.plugin.dispatcher import PluginDispatcher
+
+        return PluginDispatcher(claude_dir, event)
+    return Dispatcher(claude_dir, level == USER, event)
 
 
 def _outcome(answers: list[Result]) -> str:

@@ -11,7 +11,7 @@ from shlex import join, quote
 
 from runtime import state
 from runtime.event import Event
-from runtime.levels import user_claude_dir
+from runtime.levels import PLUGIN, user_claude_dir
 
 _HEADING = "# ccsetup: mask and shorten the output of a command that fails"
 _NOTICE = "[ccsetup could not mask or shorten this output. Run: ccsetup doctor]"
@@ -19,6 +19,8 @@ _NOTICE = "[ccsetup could not mask or shorten this output. Run: ccsetup doctor]"
 # order of their numbers, so a file with a high number can take over a later handler's trap.
 _ENV_FILE_PREFIX = "sessionstart-hook-"
 _LAST_ENV_FILE = f"{_ENV_FILE_PREFIX}9999.sh"
+# A plugin's trap does the work of every install's, so it is set after theirs.
+_PLUGINS_ENV_FILE = f"{_ENV_FILE_PREFIX}9998.sh"
 
 # The descriptor is copied before the command can point its own elsewhere.
 _FOR_BASH = """
@@ -79,13 +81,15 @@ if [ -n "${BASH_VERSION-}${ZSH_VERSION-}" ]; then
   eval "$__ccsetup_arm"
 fi
 """
+# That release's trap is taken for someone else's, and kept. This leaves it nothing to do.
+_WITHOUT_THE_FIRST_RELEASES = "__ccsetup_failed() { :; }\n"
 _TRAP_AGAIN = f"""
 {_HEADING}
 eval "${{__ccsetup_arm-}}"
 """
 
 
-def set_trap(event: Event, claude_dir: str, user_level: bool) -> None:
+def set_trap(event: Event, claude_dir: str, level: str) -> None:
     env_file = os.environ.get("CLAUDE_ENV_FILE")
     if not env_file or os.name != "posix":
         return
@@ -94,11 +98,16 @@ def set_trap(event: Event, claude_dir: str, user_level: bool) -> None:
         "bash": quote(_FOR_BASH),
         "zsh": quote(_FOR_ZSH),
         "notice": quote(_NOTICE),
-        "command": _trap_command(event, claude_dir, user_level),
+        "command": _trap_command(event, claude_dir, level),
     }
-    _add_once(env_file, _TRAP % parts)
+    code = _TRAP % parts
     folder, name = os.path.split(env_file)
-    if name.startswith(_ENV_FILE_PREFIX):
+    is_numbered = name.startswith(_ENV_FILE_PREFIX)
+    if is_numbered and level == PLUGIN:
+        env_file = os.path.join(folder, _PLUGINS_ENV_FILE)
+        code += _WITHOUT_THE_FIRST_RELEASES
+    _add_once(env_file, code)
+    if is_numbered:
         _add_once(os.path.join(folder, _LAST_ENV_FILE), _TRAP_AGAIN)
 
 
@@ -109,7 +118,7 @@ def _add_once(path: str, code: str) -> None:
             file.write(code)
 
 
-def _trap_command(event: Event, claude_dir: str, user_level: bool) -> str:
+def _trap_command(event: Event, claude_dir: str, level: str) -> str:
     # The command may change any variable before it fails, so these are fixed now.
     variables = {
         "CLAUDE_PROJECT_DIR": event.project_dir,
@@ -118,7 +127,6 @@ def _trap_command(event: Event, claude_dir: str, user_level: bool) -> str:
         "CCSETUP_DISABLE": os.environ.get("CCSETUP_DISABLE", ""),
     }
     dispatch = os.path.join(claude_dir, "hooks", "ccsetup", "dispatch.py")
-    level = "user" if user_level else "project"
     words = [sys.executable, "-I", "-S", dispatch, "--failed", level, event.transcript_path]
     assignments = " ".join(f"{name}={quote(text)}" for name, text in variables.items())
     return f"{assignments} {join(words)}"

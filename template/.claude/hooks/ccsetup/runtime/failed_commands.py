@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 
 from runtime import failures
-from runtime.dispatcher import Dispatcher
+from runtime.dispatcher import dispatcher_for
 from runtime.event import Event
 from runtime.output_file import OutputFile
 from runtime.shell import Unparsable, parse
@@ -29,7 +29,7 @@ def rewrite(descriptor: int, claude_dir: str, arguments: list[str]) -> None:
         "tool_input": {"command": _command_in(script)},
     }
     event = Event(payload)
-    dispatcher = Dispatcher(claude_dir, level == "user", event)
+    dispatcher = dispatcher_for(level, claude_dir, event)
     is_masking = event.redaction["enabled"] and event.redaction["failed-commands"]
     try:
         event.payload["tool_response"] = {"stdout": file.read()}

@@ -27,9 +27,13 @@ class Install:
         self.custom = custom_hooks(self.custom_folder)
         self.custom.update(custom_hooks(os.path.join(self.folder, "org")))
         misnamed = [self.custom.pop(name) for name in self.catalog.hooks if name in self.custom]
-        self.tuning = Tuning(self.catalog, self.standard, self.custom).load(claude_dir)
+        self.tuning = self.tuned(Tuning(self.catalog, self.standard, self.custom))
         for path in misnamed:
             self.tuning.problems.append(Problem(f"{path} has a built-in hook's name; rename it"))
+
+    def tuned(self, tuning: Tuning) -> Tuning:
+        """`tuning`, with every file applied that this install follows."""
+        return tuning.load(self.claude_dir)
 
     @property
     def hooks(self) -> list[str]:

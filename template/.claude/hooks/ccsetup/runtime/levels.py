@@ -23,6 +23,11 @@ if TYPE_CHECKING:
     # Each hook to run, and whose copy of it. None stands for the runtime's own redaction.
     Hooks = dict[str, Install | None]
 
+# Where the running install is. Failed commands' traps hold these words.
+PROJECT = "project"
+USER = "user"
+PLUGIN = "plugin"
+
 _SHARE_FOR_WAITING = 0.3
 
 
@@ -35,22 +40,30 @@ class Levels:
         self.running = Install(claude_dir)  # The install that Claude Code started.
         self._user_level = user_level
         self._event = event
-        other_dir = _project_claude_dir(event.project_dir) if user_level else user_claude_dir()
-        self._other = _other_install(other_dir, claude_dir)
+        other_dir = project_claude_dir(event.project_dir) if user_level else user_claude_dir()
+        self._other = other_install(other_dir, claude_dir)
         self._project_replies = False  # Known once `hooks` has been called.
 
+    def having(self, hook: str) -> list[Install]:
+        """The installs where `hook` is on, the running one first."""
+        return [each for each in (self.running, self._other) if each and each.is_on(hook)]
+
     def hooks(self) -> Hooks:
-        if self._other is None:
-            return self._hooks_of(self.running)
-        if self._user_level:
+        if self._other and self._user_level:
             return self._hooks_beside_project(self._other)
-        if not self._event.failed_command:
+        if self._may_be_awaited():
             from runtime.presence import announce
 
             announce(self._event)
-        if self._is_wired(self._other):
+        if self._other and self._is_wired(self._other):
             return {**self._hooks_of(self._other), **self._hooks_of(self.running)}
         return self._hooks_of(self.running)
+
+    def _may_be_awaited(self) -> bool:
+        """Whether the user level, or a plugin, may look for this handler's mark."""
+        if self._user_level or self._event.failed_command:
+            return False
+        return self._other is not None or self._event.name == "SessionStart"
 
     def commands(self) -> list[Definition]:
         """The command hooks to run. Call `hooks` first."""
@@ -77,27 +90,26 @@ class Levels:
         return os.path.exists(os.path.join(project.folder, "runtime", "commands", "running.py"))
 
     def redaction(self) -> dict[str, Any]:
-        """The `redact` options of both levels, the stricter side of each."""
-        installs = [each for each in (self.running, self._other) if each and each.is_on("redact")]
-        redacting = installs or [self.running]
-        first = redacting[0].tuning.values["redact"]
-        second = redacting[-1].tuning.values["redact"]
+        """The `redact` options of all levels, the stricter side of each."""
+        installs = self.having("redact")
+        levels = [each.tuning.values["redact"] for each in installs or [self.running]]
+        first, last = levels[0], levels[-1]
+        patterns = [pattern for level in levels for pattern in level["patterns"]]
         return {
             "enabled": bool(installs),
-            "patterns": list(dict.fromkeys(first["patterns"] + second["patterns"])),
-            "allow": [pattern for pattern in first["allow"] if pattern in second["allow"]],
+            "patterns": list(dict.fromkeys(patterns)),
+            "allow": [pattern for pattern in first["allow"] if pattern in last["allow"]],
             # A path must match both lists. An install from before this option has none.
             "skip-paths": first.get("skip-paths", []),
-            "other-skip-paths": second.get("skip-paths", []),
-            "failed-commands": first["failed-commands"] or second["failed-commands"],
+            "other-skip-paths": last.get("skip-paths", []),
+            "failed-commands": any(level["failed-commands"] for level in levels),
         }
 
     def protection(self) -> dict[str, Any]:
-        """The `protect` options of both levels together."""
+        """The `protect` options of all levels together."""
         from runtime.protected_lists import added_up
 
-        installs = [each for each in (self.running, self._other) if each and each.is_on("protect")]
-        return added_up(installs)
+        return added_up(self.having("protect"))
 
     def _hooks_beside_project(self, project: Install) -> Hooks:
         event = self._event
@@ -114,7 +126,7 @@ class Levels:
 
     def _will_reply(self, project: Install) -> bool:
         event = self._event
-        is_at_root = _same(os.path.dirname(project.claude_dir), event.project_dir)
+        is_at_root = is_same(os.path.dirname(project.claude_dir), event.project_dir)
         if event.failed_command or not is_at_root or not self._is_wired(project):
             return False
         from runtime.presence import is_loaded
@@ -145,7 +157,7 @@ class Levels:
         return is_wired(install.claude_dir, self._event.name, self._event.tool_name)
 
 
-def _project_claude_dir(folder: str) -> str:
+def project_claude_dir(folder: str) -> str:
     """The nearest `.claude` with an install, up to the repository's root."""
     while True:
         claude_dir = os.path.join(folder, ".claude")
@@ -156,8 +168,8 @@ def _project_claude_dir(folder: str) -> str:
         folder = parent
 
 
-def _other_install(claude_dir: str, running_dir: str) -> Install | None:
-    if not _has_install(claude_dir) or _same(claude_dir, running_dir):
+def other_install(claude_dir: str, running_dir: str) -> Install | None:
+    if not _has_install(claude_dir) or is_same(claude_dir, running_dir):
         return None
     try:
         return Install(claude_dir)
@@ -169,5 +181,5 @@ def _has_install(claude_dir: str) -> bool:
     return os.path.isdir(os.path.join(claude_dir, "hooks", "ccsetup"))
 
 
-def _same(one: str, other: str) -> bool:
+def is_same(one: str, other: str) -> bool:
     return os.path.realpath(one) == os.path.realpath(other)

@@ -7,9 +7,10 @@ import sys
 
 from runtime import failures, fast, output
 from runtime.calling import answer_of
-from runtime.dispatcher import Dispatcher
+from runtime.dispatcher import dispatcher_for
 from runtime.event import Event
 from runtime.install import Install
+from runtime.levels import PLUGIN, PROJECT, USER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,12 +32,18 @@ def main(arguments: list[str]) -> NoReturn:
     if "--call" in arguments:
         message = _call(fast.loads(received))
     else:
-        message = _handle(received, user_level="--user" in arguments)
+        message = _handle(received, _level(arguments))
     if message:
         text = message if isinstance(message, str) else fast.dumps(message)
         with open(wire, "wb") as file:
             file.write(f"{text}\n".encode())
     fast.finish()
+
+
+def _level(arguments: list[str]) -> str:
+    if "--plugin" in arguments:
+        return PLUGIN
+    return USER if "--user" in arguments else PROJECT
 
 
 def _take_streams() -> int:
@@ -67,7 +74,7 @@ def _read_payload(received: str) -> tuple[Any, bool]:
     return fast.loads(cut_below(received, _DEEPEST)), True
 
 
-def _handle(received: str, user_level: bool) -> dict[str, Any] | str:
+def _handle(received: str, level: str) -> dict[str, Any] | str:
     try:
         payload, is_cut = _read_payload(received)
         if not isinstance(payload, dict) or not isinstance(payload.get("hook_event_name"), str):
@@ -77,11 +84,11 @@ def _handle(received: str, user_level: bool) -> dict[str, Any] | str:
         return _give_up(Event({"hook_event_name": "unknown"}), fault)
     event = Event(payload)
     try:
-        reply = Dispatcher(_CLAUDE_DIR, user_level, event).run(is_cut)
+        reply = dispatcher_for(level, _CLAUDE_DIR, event).run(is_cut)
         if reply.watches_failed_commands:
             from runtime.exit_trap import set_trap
 
-            set_trap(event, _CLAUDE_DIR, user_level)
+            set_trap(event, _CLAUDE_DIR, level)
         return reply.message()
     except Exception as error:
         return _give_up(event, f"{failures.describe(error, event)}. Run `ccsetup status`.")

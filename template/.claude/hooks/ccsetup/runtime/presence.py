@@ -1,4 +1,4 @@
-"""Tells the user level whether Claude Code really loaded a project's hooks.
+"""Tells the user level, or a plugin, whether Claude Code really loaded a project's hooks.
 
 Nothing in a payload says so: `--setting-sources user`, or one bad key, leaves them out. So the
 project's handler leaves a mark, once for each Claude Code process and session.
@@ -26,8 +26,8 @@ def announce(event: Event) -> None:
 def is_loaded(project: Install, event: Event, most_seconds: float) -> bool:
     if not _host() or _is_marked(event):
         return True
-    if not os.path.exists(os.path.join(project.folder, "runtime", "presence.py")):
-        return not _is_left_out_by_flag()  # Its release leaves no mark.
+    if not leaves_marks(project):
+        return not is_left_out_by_flag("project")
     key = f"awaited-{_host()}"
     store = event.session_store
     if store.get(key) is None:
@@ -38,6 +38,10 @@ def is_loaded(project: Install, event: Event, most_seconds: float) -> bool:
     return _is_marked(event)
 
 
+def leaves_marks(install: Install) -> bool:
+    return os.path.exists(os.path.join(install.folder, "runtime", "presence.py"))
+
+
 def _host() -> str:
     return os.environ.get("CLAUDE_PID", "")
 
@@ -46,11 +50,11 @@ def _is_marked(event: Event) -> bool:
     return os.path.exists(event.session_store.path(f"loaded-{_host()}"))
 
 
-def _is_left_out_by_flag() -> bool:
+def is_left_out_by_flag(source: str) -> bool:
     try:
         with open(f"/proc/{_host()}/cmdline", "rb") as file:
             words = file.read().replace(b"\0--setting-sources=", b"\0--setting-sources\0")
     except OSError:
         return False
     _, flag, rest = words.rpartition(b"\0--setting-sources\0")
-    return bool(flag) and b"project" not in rest.partition(b"\0")[0]
+    return bool(flag) and source.encode() not in rest.partition(b"\0")[0]

@@ -37,7 +37,7 @@ class _LevelByLevel(Tuning):
         self.lists: list[list[str]] = []
         self._name = name
         super().__init__(install.catalog, install.standard)
-        self.load(install.claude_dir)
+        install.tuned(self)
 
     def apply(self, layer: Any, origin: str) -> None:
         self.values["protect"][self._name] = []

@@ -12,7 +12,7 @@ from runtime import fast
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Callable, Iterable
     from typing import Any
 
     from runtime.catalog import Catalog, Option
@@ -48,6 +48,8 @@ class Tuning:
         self.origins: dict[str, str] = {}  # For each key that is not at its default.
         self.problems: list[Problem] = []
         self.breaches: list[str] = []
+        # Given a file's content and its name, returns the part of it that counts.
+        self.screen: Callable[[Any, str], Any] = lambda layer, _: layer
         for hook in (*catalog.hooks, *custom):
             options = catalog.hook(hook).options
             self.values[hook] = {name: option.default for name, option in options.items()}
@@ -64,7 +66,7 @@ class Tuning:
 
     def load(self, claude_dir: str) -> Tuning:
         for name in (SHARED_FILE, PERSONAL_FILE):
-            self._load_file(os.path.join(claude_dir, name), name)
+            self.load_file(os.path.join(claude_dir, name), name)
         for hook in os.environ.get(_DISABLE_VARIABLE, "").replace(",", " ").split():
             if hook in self.values:
                 self._set(hook, "enabled", False, _DISABLE_VARIABLE)
@@ -78,7 +80,7 @@ class Tuning:
             if hook not in _KEYS_THAT_ARE_NO_HOOK:
                 self._apply_section(hook, section, origin)
 
-    def _load_file(self, path: str, name: str) -> None:
+    def load_file(self, path: str, name: str) -> None:
         def noting_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             found: dict[str, Any] = {}
             for key, value in pairs:
@@ -93,7 +95,7 @@ class Tuning:
             if size > _MOST_BYTES:
                 raise ValueError("it is larger than 1 MB")
             if size:
-                self.apply(fast.read_json(path, noting_repeats), name)
+                self.apply(self.screen(fast.read_json(path, noting_repeats), name), name)
         except (FileNotFoundError, NotADirectoryError):
             pass
         except UnicodeError:

@@ -4,6 +4,10 @@
 import { isGuarded, isModels, isPersons, isTyped, mapContent, mapRecord } from './rows.js';
 
 const SERVER = 'hooks/ccsetup/redacting/serve.py';
+const LAUNCHER = 'hooks/ccsetup/run';
+const INSTALLED = 'hooks/ccsetup/installed.json';
+const SHELL = '/bin/sh';
+const MODULE_LOCKS = ['redact.module', 'redact.*', '*.*', '*'];
 const GREETING = 'ready';
 const PYTHONS = [['python3'], ['python'], ['py', '-3']];
 const SENT_AT_ONCE = 1_000_000; // Characters. One send takes 4 MiB at most.
@@ -141,11 +145,10 @@ async function readLine($, token) {
 }
 
 async function start($) {
-  const script = `${await installFolder($)}/${SERVER}`;
-  for (const python of await pythons($)) {
+  for (const argv of await serverCommands($)) {
     let token;
     try {
-      ({ token } = await $.process.open({ argv: [...python, '-I', '-S', script] }));
+      ({ token } = await $.process.open({ argv }));
       if ((await readLine($, token)) === GREETING) return token;
     } catch {
       // No such program, or one that is too old.
@@ -153,6 +156,15 @@ async function start($) {
     if (token) await stop($, token);
   }
   throw new Error('no Python could start the masking process');
+}
+
+// A plugin's launcher knows which interpreters a repository may not choose.
+async function serverCommands($) {
+  const folder = await installFolder($);
+  const script = ['-I', '-S', `${folder}/${SERVER}`];
+  if (folder !== $.plugin.root) return (await pythons($)).map((python) => [...python, ...script]);
+  if (!(await $.fs.exists(SHELL))) return PYTHONS.map((python) => [...python, ...script, '--plugin']);
+  return [[SHELL, `${folder}/${LAUNCHER}`, '--plugin', '--rows', await $.session.root()]];
 }
 
 async function stop($, token) {
@@ -181,6 +193,7 @@ async function pythons($) {
 async function isTurnedOff($) {
   const wasRemoved = !(await $.fs.exists(`${$.plugin.root}/hooks/register.js`));
   if (wasRemoved) return true;
+  if (await isEnforced($)) return false;
   const disabled = (await $.env.get('CCSETUP_DISABLE')) ?? '';
   if (disabled.split(/[\s,]+/).includes('redact')) return true;
   const options = {};
@@ -190,6 +203,13 @@ async function isTurnedOff($) {
     }
   }
   return options.enabled === false || options.module === false;
+}
+
+// Whether this is a plugin whose standard leaves nobody that way out.
+async function isEnforced($) {
+  const installed = await $.fs.read(`${$.plugin.root}/${INSTALLED}`).catch(() => '{}');
+  const { required = [], locked = [] } = JSON.parse(installed).standard ?? {};
+  return required.includes('redact') || locked.some((key) => MODULE_LOCKS.includes(key));
 }
 
 async function redactOptions($, path) {

@@ -11,7 +11,9 @@ if TYPE_CHECKING:
     from runtime.event import Event
     from runtime.tools.edited import EditedFile
 
-_OWN_COPIES = (".venv/bin", "venv/bin", ".venv/Scripts", "venv/Scripts", "node_modules/.bin")
+OWN_COPIES = (".venv/bin", "venv/bin", ".venv/Scripts", "venv/Scripts", "node_modules/.bin")
+# Set where the repository may have no code run.
+NO_OWN_COPIES = "CCSETUP_NO_OWN_TOOLS"
 
 
 class Notice:
@@ -26,7 +28,9 @@ def find_program(program: str, file: EditedFile) -> str | None:
     """The repository's own copy before any other. A path is taken from the root."""
     if "/" in program:
         return _first_program([os.path.join(file.root, program)])
-    places = [os.path.join(folder, place) for folder in file.folders for place in _OWN_COPIES]
+    if NO_OWN_COPIES in os.environ:
+        return find_on_path(program)
+    places = [os.path.join(folder, place) for folder in file.folders for place in OWN_COPIES]
     own_copy = _first_program([os.path.join(place, program) for place in places])
     return own_copy or find_on_path(program)
 

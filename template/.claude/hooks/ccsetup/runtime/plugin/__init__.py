@@ -1,0 +1,1 @@
+"""What only an exported plugin runs. Its root plays the part of a `.claude` folder."""

@@ -1,0 +1,127 @@
+"""Whether a project's or the user's install can be left to run a hook that the plugin has too."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from runtime import presence, state
+from runtime.install import is_wired
+from runtime.plugin.managed import SETTINGS_FILES, settings_in
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from runtime.event import Event
+    from runtime.install import Install
+
+_WAIT_SECONDS = 2.0
+_TRIAL_SECONDS = 10
+# Claude Code loads nothing from a settings file where one of these has another type.
+_SETTINGS_TYPES = {
+    "permissions": dict,
+    "env": dict,
+    "sandbox": dict,
+    "enabledPlugins": dict,
+    "statusLine": dict,
+    "cleanupPeriodDays": int,
+}
+_PERMISSION_LISTS = ("allow", "ask", "deny")
+_TRIAL = """
+import sys
+folder, *modules = sys.argv[1:]
+sys.path.append(folder)
+for name in modules:
+    __import__(name)
+for script, next_step in (("run", b"dispatch.py"), ("dispatch.py", b"main(")):
+    assert next_step in open(f"{folder}/{script}", "rb").read()
+compile(open(f"{folder}/dispatch.py", "rb").read(), "dispatch.py", "exec")
+"""
+
+
+def is_loaded(install: Install, source: str, event: Event) -> bool:
+    """Whether Claude Code loaded its settings. `source` is their name in --setting-sources."""
+    if presence.is_left_out_by_flag(source) or _has_void_settings(install):
+        return False
+    if _disables_hooks(install.claude_dir) or _disables_hooks(f"{event.project_dir}/.claude"):
+        return False  # A plugin that managed settings switch on still runs then.
+    is_marking = presence.leaves_marks(install) and is_wired(install.claude_dir, "SessionStart", "")
+    if source == "project" and is_marking:
+        return presence.is_loaded(install, event, _WAIT_SECONDS)
+    return True
+
+
+def _disables_hooks(claude_dir: str) -> bool:
+    files = [settings_in(os.path.join(claude_dir, name)) for name in SETTINGS_FILES]
+    return any(settings.get("disableAllHooks") for settings in files)
+
+
+def _has_void_settings(install: Install) -> bool:
+    settings = settings_in(os.path.join(install.claude_dir, "settings.json"))
+    for key, kind in _SETTINGS_TYPES.items():
+        if key in settings and not isinstance(settings[key], kind):
+            return True
+    permissions = settings.get("permissions", {})
+    return not all(isinstance(permissions.get(name, []), list) for name in _PERMISSION_LISTS)
+
+
+def works(install: Install, event: Event) -> bool:
+    """Whether all its scripts load. They are tried once for each state of their files."""
+    scripts = _scripts(install.folder)
+    stamps = [os.stat(os.path.join(install.folder, name)) for name in ("run", *scripts)]
+    fingerprint = state.file_name(str([(each.st_mtime_ns, each.st_size) for each in stamps]))
+    key = f"works {install.folder}"
+    tried = event.project_store.get(key, {})
+    if fingerprint not in tried:
+        tried = {fingerprint: _loads(install, scripts)}
+        event.project_store.set(key, tried)
+    return bool(tried[fingerprint])
+
+
+def _scripts(folder: str) -> list[str]:
+    found = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(set(folders) - {"__pycache__", "org"})
+        inside = parent[len(folder) + 1 :]
+        found += [os.path.join(inside, name) for name in sorted(names) if name.endswith(".py")]
+    return found
+
+
+def _loads(install: Install, scripts: list[str]) -> bool:
+    from runtime.process import run
+
+    found = [name.removesuffix(".py").replace(os.sep, ".") for name in scripts]
+    modules = [name.removesuffix(".__init__") for name in found if name != "dispatch"]
+    needed = ["runtime.main", *(install.catalog.hook(hook).module for hook in install.chosen)]
+    command = [sys.executable, "-I", "-S", "-c", _TRIAL, install.folder, *needed, *modules]
+    return run(command, install.folder, _TRIAL_SECONDS).status == 0
+
+
+def has_failed(hook: str, event: Event) -> bool:
+    """Whether a handler has told this session that it could not run `hook`."""
+    signs = ("launcher-failed", "told dispatcher", f"told {hook}")
+    return any(os.path.exists(event.session_store.path(sign)) for sign in signs)
+
+
+def is_as_strict(other: Install, plugin: Install, hook: str) -> bool:
+    """Whether `other` runs `hook` with all that the plugin's standard and lists ask for."""
+    is_required_script = hook in plugin.standard.required and hook in plugin.custom
+    if is_required_script and _read(other.custom.get(hook, "")) != _read(plugin.custom[hook]):
+        return False
+    theirs = other.tuning.values[hook]
+    return all(_holds(plugin, hook, name, theirs.get(name)) for name in plugin.tuning.values[hook])
+
+
+def _holds(plugin: Install, hook: str, name: str, theirs: object) -> bool:
+    ours = plugin.tuning.values[hook][name]
+    option = plugin.catalog.hook(hook).options.get(name)
+    if option and option.is_additive:
+        return isinstance(theirs, list) and all(item in theirs for item in ours)
+    return theirs == ours or not plugin.standard.locks(f"{hook}.{name}")
+
+
+def _read(path: str) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except OSError:
+        return b""
