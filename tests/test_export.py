@@ -194,6 +194,7 @@ def test_an_incomplete_install_is_not_exported(repo, market):
 
 def test_an_organisation_exports_its_latest_release(org, market):
     assert "differs" not in org.run("export", "plugin", market.root).out
+    claude_plugin(Repository(org.root, org).claude(), "validate", "--strict", market.root)
     installed = json.loads(market.read("plugin/hooks/ccsetup/installed.json"))
     assert sorted(installed["hooks"]) == ["guard", "redact", "squeeze"]
     assert version_of(market) == "1.0.0"
@@ -204,6 +205,12 @@ def test_an_organisation_exports_its_latest_release(org, market):
     assert "differs from release 1.0" in done.err
     assert done.json["enabledPlugins"] == {"ccsetup-hooks@ccsetup-acme-inc": True}
     assert market.snapshot() == before
+
+
+def test_a_release_from_before_plugins_is_not_exported(org, market):
+    org.git("rm", "-r", "--quiet", f"template/{SCRIPTS}runtime/plugin")
+    org.commit().git("tag", "1.1")
+    assert "ccsetup org upgrade" in org.refuses("export", "plugin", market.root)
 
 
 def test_the_version_follows_the_release(org, market):

@@ -22,6 +22,7 @@ from ccsetup.templates.source import Version, newest_tag
 # A plugin is wired as the user level is. Its own command then replaces the one with this path.
 _AS_USER_LEVEL = Target(Path("/plugin"), is_user=True)
 _ORGANISATIONS_PATHS = (*TEMPLATE_PATHS, STANDARD, HOOKS)
+_PLUGIN_RUNTIME = f"{SCRIPTS}runtime/plugin/__init__.py"
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ def _of_repository(installed: Installed) -> Origin:
     choices = {**installed.answers.choices, "shell": "sh"}
     target = installed.target
     rendering = staging.wanted(_AS_USER_LEVEL, installed.version, choices, hooks_from=target)
+    _check_can_be_plugin(rendering, target.command("update"))
     left_out = own_files.bound_to_project(target)
     warnings = [f"{name} is left out: it names a file of this project." for name in left_out]
     return Origin(rendering, own_files.read(installed, left_out), warnings, is_as_released=False)
@@ -70,6 +72,7 @@ def _of_organisation(root: Path) -> Origin:
     hooks = [hook for hook in version.catalog.hooks if hook in named]
     user_dir = _AS_USER_LEVEL.root.as_posix()
     rendering = render(version, {"hooks": hooks, "shell": "sh", "user_dir": user_dir})
+    _check_can_be_plugin(rendering, "`ccsetup org upgrade`, and release it")
     warnings = []
     if _differs_from(root, commit):
         warnings.append(
@@ -77,6 +80,13 @@ def _of_organisation(root: Path) -> Origin:
             "To include the changes, run `ccsetup org release VERSION`."
         )
     return Origin(rendering, _hook_files(rendering), warnings, is_as_released=True)
+
+
+def _check_can_be_plugin(rendering: Rendering, remedy: str) -> None:
+    """Older scripts would start, but enforce nothing, and act twice beside a project's."""
+    if _PLUGIN_RUNTIME not in rendering.files:
+        name = rendering.version.name
+        raise UserError(f"The hooks of version {name} cannot run as a plugin. Run {remedy}.")
 
 
 def _differs_from(root: Path, commit: str) -> bool:
