@@ -189,7 +189,13 @@ def test_a_squashed_rollout_is_over_and_the_next_starts_anew(fleet, template, fo
     forge.set_state("a", "merged")
     assert fleet.states(*PULL_REQUESTS) == {"a": "current"}
     template.fix(note="# Another.\n")
-    assert fleet.rows(*PULL_REQUESTS)["a"]["pull_request"] == "https://forge.invalid/a/2"
+    # From a clone of its own, so the checkout still has the branch that was squashed.
+    fleet.write("fleet.toml", 'repositories = ["../remotes/a.git"]')
+    (row,) = fleet.rows(*PULL_REQUESTS, "--manifest", "fleet.toml").values()
+    assert row["pull_request_state"] == "opened"
+    forge["pulls"] = {"a": [each for pulls in forge["pulls"].values() for each in pulls]}
+    row = fleet.rows(*PULL_REQUESTS)["a"]
+    assert (row["state"], row["pull_request_state"]) == ("current", "open")
     assert remote.git("merge-base", "main", "hooks") == squashed
     assert forge["pulls"]["a"][1]["body"].count("Updates the") == 1
 

@@ -47,10 +47,10 @@ class Branch:
 
     def _unmerged_tip(self) -> str:
         """Empty where there is no earlier rollout to continue."""
-        tip = self._found_at or self._pushed
-        if self._pushed not in ("", tip) and git.is_ancestor(self._checkout, tip, self._pushed):
-            tip = self._pushed  # The team has added to it.
-        return "" if self._is_merged(tip) else tip
+        tips = list(dict.fromkeys(filter(None, (self._found_at, self._pushed))))
+        if len(tips) > 1 and git.is_ancestor(self._checkout, *tips):
+            tips = [self._pushed]  # The team has added to it.
+        return next((tip for tip in tips if not self._is_merged(tip)), "")
 
     def _is_merged(self, commit: str) -> bool:
         """By content, as a squash or a rebase leaves no ancestor."""
