@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -178,3 +179,20 @@ def test_under_managed_hooks_only_a_repository_gets_no_code_run(plugin, market, 
     )
     for ignored in ("stop-check.command", "format-check.custom", "mine", ".venv", "CCSETUP_PYTHON"):
         assert ignored in report
+
+
+def test_a_drop_in_file_keeps_the_launcher_from_a_repositorys_python(plugin, repo):
+    python = repo.write("bin/python3", f"#!/bin/sh\n: >'{repo / 'ran'}'\n")
+    python.chmod(0o755)
+    script = """
+        cd /etc/claude-code && mkdir managed-settings.d
+        echo '{"allowManagedHooksOnly": true}' >managed-settings.d/hooks.json
+        cd "$CLAUDE_PROJECT_DIR" && PATH=bin:$PWD/bin:$PATH /bin/sh "$0" --plugin
+    """
+    shell = managed(replace(repo.claude(), binary=Path("/bin/sh")), {}).binary
+    fields = payloads.complete("PreToolUse", {"tool_input": {"command": DESTRUCTIVE}})
+    env = {"CLAUDE_PROJECT_DIR": str(repo.root), "CCSETUP_PYTHON": str(python)}
+    launcher = plugin / "hooks/ccsetup/run"
+    done = repo.spawn(shell, "-ec", script, launcher, env=env, stdin=json.dumps(fields).encode())
+    assert done.specific["permissionDecision"] == "deny"
+    assert not (repo / "ran").exists()
