@@ -37,7 +37,8 @@ def plan_adoption(installed: Installed, chosen: list[Candidate]) -> Plan:
 def _with_cuts(installed: Installed, chosen: list[Candidate]) -> list[Description]:
     """Cuts are made in the file as `uninstall` would leave it, whatever our wiring is by then."""
     path = installed.target.path(SETTINGS)
-    unwired = Document(Settings(path, installed.answers.settings_had).wired(Wiring()), path)
+    settings = Settings(path, installed.answers.settings_had, installed.answers.settings_added)
+    unwired = Document(settings.wired(Wiring()), path)
     described = []
     for candidate in chosen:
         if description := candidate.description:

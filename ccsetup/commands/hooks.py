@@ -149,12 +149,18 @@ def uninstall(target: Target, arguments: Namespace) -> Outcome:
     else:
         _check_nothing_is_required(installed, arguments.force)
         plan = _plan_removal(installed, None, arguments.force)
-        leaves_rules = bool(installed.pristine.wiring.deny)
+        leaves_rules = _has_unrecorded_rules(installed)
     returned = give_back(plan, target)
     if target.is_user:
         plan.put(target.path(SYNC_RECORD), None)
     notes = [*_given_back(returned), *_left_in_place(plan, target, leaves_rules)]
     return carry_out(plan, arguments, "Uninstalled.", *notes)
+
+
+def _has_unrecorded_rules(installed: Installed) -> bool:
+    """A deny rule with no record of who added it may be the team's."""
+    recorded = [record.item for record in installed.answers.settings_added]
+    return any(rule not in recorded for rule in installed.pristine.wiring.deny)
 
 
 def _given_back(returned: Returned) -> list[Block]:
