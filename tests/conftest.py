@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
+import bytecode
+from ccsetup.repo.target import SCRIPTS
 from support import CHECKOUT, Repository, Template
 
 
@@ -52,6 +54,8 @@ def stock(shared):
     with FileLock(shared / "stock.lock"):
         if not (shared / "stock").exists():
             Template.from_checkout(shared / "stock")
+        scripts = shared / "stock/template" / SCRIPTS
+        bytecode.compile_once(scripts, shared / "compiled/hooks/ccsetup")
     return Template(shared / "stock")
 
 
@@ -59,6 +63,12 @@ def stock(shared):
 def template(stock, tmp_path):
     """A template to make releases in."""
     return stock.clone(tmp_path / "template")
+
+
+@pytest.fixture
+def skeleton(template):
+    """The same, for tests of updating that run no hook."""
+    return template.without_helpers()
 
 
 @pytest.fixture

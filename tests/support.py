@@ -17,6 +17,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+import bytecode
 from ccsetup import cli
 from ccsetup.base import files
 from ccsetup.claude import host, payloads
@@ -191,6 +192,12 @@ class Template(Folder):
         self.git("clone", "--quiet", ".", root)
         return Template(root)
 
+    def without_helpers(self):
+        """Plain Copier takes its time for each file. Hooks from this template do not run."""
+        folders = [path for path in (self / "template" / SCRIPTS).iterdir() if path.is_dir()]
+        self.git("rm", "-rq", *folders)
+        return self.commit("Keep only the scripts at the top")
+
     def fix(self, script="guard.py", note="# A fix.\n"):
         """Commit a change to the start of a script."""
         name = f"template/{SCRIPTS}{script}"
@@ -247,6 +254,7 @@ class Repository(Folder):
             if not tool or host.matches(event, each.matcher, tool)
         )
         env = {"CLAUDE_PROJECT_DIR": str(self.root), **(env or {})}
+        bytecode.hand_to(self / SCRIPTS)
         return self.spawn("/bin/sh", "-c", command, cwd=cwd, env=env, stdin=data, **options)
 
     def fire(self, event, cwd=".", env=None, **fields):
@@ -265,4 +273,5 @@ class Repository(Folder):
         return self.fire("PostToolUse", tool_input=given, tool_response=response, **more)
 
     def claude(self, cwd=".", **env):
+        bytecode.hand_to(self / SCRIPTS)
         return Claude(CLAUDE, Path.home(), self / cwd, env)

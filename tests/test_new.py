@@ -26,6 +26,7 @@ def test_only_chosen_hooks_are_rendered_and_wired(repo):
     scripts = {path.name for path in (repo / SCRIPTS).glob("*.py")}
     assert scripts == {
         "dispatch.py",
+        "loading.py",
         "guard.py",
         "guard_git.py",
         "guard_delete.py",

@@ -141,9 +141,9 @@ class Week:
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_users_week(repo, template, seed):
+def test_a_users_week(repo, skeleton, seed):
     repo.write(SETTINGS, USERS_SETTINGS)
-    week = Week(repo.new("guard", template=template), template, random.Random(seed))
+    week = Week(repo.new("guard", template=skeleton), skeleton, random.Random(seed))
     steps = [week.change_hooks] * 5 + [week.edit_settings] * 10 + [week.take_a_release] * 2
     steps += [week.tune, week.create, week.edit_a_script, week.lose_a_file] * 2
     for step in week.chance.sample(steps, len(steps)):

@@ -10,9 +10,9 @@ from support import EDIT, GUARD, USERS_HANDLER, USERS_SETTINGS, Repository, with
 
 
 @pytest.fixture
-def team(repo, template):
+def team(repo, skeleton):
     repo.write(SETTINGS, USERS_SETTINGS)
-    return repo.new("guard,stop-check", template=template).commit()
+    return repo.new("guard,stop-check", template=skeleton).commit()
 
 
 def by_copier(repo, *words):
@@ -204,7 +204,10 @@ def test_a_choice_settles_only_the_clashing_lines(clashing, stock, choice, first
     assert clashing.read(f"{SCRIPTS}stop_check.py").startswith("# A fix.")
 
 
-def test_markers_are_reported_and_block_nothing(clashing):
+def test_markers_are_reported_and_block_nothing(repo, template):
+    clashing = repo.new("guard", template=template)
+    clashing.write(GUARD, f"# Mine.\n{clashing.read(GUARD)}")
+    template.fix()
     clashing.run("update", "--conflict", "markers", status=1)
     assert clashing.read(GUARD).startswith("<<<<<<< before updating\n# Mine.\n")
     assert "conflict markers" in clashing.run("status", "--check", status=1).out
