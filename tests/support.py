@@ -23,6 +23,7 @@ from ccsetup.base import files
 from ccsetup.claude import host, payloads
 from ccsetup.claude.driver import Claude
 from ccsetup.claude.model import Use
+from ccsetup.copilot.driver import Copilot
 from ccsetup.repo.settings import handlers
 from ccsetup.repo.target import ANSWERS, SCRIPTS, SETTINGS, TUNING, Target
 from ccsetup.report.activity import Log
@@ -31,6 +32,7 @@ from ccsetup.templates.source import CATALOG
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 CLAUDE = Path(find_spec("claude_agent_sdk").origin).parent / "_bundled" / "claude"
+COPILOT_PACKAGES = CHECKOUT / ".tools/copilot/node_modules/@github"  # As .ci/run installs them.
 HOOK_CATALOG = json.loads((CHECKOUT / CATALOG).read_bytes())
 CCSETUP = (sys.executable, "-m", "ccsetup")
 PYENV = Path(os.environ.get("PYENV_ROOT") or Path.home() / ".pyenv")
@@ -48,6 +50,12 @@ USERS_SETTINGS = {
 
 def needs(program):
     return pytest.mark.skipif(not shutil.which(program), reason=f"{program} is not installed")
+
+
+def copilot_binary():
+    """Skips the test where it is not installed. A copy on PATH is never used."""
+    binary = next(COPILOT_PACKAGES.glob("copilot-*/copilot*"), None)
+    return binary or pytest.skip("Copilot CLI is not installed; .ci/run installs it")
 
 
 def noise(length, alphabet=string.ascii_letters + string.digits, seed=0):
@@ -275,3 +283,6 @@ class Repository(Folder):
     def claude(self, cwd=".", **env):
         bytecode.hand_to(self / SCRIPTS)
         return Claude(CLAUDE, Path.home(), self / cwd, env)
+
+    def copilot(self, cwd=".", **env):
+        return Copilot(copilot_binary(), Path.home(), self / cwd, env)

@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -13,9 +14,15 @@ from ccsetup.base.errors import UserError
 from ccsetup.claude.model import Request, ScriptedModel, Step
 
 USUAL_PROMPT = "Go on."
+USUAL_TOOLS = "Bash,Read,Edit,Write,Grep"
 _TURN_SECONDS = 120
 _SHOWN_CHARACTERS = 300
-_INHERITED_VARIABLES = ("PATH", "SYSTEMROOT")
+# Where programs and temporary files are. Windows starts few programs without these.
+_INHERITED_VARIABLES = (
+    *("PATH", "PATHEXT", "COMSPEC", "TEMP", "TMP", "OS", "PROCESSOR_ARCHITECTURE"),
+    *("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "PROGRAMDATA", "PSMODULEPATH"),
+    *("PROGRAMFILES", "PROGRAMFILES(X86)", "PROGRAMW6432", "CLAUDE_CODE_GIT_BASH_PATH"),
+)
 
 
 def text_of(content: Any) -> str:
@@ -42,7 +49,7 @@ class Turn:
 
     @property
     def seen(self) -> str:
-        """What Claude Code had told the model by the last request."""
+        """What the agent had told the model by the last request."""
         messages = self.requests[-1]["messages"] if self.requests else []
         return text_of([each for each in messages if each["role"] != "assistant"])
 
@@ -55,28 +62,40 @@ class Turn:
 
 
 @dataclass
-class Claude:
+class Agent(ABC):
+    """A coding agent's binary, in a scratch home."""
+
     binary: Path
     home: Path
     cwd: Path
     env: dict[str, str] = field(default_factory=dict)
 
-    def run(
-        self,
-        *steps: Step,
-        prompt: str = USUAL_PROMPT,
-        allow: str = "Bash,Read,Edit,Write,Grep",
-        flags: Sequence[str] = (),
-    ) -> Turn:
-        model = ScriptedModel(deque(steps))
-        arguments = ["-p", prompt, "--permission-mode", "default", *flags, "--allowedTools", allow]
+    @abstractmethod
+    def own_variables(self, url: str) -> dict[str, str]:
+        """What points this agent at the scripted model, and keeps it offline."""
+
+    def environment(self, url: str) -> dict[str, str]:
+        """Built from nothing, so that no real key, proxy or setting can take part."""
+        return {
+            **{name: os.environ[name] for name in _INHERITED_VARIABLES if name in os.environ},
+            "HOME": str(self.home),
+            "USERPROFILE": str(self.home),
+            "APPDATA": str(self.home / "AppData/Roaming"),
+            "LOCALAPPDATA": str(self.home / "AppData/Local"),
+            "SHELL": shutil.which("bash") or "/bin/sh",
+            **self.own_variables(url),
+            **self.env,
+        }
+
+    def converse(self, model: ScriptedModel, arguments: list[str]) -> str:
+        """What the agent printed."""
         with model.serving() as url:
             done = self._start(arguments, url)
         printed = (done.stdout + done.stderr).strip()
         if done.returncode and not model.requests:
             last_words = printed[-_SHOWN_CHARACTERS:]
             raise UserError(f"{self.binary} exited with {done.returncode}: {last_words}")
-        return Turn(model.requests, printed)
+        return printed
 
     def _start(self, arguments: list[str], url: str) -> subprocess.CompletedProcess[str]:
         try:
@@ -93,16 +112,24 @@ class Claude:
         except subprocess.TimeoutExpired:
             raise UserError(f"{self.binary} did not finish in {_TURN_SECONDS} s.") from None
 
-    def environment(self, url: str) -> dict[str, str]:
-        """Built from nothing, so that no real key, proxy or setting can take part."""
+
+class Claude(Agent):
+    def run(
+        self,
+        *steps: Step,
+        prompt: str = USUAL_PROMPT,
+        allow: str = USUAL_TOOLS,
+        flags: Sequence[str] = (),
+    ) -> Turn:
+        model = ScriptedModel(deque(steps))
+        arguments = ["-p", prompt, "--permission-mode", "default", *flags, "--allowedTools", allow]
+        printed = self.converse(model, arguments)
+        return Turn(model.requests, printed)
+
+    def own_variables(self, url: str) -> dict[str, str]:
         return {
-            **{name: os.environ[name] for name in _INHERITED_VARIABLES if name in os.environ},
-            "HOME": str(self.home),
-            "USERPROFILE": str(self.home),
             "CLAUDE_CONFIG_DIR": str(self.home / ".claude"),
-            "SHELL": shutil.which("bash") or "/bin/sh",
             "ANTHROPIC_BASE_URL": url,
             "ANTHROPIC_API_KEY": "made-up-key",
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
-            **self.env,
         }

@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import Any
+from typing import Any, ClassVar
 from uuid import uuid4
 
 Request = dict[str, Any]  # The JSON body of a call to the Messages API.
+Event = dict[str, Any]  # One piece of a streamed answer.
 _POLL_SECONDS = 0.01
 
 
@@ -37,10 +38,11 @@ Step = Say | Use | Callable[[Request], Say | Use]
 
 @dataclass
 class ScriptedModel:
+    path: ClassVar[str] = "/v1/messages"
     steps: deque[Step]
     requests: list[Request] = field(default_factory=list)
 
-    def answer(self, request: Request) -> Iterator[dict[str, Any]]:
+    def answer(self, request: Request) -> Iterator[Event]:
         step: Step = Say()
         if request.get("tools"):  # Side requests, such as for a title, offer no tools.
             self.requests.append(request)
@@ -48,24 +50,30 @@ class ScriptedModel:
                 step = self.steps.popleft()
         if callable(step):
             step = step(request)
-        return _stream(step, request.get("model", ""))
+        return self.events(step, request.get("model", ""))
+
+    def events(self, step: Say | Use, model: str) -> Iterator[Event]:
+        return _stream(step, model)
+
+    def encoded(self, events: Iterator[Event]) -> Iterator[str]:
+        for event in events:
+            yield f"event: {event['type']}\ndata: {json.dumps(event)}\n\n"
 
     @contextmanager
     def serving(self) -> Iterator[str]:
         """Serve on a free loopback port, and yield the base URL."""
-        answer = self.answer
+        model = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self) -> None:
                 body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-                if self.path.partition("?")[0] != "/v1/messages":
+                if self.path.partition("?")[0] != model.path:
                     self.send_error(404)
                     return
                 self.send_response(200)
                 self.send_header("Content-Type", "text/event-stream")
                 self.end_headers()
-                for event in answer(json.loads(body)):
-                    text = f"event: {event['type']}\ndata: {json.dumps(event)}\n\n"
+                for text in model.encoded(model.answer(json.loads(body))):
                     self.wfile.write(text.encode())
 
             def log_message(self, format: str, *args: Any) -> None:
@@ -81,7 +89,7 @@ class ScriptedModel:
                 server.shutdown()
 
 
-def _stream(step: Say | Use, model: str) -> Iterator[dict[str, Any]]:
+def _stream(step: Say | Use, model: str) -> Iterator[Event]:
     block: dict[str, Any]
     if isinstance(step, Use):
         block = {"type": "tool_use", "id": f"toolu_{uuid4().hex}", "name": step.tool, "input": {}}
