@@ -25,6 +25,8 @@ def ignore(repo, place, pattern):
 
 @each_way_to_ignore
 def test_untracked_scripts_stay_and_are_updated(repo, template, place, pattern):
+    if place != ".gitignore":  # One way is enough to show that every depth is covered.
+        template.without_helpers()
     ignore(repo, place, pattern)
     repo.new("guard,squeeze", template=template).commit()
     (repo / f"{SCRIPTS}squeeze.py").unlink()
@@ -35,17 +37,17 @@ def test_untracked_scripts_stay_and_are_updated(repo, template, place, pattern):
     assert repo.read(GUARD).startswith("# A fix.")
 
 
-def test_tracked_scripts_keep_edits_and_deletions(repo, template):
-    repo.new("guard,squeeze", template=template)
+def test_tracked_scripts_keep_edits_and_deletions(repo, skeleton):
+    repo.new("guard,squeeze", template=skeleton)
     repo.append(GUARD, EDIT)
     (repo / f"{SCRIPTS}squeeze.py").unlink()
     repo.commit()
     ignore(repo, "global", ".claude/")
     before = set(repo.snapshot())
-    template.fix()
+    skeleton.fix()
     repo.copier("update")
     assert set(repo.snapshot()) == before
-    assert repo.read(GUARD) == template.read(f"template/{GUARD}") + EDIT
+    assert repo.read(GUARD) == skeleton.read(f"template/{GUARD}") + EDIT
 
 
 @each_way_to_ignore

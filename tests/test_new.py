@@ -81,11 +81,11 @@ def test_a_second_run_points_to_the_right_command(repo):
     assert "ccsetup add" in repo.refuses("new", "--hooks", "all")
 
 
-def test_another_templates_answers_are_left_alone(repo, template):
+def test_another_templates_answers_are_left_alone(repo, skeleton):
     theirs = "_src_path: gh:someone/else\n_commit: v1\n"
     repo.write(ANSWERS, theirs)
-    repo.new("guard", template=template).commit()
-    template.fix()
+    repo.new("guard", template=skeleton).commit()
+    skeleton.fix()
     repo.copier("update", "-a", SECOND_ANSWERS)
     assert repo.read(ANSWERS) == theirs
     assert repo.read(GUARD).startswith("# A fix.")
