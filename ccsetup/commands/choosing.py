@@ -10,6 +10,14 @@ from typing import Any
 from ccsetup.base.errors import UserError
 from ccsetup.repo import detection, tuning_file
 from ccsetup.repo.detection import Detected, detect
+from ccsetup.repo.proposals import (
+    BRANCHES_OPTION,
+    CHECK_OPTION,
+    PATHS_OPTION,
+    SETUP_OPTION,
+    first_hooks,
+    is_left_open,
+)
 from ccsetup.repo.target import CUSTOM, SETTINGS, Target
 from ccsetup.templates.source import Version
 from ccsetup.ui import wizard
@@ -17,10 +25,6 @@ from ccsetup.ui.outcome import Block, Indented, Styled
 from runtime.catalog import Catalog
 from runtime.install import custom_hooks
 
-CHECK_OPTION = "stop-check.command"
-_SETUP_OPTION = "session-start.setup"
-_PATHS_OPTION = "protect.paths"
-_BRANCHES_OPTION = "protect.branches"
 _SHELLS = {"powershell": "PowerShell", "sh": "sh, which needs Git Bash on Windows"}
 
 
@@ -44,7 +48,7 @@ def choose(target: Target, version: Version, arguments: Namespace, asks: bool) -
         return Chosen(hooks, arguments.shell or _shell(asks), tuning, detected.unreadable, check)
     if check and wizard.confirm(f"Run `{check}` before Claude ends a turn?", False):
         tuning[CHECK_OPTION] = check
-    if _is_open(_SETUP_OPTION, hooks, tuning, version):
+    if _is_open(SETUP_OPTION, hooks, tuning, version):
         tuning |= _offer_setup(detected.setup)
     tuning |= _offer_protection(target, hooks, tuning, version)
     shell = arguments.shell or _shell(asks)
@@ -77,22 +81,19 @@ def _hooks(names: str | None, version: Version, detected: Detected, asks: bool) 
     required = _required(version)
     if names is not None:
         return named_hooks(names, version.catalog) + required
-    hooks = _default_hooks(version, detected)
+    hooks = first_hooks(version.catalog, version.standard, detected)
     if asks:
         hooks = wizard.choose_hooks(version.catalog, hooks, required)
     return hooks + required
 
 
 def _is_open(key: str, hooks: list[str], tuning: dict[str, Any], version: Version) -> bool:
-    """Whether this option is of a chosen hook, and still to be settled."""
-    hook, _, option = key.partition(".")
-    has_value = key in tuning or option in version.standard.options.get(hook, {})
-    return hook in hooks and not has_value and not version.standard.locks(key)
+    return key not in tuning and is_left_open(key, hooks, version.standard)
 
 
 def _offer_setup(command: str | None) -> dict[str, Any]:
     if command and wizard.confirm(f"Run `{command}` when a cloud session starts?", True):
-        return {_SETUP_OPTION: command}
+        return {SETUP_OPTION: command}
     return {}
 
 
@@ -105,15 +106,13 @@ def _offer_protection(
     root = target.root
     proposed = {}
     named = []
-    if _is_open(_PATHS_OPTION, hooks, tuning, version) and (
-        lock_files := detection.lock_files(root)
-    ):
-        proposed[_PATHS_OPTION] = lock_files
+    lock_files = detection.lock_files(root)
+    if lock_files and _is_open(PATHS_OPTION, hooks, tuning, version):
+        proposed[PATHS_OPTION] = lock_files
         named.append(", ".join(lock_files))
-    if _is_open(_BRANCHES_OPTION, hooks, tuning, version) and (
-        branch := detection.default_branch(root)
-    ):
-        proposed[_BRANCHES_OPTION] = [branch]
+    branch = detection.default_branch(root)
+    if branch and _is_open(BRANCHES_OPTION, hooks, tuning, version):
+        proposed[BRANCHES_OPTION] = [branch]
         named.append(f"the branch {branch}")
     if proposed and wizard.confirm(f"Protect {' and '.join(named)}?", True):
         return proposed
@@ -122,17 +121,6 @@ def _offer_protection(
 
 def _required(version: Version) -> list[str]:
     return [hook for hook in version.catalog.hooks if hook in version.standard.required]
-
-
-def _default_hooks(version: Version, detected: Detected) -> list[str]:
-    if version.standard.name:
-        return list(version.standard.default)
-    hooks = [name for name, hook in version.catalog.hooks.items() if hook.is_default]
-    if detected.formatters:
-        hooks.append("format-check")
-    if detected.linters:
-        hooks.append("lint")
-    return hooks
 
 
 def _shell(asks: bool) -> str:

@@ -14,6 +14,7 @@ from ccsetup.commands import choosing
 from ccsetup.commands.writing import carry_out, listing
 from ccsetup.repo import ignoring, tuning_file
 from ccsetup.repo.answers import Answers
+from ccsetup.repo.proposals import CHECK_OPTION
 from ccsetup.repo.settings import Settings
 from ccsetup.repo.target import SECOND_ANSWERS, SETTINGS, TUNING, Target
 from ccsetup.templates.source import Source, Version, first_version, given_url
@@ -167,7 +168,7 @@ def _next_steps(target: Target, check: str | None) -> list[Block]:
         steps.append(f"Commit .claude and {target.answers_path.name}.")
     steps.append("Start a new Claude Code session.")
     if check:
-        command = f"ccsetup config set {choosing.CHECK_OPTION} '{check}'"
+        command = f"ccsetup config set {CHECK_OPTION} '{check}'"
         steps.append(f"To test before each turn ends:\n   {command}")
     numbered = [Indented(f"{number}. {step}") for number, step in enumerate(steps, 1)]
     return ["", "Next:", *numbered]

@@ -11,14 +11,12 @@ from ccsetup.changes import staging, updating
 from ccsetup.changes.defaults import changed_defaults
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.staging import Installed
-from ccsetup.repo import detection, tuning_file
+from ccsetup.repo import detection, proposals, tuning_file
 from ccsetup.repo.target import ANSWERS, MODULE, SCRIPTS, SECOND_ANSWERS, TUNING, Target
 from ccsetup.templates.packing import without_credentials
 from ccsetup.templates.source import Version
 from ccsetup.ui.outcome import one_line
 
-_CHECK_OPTION = "stop-check.command"
-_SETUP_OPTION = "session-start.setup"
 _EXPECTED = (SCRIPTS, MODULE, ANSWERS, SECOND_ANSWERS)
 
 
@@ -38,37 +36,24 @@ def set_up(target: Target, version: Version, default_branch: str | None) -> Move
     if target.claude_dir.resolve() == Target.user().root.resolve():
         raise UserError(f"{target.claude_dir} holds your user-level settings.")
     detected = detection.detect(target.root)
-    hooks = _first_hooks(version, detected)
+    hooks = proposals.first_hooks(version.catalog, version.standard, detected)
     # The machine of whoever rolls out says nothing of the team's shell.
     rendering = staging.wanted(target, version, {"hooks": hooks, "shell": "sh"})
     plan = staging.stage(target, None, rendering)
     protected = {
-        "protect.paths": detection.lock_files(target.root),
-        "protect.branches": [default_branch] if default_branch else [],
+        proposals.PATHS_OPTION: detection.lock_files(target.root),
+        proposals.BRANCHES_OPTION: [default_branch] if default_branch else [],
     }
     tuning = _still_open(protected, target, version, hooks)
     if tuning:
         plan.put(target.path(TUNING), tuning_file.with_values(target.path(TUNING), tuning))
         plan.move_to_end(target.answers_path)
-    commands = {_CHECK_OPTION: detected.check, _SETUP_OPTION: detected.setup}
+    commands = {proposals.CHECK_OPTION: detected.check, proposals.SETUP_OPTION: detected.setup}
     news = _hook_lines("Adds", {*hooks, *version.standard.hooks}, version)
     news += [f"Sets `{key}` to {_shown(value)}." for key, value in tuning.items()]
     for key, command in _still_open(commands, target, version, hooks).items():
         news.append(f"Leaves `{key}` unset. To use it: `ccsetup config set {key} '{command}'`")
     return Move(plan, version, None, news)
-
-
-def _first_hooks(version: Version, detected: detection.Detected) -> list[str]:
-    offered = version.catalog.hooks
-    if version.standard.name:
-        wanted = {*version.standard.required, *version.standard.default}
-    else:
-        wanted = {name for name, hook in offered.items() if hook.is_default}
-        if detected.formatters:
-            wanted.add("format-check")
-        if detected.linters:
-            wanted.add("lint")
-    return [name for name in offered if name in wanted]
 
 
 def _still_open(
@@ -77,12 +62,11 @@ def _still_open(
     """Those of the installed hooks that neither the standard nor the team has settled."""
     path = target.path(TUNING)
     tuned = Document(files.read(path), path)
-    standard = version.standard
     values = {}
     for key, value in found.items():
         hook, _, option = key.partition(".")
-        is_standards = option in standard.options.get(hook, {}) or standard.locks(key)
-        if value and hook in hooks and not is_standards and tuned.get(hook, option) is None:
+        is_open = proposals.is_left_open(key, hooks, version.standard)
+        if value and is_open and tuned.get(hook, option) is None:
             values[key] = value
     return values
 
