@@ -210,3 +210,12 @@ def test_claude_is_told_what_would_be_lost_and_permissions_still_decide(repo):
     assert installed.git("stash", "list")
     assert installed.git("tag") == "rm-rf"
     assert not (installed / "made").exists()
+
+
+@pytest.mark.parametrize("body", ['git -C "$d" clean -fd', '(cd "$d" && git clean -fd)'])
+def test_a_loop_over_folders_cannot_be_told_and_is_stopped(installed, body):
+    installed.write("a/kept.txt", "")
+    installed.commit().write("b/new.txt", "work")
+    answer = installed.before_bash(f"for d in a b; do {body}; done").specific
+    assert answer["permissionDecision"] == "deny"
+    assert "only known once it runs" in answer["permissionDecisionReason"]

@@ -27,6 +27,7 @@ _MOST_PARAMETERS = 10  # $0 to $9.
 _LONGEST_PATH = 4096
 
 _DECLARATIONS = {"export", "local", "declare", "typeset", "readonly"}
+_BEFORE_A_FOLDER = ("cd", "pushd", "-C", "--git-dir", "--work-tree")
 _FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
 _ENDS_OF_A_FIND_ACTION = (";", "+")
 
@@ -203,9 +204,12 @@ class Walk:
             return []
         name = command.words[0][0].text
         split = name not in _DECLARATIONS  # `export a=$b` keeps the value whole.
-        words = []
+        words: list[str] = []
         for word in command.words:
-            words += self.expand(word, scope, depth, split)
+            values = self.expand(word, scope, depth, split)
+            # A loop's variable has all its values at once, and only one can be the folder.
+            names_a_folder = words and words[-1] in _BEFORE_A_FOLDER
+            words += [UNKNOWN] if names_a_folder and len(values) > 1 else values
         return words
 
     def expand(
