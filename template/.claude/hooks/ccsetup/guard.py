@@ -42,7 +42,10 @@ def pre_tool_use(event: Event) -> list[Result]:
         verdicts += _by_state(started, event)
     chosen = _strongest([verdict for verdict in verdicts if verdict.action in ("deny", "ask")])
     if chosen:
-        event.log(f"{chosen[0].rule}: {event.command or event.tool_name}", stopped=1)
+        rule = chosen[0].rule
+        if all(verdict.unless_saved for verdict in chosen):
+            rule += ", unless undo saves the work"
+        event.log(f"{rule}: {event.command or event.tool_name}", stopped=1)
     return [verdict.result() for verdict in chosen]
 
 
