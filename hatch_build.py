@@ -20,5 +20,5 @@ class BundleHook(BuildHookInterface):  # type: ignore[type-arg]
             included[self._scratch.name] = "ccsetup/_bundle"
         if self.target_name == "wheel":
             hooks = root / "template/.claude/hooks/ccsetup"
-            for module in hooks.rglob("*.py"):
-                included[str(module)] = f"ccsetup/_hooks/{module.relative_to(hooks).as_posix()}"
+            for path in (hooks / "catalog.json", *hooks.rglob("*.py")):
+                included[str(path)] = f"ccsetup/_hooks/{path.relative_to(hooks).as_posix()}"

@@ -45,6 +45,7 @@ def test_from_a_wheel_to_claude_code_and_on_to_a_fix(source, repo):
     repo.spawn(ccsetup, "status", "--check")
     away.rename(source.root)
     assert "git-history" in repo.claude().run(bash("git gc --prune=now")).results[0]
+    assert repo.spawn(ccsetup, "replay", "--json").json["hooks"]["guard"]["stopped"] == 1
 
     repo.append(GUARD, EDIT)
     repo.commit()
