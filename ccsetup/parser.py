@@ -147,6 +147,9 @@ def _add_proof_commands(commands: _Commands) -> None:
     test.add_argument("--all", action="store_true", help="also run handlers that are not ccsetup's")
     test.add_argument("--live", action="store_true", help="also run them in Claude Code, offline")
     test.add_argument("--claude", metavar="PATH", help="Claude Code's binary; implies --live")
+    test.add_argument(
+        "--copilot", metavar="PATH", help="also run them in this Copilot CLI, offline"
+    )
 
     report = commands.add("report", "show what fills the context", "report:run", "--json")
     summary = "show what the hooks would do to past conversations"

@@ -7,7 +7,7 @@ import pytest
 
 from ccsetup.claude import version
 from ccsetup.claude.version import Version
-from support import Folder
+from support import CHECKOUT, Folder
 
 PACKAGE = "node_modules/@anthropic-ai/claude-code"
 
@@ -59,3 +59,22 @@ def test_another_programs_version_is_not_taken_for_it(user):
     install(user, "node/versions/20.1.0/bin/claude")
     user.write("package.json", {"name": "mine", "version": "1.0.0"})
     assert version.in_use(user / ".claude") is None
+
+
+STAND_IN = """#!/bin/sh
+[ "$1" = --version ] && echo "{} (Claude Code)" && exit
+echo "unknown option" >&2; exit 1
+"""
+
+
+@pytest.mark.parametrize(("given", "is_old"), [("2.1.99", True), ("2.1.163", False), ("?", False)])
+def test_a_live_test_names_an_old_binary_first_even_if_it_then_fails(repo, home, given, is_old):
+    binary = Folder(home).write("claude", STAND_IN.format(given))
+    binary.chmod(0o755)
+    said = repo.new("guard").run("test", "--claude", binary, status=2).said
+    assert said.startswith(f"Claude Code {given} is older than 2.1.163") == is_old
+    assert "unknown option" in said
+
+
+def test_the_manual_states_the_oldest_version():
+    assert f"Claude Code {version.OLDEST} or later" in Folder(CHECKOUT).read("docs/proving.md")

@@ -8,10 +8,11 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from ccsetup.base.errors import UserError
 from ccsetup.claude.model import Request, ScriptedModel, Step
+from ccsetup.claude.version import Version, parse
 
 USUAL_PROMPT = "Go on."
 USUAL_TOOLS = "Bash,Read,Edit,Write,Grep"
@@ -65,10 +66,21 @@ class Turn:
 class Agent(ABC):
     """A coding agent's binary, in a scratch home."""
 
+    name: ClassVar[str]
     binary: Path
     home: Path
     cwd: Path
     env: dict[str, str] = field(default_factory=dict)
+
+    @abstractmethod
+    def run(
+        self,
+        *steps: Step,
+        prompt: str = USUAL_PROMPT,
+        allow: str = USUAL_TOOLS,
+        flags: Sequence[str] = (),
+    ) -> Turn:
+        """Steps and `allow` name tools as Claude Code does."""
 
     @abstractmethod
     def own_variables(self, url: str) -> dict[str, str]:
@@ -114,6 +126,8 @@ class Agent(ABC):
 
 
 class Claude(Agent):
+    name = "claude"
+
     def run(
         self,
         *steps: Step,
@@ -125,6 +139,11 @@ class Claude(Agent):
         arguments = ["-p", prompt, "--permission-mode", "default", *flags, "--allowedTools", allow]
         printed = self.converse(model, arguments)
         return Turn(model.requests, printed)
+
+    def version(self) -> Version | None:
+        """As the binary itself gives it."""
+        with ScriptedModel(deque()).serving() as url:
+            return parse(self._start(["--version"], url).stdout)
 
     def own_variables(self, url: str) -> dict[str, str]:
         return {

@@ -18,6 +18,8 @@ class ChatTurn(Turn):
 
 
 class Copilot(Agent):
+    name = "copilot"
+
     def run(
         self,
         *steps: Step,
@@ -25,7 +27,6 @@ class Copilot(Agent):
         allow: str = USUAL_TOOLS,
         flags: Sequence[str] = (),
     ) -> Turn:
-        """Steps and `allow` name tools as Claude Code does."""
         model = ChatModel(deque(steps))
         denials = [f"--deny-tool={kind}" for kind in denied_permissions(allow.split(","))]
         printed = self.converse(model, ["-p", prompt, "--allow-all-tools", *denials, *flags])

@@ -1,12 +1,14 @@
-"""Plays a hook's scenes in Claude Code, and checks what the model was sent."""
+"""Plays a hook's scenes in Claude Code or Copilot CLI, and checks what the model was sent."""
 
 import time
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ccsetup.claude.driver import Claude
+from ccsetup.claude.driver import Agent, Claude
 from ccsetup.claude.model import Say, Use
+from ccsetup.copilot.driver import Copilot
+from ccsetup.proof import for_copilot
 from ccsetup.proof.cases import Case, Scene, ScriptedTurn
 from ccsetup.proof.offline import Verdict, quoted
 from ccsetup.proof.samples import Samples
@@ -18,17 +20,46 @@ _ORDINARY_TURN = ScriptedTurn(
 )
 
 
-def try_live(scratch: Scratch, samples: Samples, binary: Path) -> Iterator[Verdict]:
+@dataclass(frozen=True)
+class Binaries:
+    """The agents to play scenes in."""
+
+    claude: Path | None = None
+    copilot: Path | None = None
+
+
+NO_AGENTS = Binaries()
+
+
+def try_live(scratch: Scratch, hooks: list[Samples], binaries: Binaries) -> Iterator[Verdict]:
     variables = {"CCSETUP_STATE_DIR": str(scratch.state)}
-    claude = Claude(binary, scratch.home, scratch.project, variables)
-    for scene in samples.scenes or _scenes_from_cases(samples):
-        with scratch.prepared(samples.hook, scene.setup):
-            started = time.perf_counter()
-            sent = _play(scene, claude)
-            milliseconds = milliseconds_since(started)
-        problem = scratch.take_failure() or _mismatch(scene, sent)
-        model_sees = bool(scene.seen) and scene.seen in sent
-        yield Verdict(samples.hook, scene.name, model_sees, milliseconds, problem, live=True)
+    if binaries.claude:
+        claude = Claude(binaries.claude, scratch.home, scratch.project, variables)
+        for hook, scene in _scenes(hooks):
+            yield _try(hook, scene, claude, scratch)
+    if binaries.copilot:
+        copilot = Copilot(binaries.copilot, scratch.home, scratch.project, variables)
+        for hook, scene in _scenes(hooks):
+            if reason := for_copilot.why_unsupported(hook, scene):
+                yield Verdict(hook, scene.name, False, 0, None, copilot.name, reason)
+            else:
+                yield _try(hook, for_copilot.adapted(scene), copilot, scratch)
+
+
+def _try(hook: str, scene: Scene, agent: Agent, scratch: Scratch) -> Verdict:
+    with scratch.prepared(hook, scene.setup):
+        started = time.perf_counter()
+        sent = _play(scene, agent)
+        milliseconds = milliseconds_since(started)
+    problem = scratch.take_failure() or _mismatch(scene, sent)
+    model_sees = bool(scene.seen) and scene.seen in sent
+    return Verdict(hook, scene.name, model_sees, milliseconds, problem, agent.name)
+
+
+def _scenes(hooks: list[Samples]) -> Iterator[tuple[str, Scene]]:
+    for samples in hooks:
+        for scene in samples.scenes or _scenes_from_cases(samples):
+            yield samples.hook, scene
 
 
 def _scenes_from_cases(samples: Samples) -> Iterator[Scene]:
@@ -45,7 +76,7 @@ def _denial(case: Case) -> Scene | None:
     if reason is None or (case.call.event, case.call.tool) != ("PreToolUse", "Bash"):
         return None
     turn = ScriptedTurn(steps=[Use("Bash", case.call.payload["tool_input"])])
-    # No tool is allowed, so Claude Code refuses the command even if the hook does not.
+    # No tool is allowed, so the agent refuses the command even if the hook does not.
     return Scene(case.name, turn, seen=reason, allows_tools=False)
 
 
@@ -65,13 +96,13 @@ def _added_context(case: Case) -> Scene | None:
     return Scene(case.name, turn, seen=context)
 
 
-def _play(scene: Scene, claude: Claude) -> str:
+def _play(scene: Scene, agent: Agent) -> str:
     """What the model had been sent by the end."""
     flags: list[str] = []
     for turn in (*scene.earlier, scene.turn):
         tools = {step.tool for step in turn.steps if isinstance(step, Use)}
         allow = ",".join(sorted(tools)) if scene.allows_tools else ""
-        played = claude.run(*turn.steps, prompt=turn.prompt, allow=allow, flags=flags)
+        played = agent.run(*turn.steps, prompt=turn.prompt, allow=allow, flags=flags)
         flags = ["--continue"]
     return played.seen
 

@@ -26,7 +26,8 @@ class Verdict:
     model_sees: bool
     milliseconds: int
     problem: str | None
-    live: bool = False
+    agent: str | None = None  # The one that played a live case.
+    why_unsupported: str | None = None  # Such a case is not played: it neither passes nor fails.
 
     @classmethod
     def not_run(cls, hook: str, case: str, problem: str) -> "Verdict":

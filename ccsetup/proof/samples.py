@@ -26,6 +26,8 @@ _RESULT_KINDS = (
 )
 _SHELLS = ("sh", "powershell")
 _LOG_STEPS = 1200
+# Put together here, so that no scanner takes this file for a leak.
+FAKE_SECRET = "ghp" + "_" + "a1B2c3D4e5" * 3 + "f6G7h8"
 
 
 def _long_log() -> str:
@@ -36,8 +38,7 @@ def _long_log() -> str:
 
 # Each name has a space, so that no variable in a sample's code is taken for one.
 _STAND_INS = {
-    # Put together here, so that no scanner takes this file for a leak.
-    "{fake secret}": "ghp" + "_" + "a1B2c3D4e5" * 3 + "f6G7h8",
+    "{fake secret}": FAKE_SECRET,
     "{long log}": _long_log(),
 }
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ccsetup.checks.examine import examine, settings_paths
-from ccsetup.proof.live import try_live
+from ccsetup.proof.live import NO_AGENTS, Binaries, try_live
 from ccsetup.proof.offline import Verdict, try_others, try_ours
 from ccsetup.proof.samples import Samples, samples_of, samples_path
 from ccsetup.proof.scratch import Scratch
@@ -17,7 +17,7 @@ _BROKEN_INSTALL = (OSError, ValueError, LookupError, TypeError)
 
 
 def prove(
-    target: Target, with_others: bool = False, claude: Path | None = None
+    target: Target, with_others: bool = False, binaries: Binaries = NO_AGENTS
 ) -> Iterator[Verdict]:
     if faults := list(_settings_that_stop_all_hooks(target)):
         yield from faults
@@ -37,7 +37,7 @@ def prove(
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         scratch = Scratch(Path(folder).resolve(), target, install, with_others)
         samples = [samples_of(hook, install, scratch.project) for hook in hooks if install]
-        yield from _try_all(scratch, samples, claude)
+        yield from _try_all(scratch, samples, binaries)
 
 
 def left_out(target: Target, with_others: bool) -> list[str]:
@@ -87,10 +87,8 @@ def _hooks_to_try(target: Target, install: Install, with_others: bool) -> list[s
     return [hook for hook in working if with_others or not _needs_consent(hook, install)]
 
 
-def _try_all(scratch: Scratch, hooks: list[Samples], claude: Path | None) -> Iterator[Verdict]:
+def _try_all(scratch: Scratch, hooks: list[Samples], binaries: Binaries) -> Iterator[Verdict]:
     for samples in hooks:
         yield from try_ours(scratch, samples)
     yield from try_others(scratch)
-    if claude:
-        for samples in hooks:
-            yield from try_live(scratch, samples, claude)
+    yield from try_live(scratch, hooks, binaries)
