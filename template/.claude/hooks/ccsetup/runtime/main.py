@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 
 _CLAUDE_DIR = os.path.abspath(os.path.join(os.path.dirname(__file__), "..", "..", ".."))
 _DEEPEST = 100  # Python reads, compares and writes nested values by recursion.
+# What other agents send, and Claude Code does not.
+_FOREIGN_FIELDS = {"timestamp", "tool_result", "cursor_version", "conversation_id", "hookEventName"}
+_FOREIGN_TOOLS = ("Shell", "run_in_terminal", "create_file", "replace_string_in_file")
 
 
 def main(arguments: list[str]) -> NoReturn:
@@ -77,15 +80,38 @@ def _read_payload(received: str) -> tuple[Any, bool]:
 def _handle(received: str, level: str) -> dict[str, Any] | str:
     try:
         payload, is_cut = _read_payload(received)
-        if not isinstance(payload, dict) or not isinstance(payload.get("hook_event_name"), str):
+        is_foreign = isinstance(payload, dict) and _looks_foreign(payload)
+        if not is_foreign and not _names_an_event(payload):
             raise ValueError("it names no event")
     except ValueError as error:
         fault = f"the payload from Claude Code could not be read: {error}. Run `ccsetup update`."
         return _give_up(Event({"hook_event_name": "unknown"}), fault)
+    if not is_foreign:
+        return _dispatch(payload, level, is_cut, sets_trap=True)
+    from runtime.hosts.edge import answer
+
+    return answer(
+        payload, _CLAUDE_DIR, lambda ours: _dispatch(ours, level, is_cut, ours is payload)
+    )
+
+
+def _names_an_event(payload: Any) -> bool:
+    return isinstance(payload, dict) and isinstance(payload.get("hook_event_name"), str)
+
+
+def _looks_foreign(payload: dict[str, Any]) -> bool:
+    """By the payload alone: Claude Code may have inherited another agent's variables."""
+    return not _FOREIGN_FIELDS.isdisjoint(payload) or payload.get("tool_name") in _FOREIGN_TOOLS
+
+
+def _dispatch(
+    payload: dict[str, Any], level: str, is_cut: bool, sets_trap: bool
+) -> dict[str, Any] | str:
+    """Only Claude Code needs the trap: other agents hand over a failed command's output."""
     event = Event(payload)
     try:
         reply = dispatcher_for(level, _CLAUDE_DIR, event).run(is_cut)
-        if reply.watches_failed_commands:
+        if reply.watches_failed_commands and sets_trap:
             from runtime.exit_trap import set_trap
 
             set_trap(event, _CLAUDE_DIR, level)

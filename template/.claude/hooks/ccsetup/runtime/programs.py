@@ -118,9 +118,7 @@ def programs_of(event: Event) -> list[Program]:
 
 
 def _read_command(event: Event) -> list[Program]:
-    # On Windows, Copilot's tool is named Bash and runs PowerShell.
-    is_copilot_on_windows = os.name == "nt" and "COPILOT_CLI" in os.environ
-    in_powershell = event.tool_name == "PowerShell" or is_copilot_on_windows
+    in_powershell = event.tool_name == "PowerShell"
     return programs(event.command, event.cwd, through_runners=True, in_powershell=in_powershell)
 
 

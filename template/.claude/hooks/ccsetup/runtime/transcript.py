@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
+COPILOTS_NAME = "events.jsonl"  # Claude Code names a transcript after its session.
 MOST_BYTES = 16_000_000
 _FIRST_BLOCK = 65_536
 _TEXT_FIELDS = ("text", "thinking", "content")
@@ -26,6 +27,15 @@ def records_backwards(
     path: str, words: tuple[bytes, ...], since: int = 0
 ) -> Iterator[dict[str, Any]]:
     """The main conversation's records after byte `since` that hold one of `words`, latest first."""
+    if os.path.basename(path) == COPILOTS_NAME:
+        from runtime.hosts import copilot_transcript
+
+        return copilot_transcript.records_backwards(path, words, since)
+    return objects_backwards(path, words, since)
+
+
+def objects_backwards(path: str, words: tuple[bytes, ...], since: int) -> Iterator[dict[str, Any]]:
+    """The same, as they stand in the file."""
     for line in _lines_backwards(path, since):
         if not any(word in line for word in words):
             continue
