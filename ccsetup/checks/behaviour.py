@@ -1,22 +1,23 @@
 """Checks of what a hook reads and says, from its command and the text of its scripts."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 
+from ccsetup.checks import reading, variables
 from ccsetup.checks.findings import Finding
-from ccsetup.checks.invocation import Invocation, expanded, without_comments
+from ccsetup.checks.invocation import Invocation, expanded
 from ccsetup.claude import host
 from runtime import shell
 
-_VARIABLE_READ = re.compile(
-    r"""(?:(?<!\\)\$\{?(?:env:)?|(?:environ(?:\.get)?|getenv|ENV|process\.env)[\[(.]\s*["']?)"""
-    r"""(\w+)\b(?!:?-[^}])"""
-)
-_BLOCKS = re.compile(r"""\b(?:exit|Exit|exitCode =|return)[ (]+2\b|decision\W{1,8}block""")
+_BLOCKS = re.compile(r"""\b(?:exit|Exit|exitCode =)[ (]+2\b|decision\W{1,8}block""")
+_RETURNS_2 = re.compile(r"\breturn[ (]+2\b")
+_EXITS_WITH_MAIN = re.compile(r"\b(?:exit|SystemExit)\(main\(")
+_CHECKS_FOR_A_RESTART = re.compile(r"(?i)stop_?hook_?active")
+_WRITES_CONTEXT = re.compile(r"""\badditionalContext\\?["']?\]?\s*[:=]""")
 _OTHER_CHANNEL = re.compile(r"hookSpecificOutput|systemMessage|\bdecision\b|stopReason")
 _UNKNOWN_STATUS = re.compile(
-    r"""\b(?:exit|Exit)(?: +"?\$|\((?!\d*\)))|(?m:^\s*(?:source|\.|exec) )"""
+    r"""\b(?:exit|Exit)(?: +"?\$|\((?!\d*\)))|(?m:^[ \t]*(?:source|\.|exec) )"""
 )
 _PRINTS_WORDS = re.compile(
     r"""\b(?:print|console\.(?:log|error)|std(?:out|err)\.write)\(\s*f?["'`][^"'`]*\w\W* \W*\w"""
@@ -31,11 +32,16 @@ _REWRITES = re.compile(
     r"|clang-format|rubocop|stylelint|autopep8|yapf)\b"
     r".* (?:--write|--fix|--in-place|-[wiaA])(?: |$)"
     r"|(?P<plain>black|isort|rustfmt|stylua|(?:ruff|mix|dotnet|dart) format"
-    r"|(?:cargo|go|deno|terraform) fmt)(?: |$)(?!.*-(?:-?check|-diff|-version|-verify|-dry-run)))"
+    r"|(?:cargo|go|deno|terraform) fmt)(?: |$)"
+    r"(?!.*(?:-(?:-?check|-diff|-version|-help|-verify|-dry-run|write=false)|\b(?:stdout|none)\b)))"
 )
 _STDOUT_UNSEEN = ("PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop", "SubagentStop")
 _STOP_EVENTS = ("Stop", "SubagentStop")
-_NEEDS_A_SHELL = re.compile(r"~(?=/)|\$\{HOME\}|\$(?:HOME|CLAUDE_PROJECT_DIR)(?=/)")
+_SHELL_FUNCTION = re.compile(
+    r"(?m)^(?P<indent>[ \t]*)(?:function +)?(?P<name>[\w-]+) *(?:\(\))?\s?\{"
+    r"(?:.*\}[ \t]*$|(?s:.*?)(?:^(?P=indent)\}|\Z))"
+)
+_PIPES_A_GROUP = re.compile(r"(?:[\s;]\}|\bdone|\bfi|\besac) *\|(?!\|)")
 _SEVERAL_WORDS = re.compile(r"\w\W* \W*\w")
 _LIST_AND_STRING_SYNTAX = re.compile(r"""\bf?["'`]|["'`,\[\]]""")
 _STDERR = {"2", "/dev/stderr"}
@@ -43,52 +49,33 @@ _MOST_LINE_CHARACTERS = 500  # Keeps the patterns quick on minified code.
 
 
 def check(call: Invocation, settings_env: set[str]) -> Iterator[Finding]:
-    yield from _unset_variables(call, settings_env)
-    for each in (_unexpanded_words, _wrong_fields, _invisible_output, _stop_unguarded, _auto_fix):
-        yield from each(call)
+    yield from variables.check(call, settings_env)
+    yield from _auto_fix(call)
+    # These rest on what the hook never does, which the code that it loads might do.
+    if not reading.loads_unread_code(call):
+        code = reading.code_of(call)
+        for each in (_wrong_fields, _invisible_output, _stop_unguarded):
+            yield from each(call, code)
 
 
-def _unset_variables(call: Invocation, settings_env: set[str]) -> Iterator[Finding]:
-    for name in dict.fromkeys(_VARIABLE_READ.findall(call.source)):
-        if name in settings_env or not _is_made_up(call, name) or _assigns(call.source, name):
-            continue
-        if re.search("PROJECT|ROOT", name.upper()):
-            fix = "Use $CLAUDE_PROJECT_DIR."
-        else:
-            fix = "Read the JSON on standard input, as in `jq -r .tool_input.file_path`."
-        message = f"Claude Code never sets ${name}, so it is empty."
-        yield call.finding("unset-variable", "error", message, fix)
-
-
-def _is_made_up(call: Invocation, variable: str) -> bool:
-    if host.NEVER_SET.fullmatch(variable):
-        return True
-    is_inline = variable in _VARIABLE_READ.findall(call.text)
-    return is_inline and bool(host.NEVER_SET_INLINE.fullmatch(variable))
-
-
-def _assigns(source: str, variable: str) -> bool:
-    by_equals_sign = rf"(?<![$\w{{]){variable} ?="
-    by_keyword = rf"\b(?:read|for|as)\b[^\n;|]*[ $]{variable}\b"
-    return bool(re.search(f"{by_equals_sign}|{by_keyword}", source))
-
-
-def _unexpanded_words(call: Invocation) -> Iterator[Finding]:
-    if not call.is_exec_form:
-        return
-    for word in call.words:
-        if found := _NEEDS_A_SHELL.match(word):
-            message = f"With `args` there is no shell, so {found[0]} stays as it is written."
-            yield call.finding("unset-variable", "error", message, "Use ${CLAUDE_PROJECT_DIR}.")
-
-
-def _wrong_fields(call: Invocation) -> Iterator[Finding]:
+def _wrong_fields(call: Invocation, code: str) -> Iterator[Finding]:
     for wrong, right in host.WRONG_FIELDS.items():
-        reads_wrong = re.search(rf"""(?:\.|\[["']|\.get\(["']){wrong}\b(?!\()""", call.source)
-        reads_right = re.search(rf"""[."']{right}\b""", call.source)
-        if reads_wrong and not reads_right and _payload_has(call.handler.event, right):
+        is_mistaken = _reads_field(code, wrong) and not _names_field(code, right)
+        if is_mistaken and _payload_has(call.handler.event, right):
             message = f"The hook reads `{wrong}`, which no payload has, so it gets nothing."
             yield call.finding("wrong-field", "error", message, f"Read `{right}`.")
+
+
+def _reads_field(code: str, field: str) -> bool:
+    as_attribute = r"(?<!/)(?<!\bself)(?<!\bthis)(?<!\bargs)\."
+    as_key = r"""\[["']|\.get\(["']"""
+    is_not_set_or_called = r"""(?!\(|\.(?:log|txt|jsonl?)\b|(?:["']\])? ?=[^=])"""
+    return bool(re.search(rf"(?:{as_attribute}|{as_key}){field}\b{is_not_set_or_called}", code))
+
+
+def _names_field(code: str, field: str) -> bool:
+    destructured = rf"(?<!\$)[{{,]\s*{field}\s*[,:=}}]"
+    return bool(re.search(rf"""[."']{field}\b|{destructured}""", code))
 
 
 def _payload_has(event: str, field: str) -> bool:
@@ -97,20 +84,20 @@ def _payload_has(event: str, field: str) -> bool:
     return event in host.TOOL_EVENTS
 
 
-def _invisible_output(call: Invocation) -> Iterator[Finding]:
+def _invisible_output(call: Invocation, code: str) -> Iterator[Finding]:
     event = call.handler.event
-    if "additionalContext" in call.source and "hookSpecificOutput" not in call.source:
+    if _WRITES_CONTEXT.search(code) and "hookSpecificOutput" not in code:
         message = "`additionalContext` is at the top level, where the model never sees it."
         yield call.finding("invisible-output", "error", message, "Put it in `hookSpecificOutput`.")
-    elif event in _STDOUT_UNSEEN and not _may_be_heard(call) and _prints_a_message(call):
+    elif event in _STDOUT_UNSEEN and not _may_be_heard(call, code) and _prints_words(call, code):
         message = f"The hook prints a message, but on {event} the model never sees plain output."
         fix = "Print JSON with hookSpecificOutput.additionalContext, or use stderr and exit 2."
         yield call.finding("invisible-output", "warning", message, fix)
 
 
-def _may_be_heard(call: Invocation) -> bool:
+def _may_be_heard(call: Invocation, code: str) -> bool:
     """False only where the output certainly reaches neither the model nor a file."""
-    if any(pattern.search(call.source) for pattern in (_BLOCKS, _OTHER_CHANNEL, _UNKNOWN_STATUS)):
+    if any(each.search(code) for each in (_BLOCKS, _RETURNS_2, _OTHER_CHANNEL, _UNKNOWN_STATUS)):
         return True
     has_unread_script = any(not script.data for script in call.scripts)
     if call.handler.fields.get("async") or has_unread_script:
@@ -119,26 +106,18 @@ def _may_be_heard(call: Invocation) -> bool:
     return bool(call.scripts) and writes_a_file
 
 
-def _prints_a_message(call: Invocation) -> bool:
-    lines = [line[:_MOST_LINE_CHARACTERS] for line in call.source.splitlines()]
+def _prints_words(call: Invocation, code: str) -> bool:
+    lines = [line[:_MOST_LINE_CHARACTERS] for line in code.splitlines()]
     for before, line in pairwise(["", *lines]):
         if _PRINTS_WORDS.search(line) and not _ONLY_A_LOG.search(before + line):
             return True
-    return any(_echoes_a_message(source) for source in _shell_sources(call))
-
-
-def _shell_sources(call: Invocation) -> list[str]:
-    scripts = [script.text for script in call.scripts if script.is_shell]
-    if call.is_sh:
-        return [call.text, *scripts]
-    return scripts
+    return any(_echoes_a_message(source) for source in reading.shell_sources(call))
 
 
 def _echoes_a_message(script: str) -> bool:
-    try:
-        commands = shell.parse(script)
-    except shell.Unparsable:
+    if _PIPES_A_GROUP.search(script):
         return False
+    commands = reading.parsed(_without_captured_functions(script))
     if any(each.redirects and not each.words for each in commands):
         return False  # A whole group of commands is redirected.
     for command in commands:
@@ -148,26 +127,45 @@ def _echoes_a_message(script: str) -> bool:
     return False
 
 
+def _without_captured_functions(script: str) -> str:
+    """What such a function echoes is its result, and no message."""
+    names = {reading.as_written(each.words[0]) for each in _captured(script) if each.words}
+    return _SHELL_FUNCTION.sub(lambda found: "" if found["name"] in names else found[0], script)
+
+
+def _captured(script: str) -> Iterator[shell.Command]:
+    """The commands whose output goes to a variable, a pipe or a file."""
+    for command in reading.with_nested(reading.parsed(script)):
+        if command.detached or _is_diverted(command):
+            yield command
+        for part in reading.parts_of(command):
+            yield from part.script
+
+
+def _is_diverted(command: shell.Command) -> bool:
+    return not {reading.as_written(target) for _, target in command.redirects} <= _STDERR
+
+
 def _text_shown_by(command: shell.Command) -> str:
-    words = [_as_written(word) for word in command.words]
-    targets = {_as_written(target) for _, target in command.redirects}
+    words = [reading.as_written(word) for word in command.words]
     is_echo = bool(words) and words[0] in ("echo", "printf")
-    if is_echo and not command.detached and targets <= _STDERR:
+    if is_echo and not command.detached and not _is_diverted(command):
         return " ".join(words[1:])
     return ""
 
 
-def _as_written(word: Iterable[shell.Part]) -> str:
-    return "".join(part.text for part in word)
-
-
-def _stop_unguarded(call: Invocation) -> Iterator[Finding]:
-    if call.handler.event not in _STOP_EVENTS or "stop_hook_active" in call.source:
+def _stop_unguarded(call: Invocation, code: str) -> Iterator[Finding]:
+    if call.handler.event not in _STOP_EVENTS or _CHECKS_FOR_A_RESTART.search(code):
         return
-    adds_context = "hookSpecificOutput" in call.source and "additionalContext" in call.source
-    if adds_context or _BLOCKS.search(call.source):
+    if _restarts_the_turn(code) and not call.handler.fields.get("async"):
         message = "The hook restarts the turn and never checks `stop_hook_active`, so it can loop."
         yield call.finding("stop-unguarded", "warning", message, "Print nothing when that is true.")
+
+
+def _restarts_the_turn(code: str) -> bool:
+    adds_context = "hookSpecificOutput" in code and _WRITES_CONTEXT.search(code)
+    main_returns_2 = _EXITS_WITH_MAIN.search(code) and _RETURNS_2.search(code)
+    return bool(adds_context or main_returns_2 or _BLOCKS.search(code))
 
 
 def _auto_fix(call: Invocation) -> Iterator[Finding]:
@@ -189,14 +187,12 @@ def _rewriting_formatter(call: Invocation) -> str | None:
 
 
 def _commands_started(call: Invocation) -> Iterator[str]:
-    for source in _shell_sources(call):
+    for source in reading.shell_sources(call):
         for program in expanded(source):
             yield program.text
     for program in call.programs:
         yield program.text
-    for script in call.scripts:
-        if script.is_shell:
-            continue
-        for arguments in _STARTS_A_PROCESS.findall(without_comments(script.text)):
+    for source in reading.other_sources(call):
+        for arguments in _STARTS_A_PROCESS.findall(source):
             words = _LIST_AND_STRING_SYNTAX.sub(" ", arguments).split()
             yield " ".join(words)
