@@ -5,7 +5,7 @@ import pytest
 
 from ccsetup.checks.examine import examine
 from ccsetup.checks.findings import IDS
-from ccsetup.repo.target import SCRIPTS, SETTINGS, Target
+from ccsetup.repo.target import CUSTOM, SCRIPTS, SETTINGS, Target
 from support import Folder
 
 ROOT = '"$CLAUDE_PROJECT_DIR"'
@@ -32,6 +32,7 @@ FAULTS = [
     ("unknown-key", settings("true", timout=5), {}),
     ("bad-matcher", settings("true", matcher="edit"), {}),
     ("bad-matcher", settings("true", matcher="*.py"), {}),
+    ("bad-condition", settings("true", **{"if": "the file is Python"}), {}),
     ("timeout-units", settings("true", timeout=30_000), {}),
     ("relative-path", settings("sh tools/a.sh"), {"tools/a.sh": QUIET}),
     ("unquoted-path", settings("$CLAUDE_PROJECT_DIR/a.sh"), {"a.sh": QUIET}),
@@ -117,8 +118,31 @@ def test_a_finding_says_whether_the_file_is_void(project, content, voids_file):
     assert found.voids_file == voids_file
 
 
+@pytest.mark.parametrize(
+    ("entry", "ids"),
+    [
+        ({"type": "command", "command": "true", "timeout": 5000}, ["timeout-units"]),
+        ({"matcher": "edit", "command": f"sh {ROOT}/a.sh"}, ["bad-matcher", "missing-script"]),
+        ({"hooks": [{"command": "true", "timeout": 5000}]}, ["timeout-units"]),
+    ],
+)
+def test_a_malformed_entry_hides_no_other_fault(project, entry, ids):
+    project.write(SETTINGS, {"hooks": {"PostToolUse": [entry]}})
+    assert {each["id"] for each in findings(project)} == {"bad-shape", *ids}
+
+
+CUSTOM_FAULTS = {"bad-description": ("a.hook.json", "{"), "unused-file": ("a.sh", QUIET)}
+
+
+@pytest.mark.parametrize("id", CUSTOM_FAULTS)
+def test_an_idle_file_among_the_custom_hooks(project, id):
+    name, text = CUSTOM_FAULTS[id]
+    project.write(CUSTOM + name, text)
+    assert [each["id"] for each in findings(project)] == [id]
+
+
 def test_every_id_has_a_case():
-    assert {each[0] for each in FAULTS} == set(IDS)
+    assert {*(each[0] for each in FAULTS), *CUSTOM_FAULTS} == set(IDS)
 
 
 @pytest.mark.parametrize(("content", "present"), SOUND)

@@ -50,6 +50,13 @@ MALFORMED = [
         ({}, {"PreToolUse": [group("true")]}),
         ({}, {"permissions": {"deny": "Bash"}}),
         ({}, {"env": []}),
+        ({}, {"permissions": {"defaultMode": "ask"}}),
+        ({}, {"cleanupPeriodDays": "30"}),
+        ({}, {"sandbox": True}),
+        ({}, {"enabledPlugins": ["a@b"]}),
+        ({}, {"statusLine": {"command": "true"}}),
+        ({"PreToolUse": [group("true", onFailure="deny")]}, {}),
+        ({"PreToolUse": [group("true", args=[1])]}, {}),
     ],
 )
 def test_what_voids_the_whole_file(repo, hooks, rest):
@@ -57,6 +64,52 @@ def test_what_voids_the_whole_file(repo, hooks, rest):
     repo.claude().run()
     found = repo.run("doctor", "--json", status=1).json["findings"]
     assert any(shape.VOIDS_FILE in each["message"] for each in found) != (repo / "loaded").exists()
+
+
+def test_what_is_forgiven_leaves_the_file_loaded(repo):
+    content = {
+        "hooks": {"SessionStart": [group("touch loaded")]},
+        "env": {"NUMBER": 1, "LIST": []},
+        "permissions": {"defaultMode": "manual", "deny": ["bash("]},
+    }
+    for name in host.FORGIVEN_SETTINGS:
+        *parents, key = name.split(".")
+        table = content
+        for parent in parents:
+            table = table.setdefault(parent, {})
+        table[key] = -1.5
+    repo.write(SETTINGS, content)
+    repo.claude().run()
+    assert (repo / "loaded").exists()
+    assert repo.run("doctor", "--json").json["findings"] == []
+
+
+def test_the_handlers_that_doctor_calls_dead_are_those_that_never_run(repo):
+    sound = ["", "Bash", "Bash()", "Bash(echo *)", "Bash(echo:*)"]
+    unread = ["when it echoes", "always", "bash", "*", "Bash|Edit", "Bash(echo *", " Bash(echo *)"]
+    several = ["Bash(echo *)|Bash(ls *)", "Bash(echo *) || Edit(*)", "Bash(echo *), Bash(ls)"]
+    matchers = ["(?i)bash", "(?s)Bash", "(?P<a>Bash)", "(?i:bash)", "(?:Bash)", "(?<a>Bash)"]
+    cases = [
+        *(("PreToolUse", {"if": condition}) for condition in (*sound, *unread, *several)),
+        *(("PreToolUse", {"matcher": matcher}) for matcher in matchers),
+        *((event, {"if": "Bash"}) for event in ("Stop", "SessionStart", "UserPromptSubmit")),
+        *((event, {"if": "Bash"}) for event in ("PostToolUse", "PostToolBatch")),
+        ("Stop", {"if": ""}),
+        ("Stop", {"onFailure": "deny"}),
+        ("Stop", {"args": [1]}),
+    ]
+    hooks, called_dead = {}, []
+    for at, (event, fields) in enumerate(cases):
+        entry = group(f"touch ran-{at}", **fields)
+        hooks.setdefault(event, []).append(entry)
+        repo.write(SETTINGS, {"hooks": {event: [entry]}})
+        if repo.run("doctor", status=None).status:
+            called_dead.append((event, fields))
+    repo.write(SETTINGS, {"hooks": hooks})
+    repo.claude().run(bash("echo hello"))
+    assert called_dead == [
+        case for at, case in enumerate(cases) if not (repo / f"ran-{at}").exists()
+    ]
 
 
 def test_matchers(repo):

@@ -66,14 +66,19 @@ def _run_checks(loaded: list[SettingsFile], project: Path | None) -> Iterator[Fi
         yield from starting.check(call, checkout)
         if not call.handler.is_ours:
             yield from behaviour.check(call, settings_env)
-    yield from overlap.check(calls)
+    yield from overlap.check([call for call in calls if _is_in_an_entry(call)])
 
 
 def _invocations(loaded: list[SettingsFile], project: Path | None) -> Iterator[Invocation]:
     for file in loaded:
-        for handler in handlers(file.value):
+        for handler in shape.written_handlers(file):
             if handler.event in host.EVENTS and isinstance(handler.fields.get("command"), str):
                 yield Invocation(file, handler, project)
+
+
+def _is_in_an_entry(call: Invocation) -> bool:
+    """One that is written flat never starts, so it cannot clash with another."""
+    return call.handler in handlers(call.file.value)
 
 
 def _variables_set_by(loaded: list[SettingsFile]) -> set[str]:

@@ -17,6 +17,7 @@ IDS = (
     "unknown-event",
     "unknown-key",
     "bad-matcher",
+    "bad-condition",
     "timeout-units",
     "relative-path",
     "unquoted-path",

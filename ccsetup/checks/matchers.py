@@ -62,6 +62,9 @@ def _respelling(name: str, listed: list[str], values: tuple[str, ...]) -> str | 
 
 
 def _flaw_in_pattern(event: str, matcher: str) -> Flaw | None:
+    if found := host.PYTHON_ONLY_SYNTAX.search(matcher):
+        fix = f"Remove `{found[0]}`, which JavaScript does not read, and spell names exactly."
+        return _never_matches(matcher, fix)
     if "(?" in matcher:  # JavaScript and Python differ here.
         return None
     if error := _syntax_error(matcher):

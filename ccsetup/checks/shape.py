@@ -9,10 +9,11 @@ from fractions import Fraction
 from typing import Any
 
 from ccsetup.base.jsondoc import Place
-from ccsetup.checks import matchers
+from ccsetup.checks import matchers, voiding
 from ccsetup.checks.findings import Edit, Finding, SettingsFile
 from ccsetup.checks.spelling import nearest
 from ccsetup.claude import host
+from ccsetup.repo.settings import Handler, handlers
 
 VOIDS_FILE = "Claude Code ignores the whole file, permission rules included."
 _TYPE_NAMES = {
@@ -31,18 +32,38 @@ _ROUND_MS = 500
 
 
 def check(file: SettingsFile) -> Iterator[Finding]:
-    for each in (_duplicate_keys, _setting_types, _hooks_disabled, _misplaced_hooks, _events):
+    for each in (_duplicate_keys, _setting_values, _hooks_disabled, _misplaced_hooks, _events):
         yield from each(file)
+    for handler in written_handlers(file):
+        yield from _timeout_units(file, (*handler.place, "timeout"), handler.fields.get("timeout"))
+        yield from _condition(file, handler)
 
 
-def _setting_types(file: SettingsFile) -> Iterator[Finding]:
-    for place, kind in host.SETTING_TYPES.items():
-        is_present = file.document.source(*place) is not None
-        if is_present and not isinstance(file.document.get(*place), kind):
-            wanted = _TYPE_NAMES[kind]
-            message = f"`{'.'.join(place)}` is not {wanted}. {VOIDS_FILE}"
-            fix = f"Make it {wanted}."
-            yield file.finding("bad-shape", "error", place, message, fix, voids_file=True)
+def written_handlers(file: SettingsFile) -> Iterator[Handler]:
+    """With those written flat, in place of an entry, whose other faults are worth knowing too."""
+    yield from handlers(file.value)
+    events = file.value.get("hooks")
+    if not isinstance(events, dict):
+        return
+    for event, groups in events.items():
+        for place, entry in _entries(("hooks", event), groups):
+            if isinstance(entry, dict) and "hooks" not in entry:
+                yield Handler(event, entry.get("matcher", ""), entry, place)
+
+
+def _entries(place: Place, groups: Any) -> list[tuple[Place, Any]]:
+    if isinstance(groups, list):
+        return [((*place, at), group) for at, group in enumerate(groups)]
+    return [(place, groups)]
+
+
+def _setting_values(file: SettingsFile) -> Iterator[Finding]:
+    for fault in voiding.faults(file):
+        name = ".".join(map(str, fault.place))
+        problem = fault.problem.replace("a table", _TYPE_NAMES[dict])
+        message = f"`{name}` {problem}. {VOIDS_FILE}"
+        fix = "Correct it, or remove it."
+        yield file.finding("bad-shape", "error", fault.place, message, fix, voids_file=True)
 
 
 def _hooks_disabled(file: SettingsFile) -> Iterator[Finding]:
@@ -121,11 +142,14 @@ def _event(file: SettingsFile, event: str, groups: Any) -> Iterator[Finding]:
 
 
 def _group(file: SettingsFile, event: str, place: Place, group: Any) -> Iterator[Finding]:
-    if not isinstance(group, dict) or not isinstance(group.get("hooks"), list):
+    has_handlers = isinstance(group, dict) and isinstance(group.get("hooks"), list)
+    if not has_handlers:
         fault = f"This {event} entry has no `hooks` list"
         yield _bad_shape(file, event, place, fault, f"Write it as {_EXAMPLE_GROUP}.")
+    if isinstance(group, dict):
+        yield from _matcher(file, event, (*place, "matcher"), group.get("matcher", ""))
+    if not has_handlers:
         return
-    yield from _matcher(file, event, (*place, "matcher"), group.get("matcher", ""))
     yield from _unknown_keys(file, place, group, ("matcher", "hooks"))
     for at, handler in enumerate(group["hooks"]):
         yield from _handler(file, event, (*place, "hooks", at), handler)
@@ -153,7 +177,22 @@ def _handler(file: SettingsFile, event: str, place: Place, handler: Any) -> Iter
             fault = f"`{key}` is not {wanted}"
             yield _bad_shape(file, event, (*place, key), fault, f"Make it {wanted}.")
     yield from _unknown_keys(file, place, handler, keys.types)
-    yield from _timeout_units(file, (*place, "timeout"), handler.get("timeout"))
+
+
+def _condition(file: SettingsFile, handler: Handler) -> Iterator[Finding]:
+    condition = handler.fields.get("if")
+    if not condition or not isinstance(condition, str) or handler.event not in host.EVENTS:
+        return
+    if handler.event not in host.TOOL_EVENTS:
+        cause = f"{handler.event} has no tool call for `if` to match"
+        fix = "Remove `if`, and let the command decide."
+    elif not host.is_one_rule(condition):
+        cause = "`if` is not exactly one permission rule"
+        fix = 'Write one rule, such as "Bash(git *)". Each further rule needs a handler of its own.'
+    else:
+        return
+    message = f"{cause}, so this handler never runs."
+    yield file.finding("bad-condition", "error", (*handler.place, "if"), message, fix)
 
 
 def _timeout_units(file: SettingsFile, place: Place, timeout: Any) -> Iterator[Finding]:
@@ -172,9 +211,12 @@ def _unmet_demand(key: str, value: Any, kind: type) -> str | None:
     if key == "timeout":
         is_met = type(value) in (int, float) and value > 0
         demand = "a number above 0"
-    elif key == "shell":
-        is_met = value in host.SHELLS
-        demand = " or ".join(host.SHELLS)
+    elif key in host.HANDLER_CHOICES:
+        is_met = value in host.HANDLER_CHOICES[key]
+        demand = " or ".join(host.HANDLER_CHOICES[key])
+    elif key in host.LISTS_OF_TEXT:
+        is_met = isinstance(value, list) and all(isinstance(item, str) for item in value)
+        demand = "a list of text"
     else:
         is_met = isinstance(value, kind)
         demand = _TYPE_NAMES[kind]

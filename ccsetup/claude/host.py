@@ -160,19 +160,56 @@ HANDLER_KEYS = {
         types={**_COMMON, "server": str, "tool": str, "input": dict, "onFailure": str},
     ),
 }
-SHELLS = ("bash", "powershell")
-# Settings whose wrong type voids the file.
-SETTING_TYPES: dict[tuple[str, ...], type] = {
-    ("hooks",): dict,
-    ("permissions",): dict,
-    ("permissions", "allow"): list,
-    ("permissions", "deny"): list,
-    ("permissions", "ask"): list,
-    ("env",): dict,
-    ("model",): str,
-    ("statusLine",): dict,
-    ("disableAllHooks",): bool,
-}
+HANDLER_CHOICES = {"shell": ("bash", "powershell"), "onFailure": ("continue", "block")}
+LISTS_OF_TEXT = ("args", "allowedEnvVars")
+# Settings whose bad value is passed over, so that the rest of the file still loads.
+FORGIVEN_SETTINGS = (
+    "additionalMarketplaces",
+    "allowedMcpServers",
+    "askUserQuestionTimeout",
+    "autoCompactWindow",
+    "bashOutputMaxChars",
+    "crossSessionInbound",
+    "deniedMcpServers",
+    "dialogExpiry",
+    "editorMode",
+    "effortLevel",
+    "extraKnownMarketplaces",
+    "forceLoginMethod",
+    "keybindingFlavor",
+    "maxEffortLevel",
+    "maxProseWidth",
+    "modelPicker",
+    "modelSettings",
+    "permissions.blockReadsExemptPaths",
+    "permissions.workingDirectoriesAsGiven",
+    "permissions.workingDirectoriesExclude",
+    "preferredNotifChannel",
+    "promptCacheTtl",
+    "sandbox.filesystem.allow",
+    "sandbox.filesystem.allowRead",
+    "sandbox.filesystem.allowWrite",
+    "sandbox.filesystem.ask",
+    "sandbox.limits",
+    "sandbox.network.allow",
+    "sandbox.network.ask",
+    "sandbox.network.covers",
+    "sandbox.network.deny",
+    "spinnerTipsOverride",
+    "sshHostCommands",
+    "subagentPromptCacheTtl",
+    "subagentStatusLine",
+    "taskOutputMaxChars",
+    "teammateMode",
+    "theme",
+    "ultracode",
+    "viewMode",
+    "vimInsertModeRemaps",
+    "worktree.bgIsolation",
+    "worktree.location",
+)
+# Values that load, though they are not among the listed choices.
+SETTING_ALIASES = ((("permissions", "defaultMode"), "manual"),)
 
 # Names that published hooks read, and that Claude Code does not set.
 NEVER_SET = re.compile(
@@ -199,7 +236,16 @@ WRONG_FIELDS = {
     "userMessage": "prompt",
 }
 
+# Python reads `(?i)` and `(?P<name>`, and JavaScript does not.
+PYTHON_ONLY_SYNTAX = re.compile(r"(?<!\\)\(\?(?:[a-zA-Z]+\)|P<)")
 _LIST_OF_NAMES = re.compile(r"[\w|, -]+")
+_RULE_FOR_A_TOOL = re.compile(r"(?s)(?:[A-Z][\w-]*|mcp__[\w*.-]+)(?:\(.*\))?")
+_TWO_RULES = re.compile(r"\)\s*(?:[|,&]+|or|and)?\s*[A-Z]\w*\(")
+
+
+def is_one_rule(condition: str) -> bool:
+    """Whether a handler's `if` can ever be met."""
+    return bool(_RULE_FOR_A_TOOL.fullmatch(condition)) and not _TWO_RULES.search(condition)
 
 
 def listed_names(matcher: str) -> list[str] | None:
@@ -212,7 +258,7 @@ def listed_names(matcher: str) -> list[str] | None:
 def matches(event: str, matcher: Any, value: str) -> bool:
     if matcher in ("", "*") or event in EVENTS_WITHOUT_MATCHER:
         return True
-    if not isinstance(matcher, str):
+    if not isinstance(matcher, str) or PYTHON_ONLY_SYNTAX.search(matcher):
         return False
     if (names := listed_names(matcher)) is not None:
         return value in names

@@ -1,0 +1,24 @@
+"""Finds the settings outside `hooks` for which Claude Code ignores a whole file."""
+
+from collections.abc import Iterator
+
+from ccsetup.checks.findings import SettingsFile
+from ccsetup.claude import host, settings_keys
+from ccsetup.claude.settings_kinds import Fault
+
+
+def faults(file: SettingsFile) -> Iterator[Fault]:
+    for fault in settings_keys.faults(file.value):
+        is_alias = (fault.place, file.document.get(*fault.place)) in host.SETTING_ALIASES
+        if not (fault.is_skipped or is_alias or _is_forgiven([*map(str, fault.place)])):
+            yield fault
+
+
+def _is_forgiven(keys: list[str]) -> bool:
+    if keys[0] == "env" and len(keys) > 1:
+        return True  # Any value is turned into text.
+    leading = [keys[:length] for length in range(1, len(keys) + 1)]
+    return any(
+        ".".join(each) in host.FORGIVEN_SETTINGS or settings_keys.is_managed_only(each)
+        for each in leading
+    )
