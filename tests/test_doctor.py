@@ -37,6 +37,9 @@ FAULTS = [
     ("relative-path", settings("sh tools/a.sh"), {"tools/a.sh": QUIET}),
     ("unquoted-path", settings("$CLAUDE_PROJECT_DIR/a.sh"), {"a.sh": QUIET}),
     ("machine-path", settings("sh /Users/someone/a.sh"), {}),
+    ("windows-path", settings(r"python3 .claude\hooks\a.py"), {}),
+    ("windows-path", settings('sh "%USERPROFILE%/a.sh"'), {}),
+    ("byte-order-mark", "\ufeff{}\r\n", {}),
     ("missing-script", settings(f"python3 {ROOT}/a.py"), {}),
     ("not-executable", settings(f"{ROOT}/a.bash"), {"a.bash": QUIET}),
     ("untracked-script", settings(f"{ROOT}/a.sh"), {"a.sh": QUIET, ".gitignore": "a.sh"}),
@@ -64,7 +67,9 @@ OTHER_TYPES = [
 ]
 SOUND = [
     ("", {}),
-    ("\ufeff{}\r\n", {}),
+    ("{}\r\n", {}),
+    (settings(rf"date +%Y%m%d_%H%M | grep -v a\.py | tr -d \\n >> {ROOT}/log"), {}),
+    (settings(rf"printf 'a\b.py' >> {ROOT}/log"), {}),
     ({"hooks": {"PreToolUse": [{"matcher": "mcp__a__.*|Bash", "hooks": OTHER_TYPES}]}}, {}),
     (settings("sh", args=["${CLAUDE_PROJECT_DIR}/a.sh"]), {"a.sh": QUIET}),
     (settings(f"cd {ROOT} && ./a.sh", timeout=1800), {"a.sh": QUIET}),
@@ -184,6 +189,18 @@ def test_fix_makes_the_four_safe_repairs_and_no_other_change(project):
     assert f"+++ b/{SETTINGS}" in project.run("doctor", "--fix", status=1).out
     assert project.read(SETTINGS) == text(f"{ROOT}/a.bash --all", f"sh {ROOT}/b.sh", 5)
     assert [each["id"] for each in findings(project.commit())] == ["invisible-output"]
+
+
+def test_windows_paths_are_found_in_local_settings(project):
+    content = settings(r"sh C:\Users\me\hook", r"sh %USERPROFILE%\a.sh", r'sh "C:\Users\me\b.sh"')
+    project.write(".claude/settings.local.json", content)
+    assert [each["id"] for each in findings(project)] == ["windows-path"] * 3
+
+
+def test_fix_drops_a_bom_beside_another_repair(project):
+    lay_out(project, "\ufeff" + json.dumps(settings("true", timeout=5000)), {})
+    project.run("doctor", "--fix")
+    assert project.read(SETTINGS) == json.dumps(settings("true", timeout=5))
 
 
 def test_any_json_gets_findings_and_no_crash(project):

@@ -169,6 +169,8 @@ def test_paths_break_as_doctor_says(tmp_path, repo):
         group("sh mark.sh relative"),
         group("sh $CLAUDE_PROJECT_DIR/mark.sh unquoted"),
         group('sh "$CLAUDE_PROJECT_DIR"/mark.sh quoted'),
+        group(r'sh "$CLAUDE_PROJECT_DIR"\mark.sh backslash'),
+        group('sh "%CLAUDE_PROJECT_DIR%/mark.sh" percent'),
         group("sh", args=["${CLAUDE_PROJECT_DIR}/mark.sh", "exec-form"]),
         group("sh", args=["$CLAUDE_PROJECT_DIR/mark.sh", "no-braces"]),
     ]

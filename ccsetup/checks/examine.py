@@ -61,6 +61,7 @@ def _run_checks(loaded: list[SettingsFile], project: Path | None) -> Iterator[Fi
     settings_env = _variables_set_by(loaded)
     checkout = Checkout(project)
     for file in loaded:
+        yield from shape.byte_order_mark(file)
         yield from shape.check(file)
     for call in calls:
         yield from starting.check(call, checkout)

@@ -12,6 +12,7 @@ Severity = Literal["error", "warning"]  # It fails now, or it will somewhere els
 
 IDS = (
     "invalid-json",
+    "byte-order-mark",
     "duplicate-key",
     "bad-shape",
     "unknown-event",
@@ -22,6 +23,7 @@ IDS = (
     "relative-path",
     "unquoted-path",
     "machine-path",
+    "windows-path",
     "missing-script",
     "not-executable",
     "untracked-script",
@@ -57,9 +59,10 @@ class Finding:
     message: str
     fix: str
     voids_file: bool = False  # Claude Code ignores the whole settings file because of it.
-    # The safe repair, if there is one: a value of the file to change, or a script to chmod.
+    # The safe repair, if there is one: a value to change, a script to chmod, or a BOM to drop.
     edit: Edit | None = None
     chmod: Path | None = None
+    drops_bom: bool = False
 
 
 @dataclass(frozen=True)

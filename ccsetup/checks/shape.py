@@ -1,5 +1,6 @@
 """Checks of a settings file's structure, names and timeouts."""
 
+import codecs
 import json
 import math
 import re
@@ -64,6 +65,15 @@ def _setting_values(file: SettingsFile) -> Iterator[Finding]:
         message = f"`{name}` {problem}. {VOIDS_FILE}"
         fix = "Correct it, or remove it."
         yield file.finding("bad-shape", "error", fault.place, message, fix, voids_file=True)
+
+
+def byte_order_mark(file: SettingsFile) -> Iterator[Finding]:
+    if file.document.data.startswith(codecs.BOM_UTF8):
+        message = "This starts with a BOM. It loads, but the desktop app is reported to refuse it."
+        fix = "Save it as UTF-8 without a BOM."
+        yield Finding(
+            "byte-order-mark", "warning", file.path, file.scope, 1, message, fix, drops_bom=True
+        )
 
 
 def _hooks_disabled(file: SettingsFile) -> Iterator[Finding]:

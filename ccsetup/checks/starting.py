@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ccsetup.checks import repairs
+from ccsetup.checks import repairs, windows
 from ccsetup.checks.checkout import NOT_EXECUTABLE, Checkout
 from ccsetup.checks.findings import Edit, Finding
 from ccsetup.checks.invocation import CURRENT, HOME, Invocation, Script
@@ -76,6 +76,9 @@ _EXECUTE_BITS = 0o111
 def check(call: Invocation, checkout: Checkout) -> Iterator[Finding]:
     yield from _on_one_machine(call)
     yield from _unquoted_path(call)
+    if misspelled := list(windows.check(call)):
+        yield from misspelled
+        return  # What the shell makes of such a path is not the file that was meant.
     for script in call.scripts:
         yield from _script(call, script, checkout)
     if call.handler.is_ours:

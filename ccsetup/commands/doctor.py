@@ -1,5 +1,6 @@
 """`ccsetup doctor`."""
 
+import codecs
 from argparse import Namespace
 from pathlib import Path
 
@@ -79,7 +80,7 @@ def as_json(finding: Finding, file: str) -> dict[str, str]:
 
 
 def _repairable(findings: list[Finding], target: Target) -> list[Finding]:
-    with_a_repair = [each for each in findings if each.edit or each.chmod]
+    with_a_repair = [each for each in findings if each.edit or each.chmod or each.drops_bom]
     return [each for each in with_a_repair if _belongs_to(target, each)]
 
 
@@ -93,6 +94,10 @@ def _belongs_to(target: Target, finding: Finding) -> bool:
 
 def _plan_repairs(plan: Plan, findings: list[Finding]) -> None:
     documents: dict[Path, Document] = {}
+    for path in [each.path for each in findings if each.drops_bom]:
+        data = (files.read(path) or b"").removeprefix(codecs.BOM_UTF8)
+        documents[path] = Document(data, path)
+        plan.put(path, data)
     for finding in findings:
         if finding.chmod:
             plan.put(finding.chmod, File(files.read(finding.chmod) or b"", executable=True))
