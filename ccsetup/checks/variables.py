@@ -118,7 +118,7 @@ def _first_guesses(command: shell.Command, code: str) -> Iterator[list[shell.Par
     for word in command.assignments:
         target = word[0].text.partition("=")[0]
         is_a_copy = any(host.NEVER_SET.fullmatch(part.text) for part in word)
-        if is_a_copy and len(re.findall(rf"\b{re.escape(target)}=", code)) > 1:
+        if is_a_copy and code.count(f"{target}=") > 1:
             yield word
 
 
