@@ -11,6 +11,9 @@ from support import bash
 
 RUNNERS = {"sh": "bash", "py": "python3", "js": "node"}
 PATH = "CLAUDE_FILE_PATH"
+LOGS_A_FAILURE = (
+    "try:\n    save()\nexcept OSError:\n    # Go on.\n    close()\n    print('Not saved')\n"
+)
 GETS_A_COMMAND = 'build() {\n  echo "npm run build"\n}\n'
 
 MISTAKES = [
@@ -28,6 +31,7 @@ MISTAKES = [
     ("wrong-field", "js", "const name = input.toolName;"),
     ("invisible-output", "sh", GETS_A_COMMAND + "build"),
     ("invisible-output", "sh", GETS_A_COMMAND + 'command=$(build)\necho "Run the build"'),
+    ("invisible-output", "py", LOGS_A_FAILURE + "print('Run the tests')"),
     ("invisible-output", "js", "console.log(JSON.stringify({additionalContext: text}))"),
     ("stop-unguarded", "py", "def main():\n    return 2\nsys.exit(main())"),
     ("stop-unguarded", "py", '"""Ignores stop_hook_active."""\nsys.exit(2)'),
@@ -63,6 +67,8 @@ LOOKALIKES = [
     ("invisible-output", "sh", GETS_A_COMMAND + "build >> commands"),
     ("invisible-output", "sh", '{ echo "an edit"; date; } | logger'),
     ("invisible-output", "py", '"""Sends no "additionalContext": it only counts."""'),
+    ("invisible-output", "py", LOGS_A_FAILURE),
+    ("invisible-output", "js", "main().catch(() => {\n  end();\n  console.error('No luck');\n});"),
     ("invisible-output", "py", "import helper\nhelper.reply(additionalContext='a')"),
     ("stop-unguarded", "py", '"""Never calls sys.exit(2)."""\ndef rank():\n    return 2'),
     ("stop-unguarded", "sh", "exit 0 # exit 2 would block"),

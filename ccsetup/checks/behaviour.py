@@ -22,7 +22,8 @@ _UNKNOWN_STATUS = re.compile(
 _PRINTS_WORDS = re.compile(
     r"""\b(?:print|console\.(?:log|error)|std(?:out|err)\.write)\(\s*f?["'`][^"'`]*\w\W* \W*\w"""
 )
-_ONLY_A_LOG = re.compile(r"(?i)\bexcept\b|\bcatch\b|debug|verbose|\blog(?!\()|usage|file=(?!sys\.)")
+_HANDLES_AN_ERROR = re.compile(r"^\s*except\b|\bcatch ?[({]")
+_ONLY_A_LOG = re.compile(r"(?i)debug|verbose|\blog(?!\()|usage|file=(?!sys\.)")
 _STARTS_A_PROCESS = re.compile(
     r"\b(?:run|call|Popen|system|check_\w+|exec\w*|spawn\w*)\(([^)]{1,300})"
 )
@@ -107,11 +108,25 @@ def _may_be_heard(call: Invocation, code: str) -> bool:
 
 
 def _prints_words(call: Invocation, code: str) -> bool:
-    lines = [line[:_MOST_LINE_CHARACTERS] for line in code.splitlines()]
+    lines = [line[:_MOST_LINE_CHARACTERS] for line in _outside_error_handlers(code)]
     for before, line in pairwise(["", *lines]):
         if _PRINTS_WORDS.search(line) and not _ONLY_A_LOG.search(before + line):
             return True
     return any(_echoes_a_message(source) for source in reading.shell_sources(call))
+
+
+def _outside_error_handlers(code: str) -> Iterator[str]:
+    """What a hook prints about its own failure is a log, and not meant for the model."""
+    handler_indent = None
+    for line in filter(str.strip, code.splitlines()):
+        indent = len(line) - len(line.lstrip())
+        if handler_indent is not None and indent > handler_indent:
+            continue
+        if _HANDLES_AN_ERROR.search(line):
+            handler_indent = indent
+        else:
+            handler_indent = None
+            yield line
 
 
 def _echoes_a_message(script: str) -> bool:
