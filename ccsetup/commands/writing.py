@@ -1,5 +1,6 @@
 """What the commands that write have in common."""
 
+import re
 from argparse import Namespace
 from collections.abc import Callable
 
@@ -8,8 +9,8 @@ from ccsetup.changes.plan import Plan
 from ccsetup.repo.target import Target
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Verbatim, count
 
-_MOST_LISTED = 12
-_SCRIPTS_FOLDER = "hooks/ccsetup/"  # As it is named at both levels.
+_MOST_LISTED = 8
+_IN_OUR_FOLDER = re.compile(r"(?<=hooks/ccsetup/).*|(?<=skills/ccsetup/).*")  # At both levels.
 
 
 def exclusive(command: Callable[[Target, Namespace], Outcome]) -> Callable[[Namespace], Outcome]:
@@ -44,12 +45,11 @@ def _preview(plan: Plan) -> list[Block]:
 
 
 def listing(plan: Plan) -> list[Block]:
-    """A line for each file, or one for the scripts' folder where many of them come or go."""
+    """A line for each file, or one for a folder of ours where many of them come or go."""
     groups: dict[tuple[str, str], list[str]] = {}
     for path, change in sorted(plan.changes.items()):
         name = plan.name(path)
-        before, ours, _ = name.partition(_SCRIPTS_FOLDER)
-        groups.setdefault((change.verb, before + ours), []).append(name)
+        groups.setdefault((change.verb, _IN_OUR_FOLDER.sub("", name)), []).append(name)
     lines: list[Block] = []
     for (verb, folder), names in groups.items():
         if len(names) > _MOST_LISTED and verb != "changed":
