@@ -55,7 +55,14 @@ def test_report_and_logs_show_what_the_hooks_did(installed):
     assert len(installed.run("logs").out.splitlines()) == 3
     (line,) = installed.run("logs", "--hook", "guard").out.splitlines()
     assert line.endswith("deny    git-history: git gc --prune=now")
-    assert "Nothing is logged" in installed.run("logs", "--failures").out
+    assert "No failure is logged" in installed.run("logs", "--failures").out
+
+
+def test_logs_say_when_undo_let_a_command_pass(repo):
+    repo.write("a.txt", "Committed.")
+    repo.new("guard,undo").commit().write("a.txt", "Changed.")
+    repo.before_bash("git reset --hard")
+    assert repo.run("logs").out.endswith("git reset --hard (saved, so guard let it pass)\n")
 
 
 def test_a_path_that_is_not_there(repo):

@@ -12,6 +12,7 @@ from ccsetup.ui.outcome import Block, Outcome, Styled, Verbatim
 
 _POLL_SECONDS = 0.2
 _NOTHING = "Nothing is logged. Hooks log only what they do, and failures."
+_NO_FAILURES = "No failure is logged."
 
 
 def run(arguments: Namespace) -> Outcome:
@@ -20,7 +21,8 @@ def run(arguments: Namespace) -> Outcome:
     if arguments.follow:
         return Outcome(_follow(records, log, arguments))
     lines = [_line(record) for record in records]
-    return Outcome(lines or [_NOTHING], {"records": records})
+    nothing = _NO_FAILURES if arguments.failures else _NOTHING
+    return Outcome(lines or [nothing], {"records": records})
 
 
 def _chosen(log: Log, arguments: Namespace) -> list[Record]:
@@ -49,5 +51,7 @@ def _line(record: Record) -> Block:
     when = time.strftime("%m-%d %H:%M:%S", time.localtime(record["time"]))
     outcome = str(record["outcome"]).partition("_")[0]
     message = " ".join(str(record["message"]).split())
+    if record.get("lifted"):  # The line before it is guard's refusal, which no longer holds.
+        message += " (saved, so guard let it pass)"
     line = f"{when} {record['hook']!s:13} {outcome:7} {message}"
     return Styled(line, "bad") if outcome == "failed" else line
