@@ -18,7 +18,7 @@ def test_it_looks_asks_shows_and_writes(repo):
     repo.write("pyproject.toml", "[tool.ruff.format]\n[tool.pytest.ini_options]\n")
     terminal = wizard(repo).at("Carry the thread")
     assert "Formatters: ruff" in terminal.text
-    assert "Drop the noise from command output" in terminal.text
+    assert all(hook["summary"] in terminal.text for hook in HOOK_CATALOG["hooks"].values())
     terminal.at("Which hooks?", *ticking("handoff"), ENTER)
     terminal.at("Run `pytest -q` before Claude ends a turn?", "y", ENTER)
     terminal.at("Write these?")
