@@ -59,6 +59,7 @@ FAULTS = [
     ("duplicate-handler", settings(f"{ROOT}/a.sh", f"sh {ROOT}/a.sh"), {"a.sh": QUIET}),
     ("hooks-disabled", {"disableAllHooks": True}, {}),
 ]
+OF_THE_MACHINE = ("managed-settings", "old-claude-code")  # In test_doctor_machine.py.
 OTHER_TYPES = [
     {"type": "http", "url": "http://127.0.0.1/hook", "headers": {}},
     {"type": "prompt", "prompt": "Is $ARGUMENTS safe?"},
@@ -147,7 +148,7 @@ def test_an_idle_file_among_the_custom_hooks(project, id):
 
 
 def test_every_id_has_a_case():
-    assert {*(each[0] for each in FAULTS), *CUSTOM_FAULTS} == set(IDS)
+    assert {*(each[0] for each in FAULTS), *CUSTOM_FAULTS, *OF_THE_MACHINE} == set(IDS)
 
 
 @pytest.mark.parametrize(("content", "present"), SOUND)

@@ -6,7 +6,7 @@ from pathlib import Path
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
 from ccsetup.base.jsondoc import Document, InvalidJson
-from ccsetup.checks import behaviour, overlap, own_hooks, shape, starting
+from ccsetup.checks import behaviour, machine, overlap, own_hooks, shape, starting
 from ccsetup.checks.checkout import Checkout
 from ccsetup.checks.findings import Finding, Scope, SettingsFile
 from ccsetup.checks.invocation import Invocation
@@ -34,17 +34,16 @@ def settings_paths(target: Target) -> dict[Scope, Path]:
     return paths
 
 
-def examine(target: Target, paths: dict[Scope, Path]) -> list[Finding]:
-    findings: list[Finding] = []
-    loaded: list[SettingsFile] = []
-    for scope, path in paths.items():
-        try:
-            document = Document(files.read(path), path)
-            loaded.append(SettingsFile(path, scope, document, document.get()))
-        except UserError as error:
-            findings.append(_unreadable(path, scope, error))
+def examine(
+    target: Target, paths: dict[Scope, Path], *, with_machine: bool = False
+) -> list[Finding]:
+    """`with_machine` adds what is the same for every repository here, and may start Python."""
+    loaded, findings = _load(paths)
     project = None if target.is_user else target.root
-    findings += _run_checks(loaded, project)
+    calls = list(_invocations(loaded, project))
+    findings += _run_checks(loaded, calls, project)
+    if with_machine:
+        findings += machine.check(target, loaded, calls, _variables_set_by(loaded))
     own = own_hooks.check(target, _variables_set_by(loaded))
     findings += [each for each in own if each.scope in paths]
 
@@ -56,8 +55,22 @@ def examine(target: Target, paths: dict[Scope, Path]) -> list[Finding]:
     return sorted(kept, key=lambda each: (scopes.index(each.scope), each.line))
 
 
-def _run_checks(loaded: list[SettingsFile], project: Path | None) -> Iterator[Finding]:
-    calls = list(_invocations(loaded, project))
+def _load(paths: dict[Scope, Path]) -> tuple[list[SettingsFile], list[Finding]]:
+    """The files that can be read, and a finding for each that cannot."""
+    loaded: list[SettingsFile] = []
+    findings: list[Finding] = []
+    for scope, path in paths.items():
+        try:
+            document = Document(files.read(path), path)
+            loaded.append(SettingsFile(path, scope, document, document.get()))
+        except UserError as error:
+            findings.append(_unreadable(path, scope, error))
+    return loaded, findings
+
+
+def _run_checks(
+    loaded: list[SettingsFile], calls: list[Invocation], project: Path | None
+) -> Iterator[Finding]:
     settings_env = _variables_set_by(loaded)
     checkout = Checkout(project)
     for file in loaded:

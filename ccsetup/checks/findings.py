@@ -37,6 +37,8 @@ IDS = (
     "competing-rewriters",
     "duplicate-handler",
     "hooks-disabled",
+    "managed-settings",
+    "old-claude-code",
     "bad-description",
     "unused-file",
 )

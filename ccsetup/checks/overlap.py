@@ -1,11 +1,12 @@
 """Checks across handlers and scopes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 
 from ccsetup.checks.findings import Finding
 from ccsetup.checks.invocation import Invocation
+from ccsetup.checks.plugins import PluginCall
 from ccsetup.claude import host
 from ccsetup.repo.settings import Handler
 
@@ -30,6 +31,14 @@ def check(calls: list[Invocation]) -> Iterator[Finding]:
     for first, second in combinations(calls, 2):
         if _fire_together(first.handler, second.handler) and not _are_our_two_levels(first, second):
             yield from _clash(first, second)
+
+
+def check_plugins(calls: list[Invocation], of_plugins: Iterable[PluginCall]) -> Iterator[Finding]:
+    for call, (plugin, rival) in product(calls, of_plugins):
+        if _fire_together(call.handler, rival.handler) and _rewrites(call) and _rewrites(rival):
+            message = f"This and the plugin {plugin} race to rewrite a tool call, and one is lost."
+            fix = "Switch that plugin off here, in `enabledPlugins`, or do without one of the two."
+            yield call.finding("competing-rewriters", "error", message, fix)
 
 
 def _are_our_two_levels(first: Invocation, second: Invocation) -> bool:

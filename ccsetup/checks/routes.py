@@ -10,6 +10,7 @@ from typing import Any
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
 from ccsetup.base.jsondoc import Document
+from ccsetup.checks import policy
 from ccsetup.checks.examine import settings_paths
 from ccsetup.repo.target import MODULE, SCRIPTS, Target
 from runtime.install import Install, is_wired
@@ -23,6 +24,7 @@ _MODULE_FILES = (
     f"{SCRIPTS}redacting/rows.py",
 )
 _UNTRUSTED = "the hooks module loads only in a trusted folder; start `claude` here, and accept"
+_BYPASSED = "under managed settings, Claude Code bypasses the hooks module"
 
 
 class Route(Enum):
@@ -77,11 +79,16 @@ def routes_of(target: Target) -> list[State]:
     if not installed:
         return []
     levels = [level for level in installed if level.install.is_on("redact")]
-    if not levels:
-        return [State(route, "redact is turned off") for route in Route]
-    if _setting(target, "disableAllHooks") is True:
-        return [State(route, "disableAllHooks is set") for route in Route]
+    cause = _why_no_hook_runs(target) if levels else "redact is turned off"
+    if cause:
+        return [State(route, cause) for route in Route]
     return [State(route, fault) for route, fault in _faults(levels).items()]
+
+
+def _why_no_hook_runs(target: Target) -> str:
+    if switch := policy.switch_against_hooks(policy.loaded()):
+        return f"managed settings set {switch.key}"
+    return "disableAllHooks is set" if _setting(target, "disableAllHooks") is True else ""
 
 
 def _faults(levels: list[Level]) -> dict[Route, str]:
@@ -118,6 +125,8 @@ def _module_fault(levels: list[Level]) -> str:
     is_wanted = any(level.has("module") for level in levels)
     if levels[0].knows("module") and not is_wanted:
         return "redact.module is off"
+    if policy.loaded():
+        return _BYPASSED
     return faults[0] if all(faults) else ""
 
 

@@ -23,7 +23,7 @@ def run(arguments: Namespace) -> Outcome:
     target = Target.around(arguments)
     plan = Plan(target.root)
     said: list[Block] = []
-    findings = examine(target, settings_paths(target))
+    findings = examine(target, settings_paths(target), with_machine=True)
     if arguments.fix:
         with cache.lock(target.root):
             _plan_repairs(plan, _repairable(findings, target))
@@ -32,7 +32,7 @@ def run(arguments: Namespace) -> Outcome:
                 said.append("Dry run: nothing was changed.")
             elif plan.changes:
                 plan.apply()
-                findings = examine(target, settings_paths(target))
+                findings = examine(target, settings_paths(target), with_machine=True)
     for finding in findings:
         said += _described(finding, plan.name(finding.path))
     states = routes_of(target)

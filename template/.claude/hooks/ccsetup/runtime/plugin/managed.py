@@ -33,7 +33,7 @@ _HOOKS_WITH_TOOLS = ("format-check", "lint")
 
 def allows_only_managed_hooks() -> bool:
     settings: dict[str, Any] = {}
-    for path in _managed_files():
+    for path in managed_files():
         settings.update(settings_in(path))
     plugin_only = settings.get("strictPluginOnlyCustomization")
     if isinstance(plugin_only, list):
@@ -41,7 +41,7 @@ def allows_only_managed_hooks() -> bool:
     return bool(plugin_only or settings.get("allowManagedHooksOnly"))
 
 
-def _managed_files() -> list[str]:
+def managed_files() -> list[str]:
     """From the weakest to the strongest."""
     folder = _FOLDERS.get(sys.platform, _USUAL_FOLDER)
     drop_ins = os.path.join(folder, "managed-settings.d")
