@@ -98,7 +98,9 @@ class Regex:
         return self.compiled.sub(replacement, text)
 
 
-_PROGRAMS_FILE = os.path.join(os.path.dirname(__file__), "__pycache__", f"re-{sys.hexversion:x}")
+# Beside this module's bytecode, wherever Python keeps that.
+_BYTECODE = sys.modules["_frozen_importlib_external"].cache_from_source(__file__)
+_PROGRAMS_FILE = os.path.join(os.path.dirname(_BYTECODE), f"re-{sys.hexversion:x}")
 _MOST_PROGRAMS = 500
 _programs: dict[str, bytes] = {}
 _new_programs: dict[str, bytes] = {}
@@ -153,7 +155,7 @@ def _save_programs() -> None:
             file.write(marshal.dumps(_programs))
         os.replace(draft, _PROGRAMS_FILE)
     except OSError:
-        pass  # A read-only checkout is slower, and no less correct.
+        pass  # With nowhere to write, a call is slower, and no less correct.
 
 
 def has_alarm() -> bool:
