@@ -38,7 +38,7 @@ def run(
     stdin: str = os.devnull,
     env: dict[str, str] | None = None,
 ) -> Finished:
-    """Text is run by the shell, with standard error merged in; a list is run directly."""
+    """Text is run by the wiring's shell, with standard error merged in; a list is run directly."""
     with open(stdin, "rb") as source:
         return run_on(source, command, cwd, seconds, env or {**os.environ, **_UNATTENDED})
 
@@ -55,7 +55,7 @@ def run_on(
     # Files, since a pipe stays open for as long as any process that the command left behind.
     with _scratch_file() as out, _scratch_file() as err:
         streams = [source, out, out if isinstance(command, str) else err]
-        status = _wait(_start(command, cwd, env, streams), seconds)
+        status = _wait(_start(_words(command), cwd, env, streams), seconds)
         return Finished(status, read(out), read_text(err))
 
 
@@ -70,18 +70,28 @@ def _scratch_file() -> IO[bytes]:
         return tempfile.TemporaryFile()
 
 
+def _words(command: list[str] | str) -> list[str]:
+    if isinstance(command, list):
+        return command
+    from runtime.shells import in_the_wirings_shell
+
+    return in_the_wirings_shell(command)
+
+
 def _start(
-    command: list[str] | str, cwd: str | None, env: dict[str, str], streams: list[IO[bytes]]
+    command: list[str], cwd: str | None, env: dict[str, str], streams: list[IO[bytes]]
 ) -> Forked | Popen[bytes]:
+    if os.name == "nt":
+        from runtime.job import Job
+
+        return Job(command, cwd, env, streams)
     if hasattr(os, "fork") and "threading" not in sys.modules:
-        words = ["/bin/sh", "-c", command] if isinstance(command, str) else command
-        return Forked(words, cwd, env, streams)
+        return Forked(command, cwd, env, streams)
     import subprocess
 
     stdin, stdout, stderr = streams
     return subprocess.Popen(
         command,
-        shell=isinstance(command, str),
         cwd=cwd,
         stdin=stdin,
         stdout=stdout,
@@ -105,7 +115,7 @@ def _wait(process: Forked | Popen[bytes], seconds: float) -> int | None:
     finally:
         status = process.returncode
         if status is None:
-            _kill(process.pid)
+            _kill(process)
             running.acquire(timeout=_DYING_SECONDS)
     return status
 
@@ -117,21 +127,15 @@ def _release_at_end(process: Forked | Popen[bytes], running: _thread.LockType) -
         running.release()
 
 
-def _kill(pid: int) -> None:
+def _kill(process: Forked | Popen[bytes]) -> None:
     """With all that it started."""
     try:
-        if os.name == "nt":
-            _kill_on_windows(pid)
+        if os.name == "nt" and not isinstance(process, Forked):
+            process.kill()
         else:
-            os.killpg(pid, _SIGKILL)
+            os.killpg(process.pid, _SIGKILL)
     except (ProcessLookupError, PermissionError):
         pass  # It has just ended.
-
-
-def _kill_on_windows(pid: int) -> None:
-    import subprocess
-
-    subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True)
 
 
 def git(folder: str, *arguments: str) -> str | None:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import json
 import os
-import shutil
 import sys
 import tempfile
 import threading
 
-from runtime import process
+from runtime import process, shells
 from runtime.commands.definition import FOLDER_VARIABLE, Definition
 from runtime.fast import Regex
 
@@ -83,25 +82,8 @@ def _environment(definition: Definition, position: int, event: Event) -> dict[st
 def _words(definition: Definition, env: dict[str, str]) -> list[str]:
     if definition.args is not None:
         return [_PLACEHOLDER.sub(lambda at: env[at[1] or at[2]], word) for word in definition.words]
-    shell = _posix_shell()
+    shell = shells.posix_shell()
     if shell and definition.shell != "powershell":
         return [shell, "-c", definition.command]
     script = _PLACEHOLDER.sub(lambda at: f"${{env:{at[1] or at[2]}}}", definition.command)
-    return [
-        shutil.which("pwsh") or "powershell",
-        "-NoProfile",
-        "-NonInteractive",
-        "-Command",
-        script,
-    ]
-
-
-def _posix_shell() -> str | None:
-    """On Windows that is Git Bash, and not the `bash` on PATH, which may start WSL."""
-    if os.name != "nt":
-        return "/bin/sh"
-    if chosen := os.environ.get("CLAUDE_CODE_GIT_BASH_PATH"):
-        return chosen
-    folder = os.path.dirname(shutil.which("git") or "")
-    places = [os.path.join(folder, up, "bin", "bash.exe") for up in ("..", "../..")]
-    return next(filter(os.path.isfile, places), None) if folder else None
+    return shells.in_powershell(script)
