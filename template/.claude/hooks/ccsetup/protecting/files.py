@@ -65,14 +65,14 @@ class ProtectedFiles:
             return found
         root = self._project.root_for(path) or self._project.root
         for link, target in self._links_in(root).items():
-            other_name = link + path.removeprefix(target)
+            other_name = link + path[len(target) :]
             if is_within(path, target) and (found := self._by_name(other_name, is_folder)):
                 return found
         return None
 
     def _by_name(self, path: str, is_folder: bool) -> Protected | None:
         root = self._project.root_for(path)
-        if root is None or root == path:
+        if root is None or is_within(root, path):
             return None
         name = relative(path, root)
         for patterns in self._levels:

@@ -97,6 +97,8 @@ def known_text(text: str) -> str:
 def _from_environment(name: str) -> str:
     if name in os.environ:
         return os.environ[name]
+    if name == "HOME" and os.name == "nt":  # Git Bash sets it on starting.
+        return os.path.expanduser("~")
     if name.isidentifier():
         return UNSET
     return UNKNOWN  # One that the shell sets, such as $1 or $?.

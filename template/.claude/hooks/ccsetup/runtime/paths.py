@@ -11,6 +11,7 @@ _LONGEST_PATH = 4096
 _LONG_PATH_PREFIX = Regex(r"(?i)[\\/]{2}\?[\\/](UNC[\\/])?")
 # How Git Bash, Cygwin and WSL spell a drive. Only WSL's spelling means one on Linux.
 _MOUNTED_DRIVE = Regex(r"/(?:mnt/|cygdrive/)?([A-Za-z])(?:/|$)")
+_SYSTEMS_THAT_IGNORE_CASE = ("win32", "darwin")
 _WSL_DRIVE = Regex(r"/mnt/([a-z])(?:/|$)")
 
 
@@ -65,6 +66,33 @@ def flavour_at(cwd: str) -> Flavour:
     if sys.platform == "win32" or is_windows_path(cwd):
         return WINDOWS
     return MACOS if sys.platform == "darwin" else LINUX
+
+
+def folded(path: str) -> str:
+    """Equal for names that this machine's usual file system takes for the same."""
+    return path.lower() if sys.platform in _SYSTEMS_THAT_IGNORE_CASE else path
+
+
+def as_on_disk(cwd: str, word: str) -> str:
+    """A path from a command line, as this machine's programs take it and as git lists it."""
+    if sys.platform not in _SYSTEMS_THAT_IGNORE_CASE:
+        return word
+    if os.name == "nt":
+        word = _from_git_bash(word).replace("\\", "/")
+    spelled = ""
+    for name in word.split("/"):
+        spelled += _listed_name(os.path.join(cwd, spelled), name) + "/"
+    return spelled.removesuffix("/")
+
+
+def _listed_name(folder: str, name: str) -> str:
+    try:
+        names = os.listdir(folder)
+    except OSError:
+        return name
+    if name in names or not os.path.lexists(os.path.join(folder, name)):
+        return name
+    return next((each for each in names if each.lower() == name.lower()), name)
 
 
 def is_windows_path(path: str) -> bool:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 
+from runtime.paths import folded
 from runtime.repository import repository_root
 
 _GIT_LINK = "gitdir: "
 
 
 def is_within(path: str, folder: str) -> bool:
+    path, folder = folded(path), folded(folder)
     return path == folder or path.startswith(os.path.join(folder, ""))
 
 
@@ -58,4 +60,4 @@ def _shared_git_folder(root: str) -> str:
         folder = os.path.join(root, link)
         if os.path.exists(os.path.join(folder, "commondir")):
             folder = os.path.join(folder, "..", "..")
-    return os.path.realpath(folder)
+    return folded(os.path.realpath(folder))

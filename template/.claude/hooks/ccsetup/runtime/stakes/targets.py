@@ -6,6 +6,7 @@ import os
 
 from runtime.arguments import Arguments
 from runtime.expansion import UNKNOWN
+from runtime.paths import as_on_disk
 from runtime.stakes.checkout import NOT_SPELLED_OUT
 from runtime.stakes.places import is_within
 from runtime.stakes.work import is_folder
@@ -70,12 +71,13 @@ class Targets:
 
     def _expand(self, word: str, cwd: str) -> list[str]:
         """The names that `word` stands for and that exist, spelled as the shell passes them."""
-        path = os.path.join(cwd, word)
-        if UNKNOWN in path:
+        if UNKNOWN in os.path.join(cwd, word):
             self.unknown = NOT_SPELLED_OUT
             return []
         if not word:
             return []
+        word = as_on_disk(cwd, word)
+        path = os.path.join(cwd, word)
         if os.path.lexists(path) or not any(mark in word for mark in "*?["):
             return [word] if os.path.lexists(path) else []
         import glob
