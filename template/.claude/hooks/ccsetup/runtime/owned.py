@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 PRIVATE_FOLDER = 0o700
 _PRIVATE_FILE = 0o600
 _LONGEST_LINE = 1_000_000
+_BUSY_SECONDS = 0.5
+_RETRY_SECONDS = 0.01
 
 # White space, because JSON has no comments, and every release must be able to read the value.
 _SIGNATURE = b" \t\t \t  \t\n"
@@ -99,7 +101,7 @@ def replace(path: str, content: bytes, owns: Callable[[str], bool] = is_ours) ->
     draft = f"{path}.{os.urandom(4).hex()}"
     create(draft, content)
     try:
-        os.replace(draft, path)
+        _move(draft, path)
     except OSError:
         os.remove(draft)
         raise
@@ -117,7 +119,19 @@ def rotate(path: str, older: str) -> None:
     if os.path.lexists(older) and not is_ours(older):
         os.remove(path)
     else:
-        os.replace(path, older)
+        _move(path, older)
+
+
+def _move(source: str, target: str) -> None:
+    """Windows refuses while another call has either file open, which is never for long."""
+    end = time.monotonic() + _BUSY_SECONDS
+    while True:
+        try:
+            return os.replace(source, target)
+        except PermissionError:
+            if os.name != "nt" or time.monotonic() > end:
+                raise
+            time.sleep(_RETRY_SECONDS)
 
 
 def _is_our_log(path: str) -> bool:

@@ -619,7 +619,7 @@ class _Restorer:
         for path in sorted(self.scope.files, reverse=True):
             place = Path(self._saved.root, path)
             if found[path].kind in (FILE, LINK):
-                place.unlink()
+                _remove(place)
             elif found[path].kind == FOLDER and not os.listdir(place):
                 place.rmdir()  # Otherwise it holds work done since.
 
@@ -714,6 +714,12 @@ class _Restorer:
 
 def _differing(saved: dict[str, Any], found: dict[str, Any]) -> set[str]:
     return {name for name in saved if saved[name] != found[name]}
+
+
+def _remove(path: Path) -> None:
+    if os.name == "nt" and not path.is_symlink():
+        path.chmod(stat.S_IWRITE)  # Windows deletes no read-only file.
+    path.unlink()
 
 
 def _create(path: Path, content: bytes, mode: int) -> None:
