@@ -11,6 +11,9 @@ import bytecode
 from ccsetup.repo.target import SCRIPTS
 from support import CHECKOUT, Repository, Template
 
+if os.name == "nt":  # They use signals and resource limits, and cannot be imported there.
+    collect_ignore = ["test_fleet.py", "test_runtime.py"]
+
 
 @pytest.fixture(scope="session")
 def shared(tmp_path_factory):
@@ -43,6 +46,7 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     folder.mkdir()
     monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("USERPROFILE", str(folder))  # The home on Windows.
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(folder / ".claude"))
     monkeypatch.chdir(tmp_path)
     return folder

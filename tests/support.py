@@ -29,9 +29,11 @@ from ccsetup.repo.target import ANSWERS, SCRIPTS, SETTINGS, TUNING, Target
 from ccsetup.report.activity import Log
 from ccsetup.templates.packing import TEMPLATE_PATHS
 from ccsetup.templates.source import CATALOG
+from runtime.shells import posix_shell
 
 CHECKOUT = Path(__file__).resolve().parent.parent
-CLAUDE = Path(find_spec("claude_agent_sdk").origin).parent / "_bundled" / "claude"
+_BUNDLED = Path(find_spec("claude_agent_sdk").origin).parent / "_bundled"
+CLAUDE = _BUNDLED / ("claude.exe" if os.name == "nt" else "claude")
 COPILOT_PACKAGES = CHECKOUT / ".tools/copilot/node_modules/@github"  # As .ci/run installs them.
 HOOK_CATALOG = json.loads((CHECKOUT / CATALOG).read_bytes())
 CCSETUP = (sys.executable, "-m", "ccsetup")
@@ -56,6 +58,10 @@ def copilot_binary():
     """Skips the test where it is not installed. A copy on PATH is never used."""
     binary = next(COPILOT_PACKAGES.glob("copilot-*/copilot*"), None)
     return binary or pytest.skip("Copilot CLI is not installed; .ci/run installs it")
+
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows has no such thing")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 
 
 def noise(length, alphabet=string.ascii_letters + string.digits, seed=0):
@@ -263,7 +269,7 @@ class Repository(Folder):
         )
         env = {"CLAUDE_PROJECT_DIR": str(self.root), **(env or {})}
         bytecode.hand_to(self / SCRIPTS)
-        return self.spawn("/bin/sh", "-c", command, cwd=cwd, env=env, stdin=data, **options)
+        return self.spawn(posix_shell(), "-c", command, cwd=cwd, env=env, stdin=data, **options)
 
     def fire(self, event, cwd=".", env=None, **fields):
         transcript = Path.home() / ".claude/projects/project/one.jsonl"

@@ -5,6 +5,7 @@ import time
 
 import pexpect
 import pyte
+import pytest
 
 ENTER, SPACE, DOWN, CTRL_C = "\r", " ", "\x1b[B", "\x03"
 _PATIENCE = 60
@@ -12,6 +13,8 @@ _PATIENCE = 60
 
 class Terminal:
     def __init__(self, words, cwd, rows=100, **env):
+        if os.name == "nt":
+            pytest.skip("Windows has no pseudo-terminal for pexpect")
         self.screen = pyte.Screen(80, rows)
         self.raw = b""
         self._stream = pyte.ByteStream(self.screen)

@@ -6,7 +6,7 @@ import pytest
 
 from ccsetup.claude.model import Use
 from runtime import Event, dotenv
-from support import Folder, bash, noise, untagged
+from support import Folder, bash, noise, posix_only, untagged
 
 MASK = "[REDACTED:known-secret]"
 VALUE = noise(24, seed=7)
@@ -112,6 +112,7 @@ def test_what_is_committed_is_no_secret(project):
     assert masked(project, text + noise(22, seed=3)) == text + MASK
 
 
+@posix_only
 def test_a_pipe_or_folder_named_env_is_passed_over(project):
     os.mkfifo(project / ".env")
     project.write("api/.env/bin/python", "")

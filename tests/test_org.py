@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from ccsetup.repo.target import SCRIPTS, SETTINGS, TUNING
-from support import CCSETUP, GUARD, Folder, Repository, Template, untagged
+from support import CCSETUP, GUARD, Folder, Repository, Template, posix_only, untagged
 
 STANDARD = """\
 name = "Platform {{ 1 / 0 }} é"  # A comment.
@@ -238,6 +238,7 @@ def test_what_git_cannot_commit_or_tag_changes_nothing(busy_org, home, monkeypat
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@posix_only
 def test_an_interruption_while_git_signs_changes_nothing(busy_org, home, stop):
     before = everything(busy_org)
     asked = home / "asked"

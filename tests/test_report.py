@@ -6,7 +6,7 @@ import tracemalloc
 
 from ccsetup.claude.model import Use
 from ccsetup.report.usage import Usage
-from support import CCSETUP, bash, secret
+from support import CCSETUP, bash, posix_only, secret
 from terminal import CTRL_C, Terminal
 from transcripts import append, prompt, reply
 
@@ -69,6 +69,7 @@ def test_a_path_that_is_not_there(repo):
     assert "does not exist" in repo.refuses("report", "nowhere.jsonl")
 
 
+@posix_only
 def test_folders_are_searched_to_any_depth_for_transcripts_alone(repo, tmp_path):
     folder = tmp_path / "kept"
     deep = folder / "session" / "subagents"

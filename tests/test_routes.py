@@ -12,7 +12,7 @@ from ccsetup.claude.driver import tool_results
 from ccsetup.claude.model import Use
 from ccsetup.repo.settings import handlers
 from ccsetup.repo.target import CUSTOM, SCRIPTS, SETTINGS
-from support import DESTRUCTIVE, bash, secret
+from support import DESTRUCTIVE, bash, linux_only, secret
 
 MASKED = "[REDACTED:github-token"
 SLEEPER = "echo $$ > child; exec sleep 30"
@@ -77,6 +77,7 @@ def test_a_custom_hook_cannot_cost_the_reply(project, body):
 
 @alarms
 @pytest.mark.parametrize("fault", FAULTS)
+@linux_only
 def test_a_decision_outlives_any_fault_of_a_later_hook(project, fault, has_alarm):
     own_hook(project, FAULTS[fault], "pre_tool_use")
     set_timeout(project, 2)

@@ -11,7 +11,7 @@ import pytest
 
 from ccsetup.base.files import DRAFT_SUFFIX
 from ccsetup.repo.target import ANSWERS, SCRIPTS, SETTINGS
-from support import CCSETUP, GUARD, USERS_HANDLER, USERS_SETTINGS, without_ours
+from support import CCSETUP, GUARD, USERS_HANDLER, USERS_SETTINGS, posix_only, without_ours
 
 # The real command, which signals itself at the given write.
 INTERRUPTED = """
@@ -77,6 +77,7 @@ def without_roots_power():
 
 @pytest.mark.parametrize("place", [".claude", SCRIPTS, ANSWERS])
 @pytest.mark.parametrize("words", [("add", "stop-check"), ("uninstall",)])
+@posix_only
 def test_something_read_only_changes_nothing(project, place, words):
     (project / place).chmod((project / place).stat().st_mode & 0o555)
     before = project.snapshot()
