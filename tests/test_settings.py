@@ -65,6 +65,7 @@ def test_new_lines_follow_the_files_indentation(tmp_path):
 def random_settings(chance):
     stale = {**OURS, "command": "python .claude/hooks/ccsetup/old.py"}
     kinds = [USERS_HANDLER, {"type": "http", "url": "x"}, OURS, {**OURS, "timeout": 99}, stale]
+    kinds += [{**stale, "timeout": 7}, {**stale, "timeout": 77}]
     kinds += [{**OURS, "timeout": 5}, {"type": "command", "command": OURS["command"]}]
 
     def group():

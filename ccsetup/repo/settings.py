@@ -128,8 +128,7 @@ class Settings:
         kept, surplus = self._sorted(wiring)
         for handler in reversed(surplus):
             self._remove(handler, wiring)
-        # A timeout that the user gave our handler moves with it.
-        moved = {each.event: each.fields for each in surplus if _is_current(each, wiring)}
+        moved = _moved(surplus, wiring)
         for event, group in wiring.groups.items():
             if event not in kept:
                 listed = [moved[event]] if event in moved else group["hooks"]
@@ -189,6 +188,21 @@ class Settings:
             self._document.put_source(container, source)
         else:
             self._document.remove(*container)
+
+
+def _moved(surplus: list[Handler], wiring: Wiring) -> dict[str, Any]:
+    """Each event's handler with the timeout that the user gave it, under today's command."""
+    current = {}
+    renewed = {}
+    for handler in surplus:
+        event = handler.event
+        timeout = handler.fields.get("timeout")
+        if _is_current(handler, wiring):
+            current[event] = handler.fields
+        elif event in wiring.groups and isinstance(timeout, int | float):
+            least = wiring.timeout(event) if event in wiring.timed else 0
+            renewed[event] = {**wiring.groups[event]["hooks"][0], "timeout": max(timeout, least)}
+    return {**renewed, **current}
 
 
 def _is_right(handler: Handler, wiring: Wiring) -> bool:
