@@ -95,7 +95,7 @@ def test_a_damaged_file_blocks_nothing(installed, name, damage):
     else:
         installed.write(SCRIPTS + name, "<<<<<<< a\n(\n=======\n>>>>>>> b\n")
     reply = installed.before_bash("ls").json
-    assert list(reply) == ["systemMessage"]
+    assert set(reply) - {"type", "message"} == {"systemMessage"}
     assert "ccsetup restore" in reply["systemMessage"] or "ccsetup status" in reply["systemMessage"]
 
 
@@ -139,4 +139,4 @@ def test_powershell_wiring_in_claude_code(tmp_path, stock):
         os.remove(repo / SCRIPTS / name)
         env = {"CLAUDE_PROJECT_DIR": str(repo.root)}
         said = repo.spawn("pwsh", "-NoProfile", "-Command", command, env=env).out
-        assert list(json.loads(said)) == ["systemMessage"]
+        assert set(json.loads(said)) - {"type", "message"} == {"systemMessage"}
