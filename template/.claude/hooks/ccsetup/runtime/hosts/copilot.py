@@ -73,6 +73,7 @@ class Copilot:
         fields = {**call.fields(), "tool_response": result.response()}
         if result.failure:
             fields["failed_command"] = True
+        self.outcome.escapes_hooks = result.is_still_running
         self.outcome.output = None
         self._fire("PostToolUse", fields)
         text = result.text

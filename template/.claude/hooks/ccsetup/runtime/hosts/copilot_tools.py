@@ -63,6 +63,12 @@ class ToolResult:
         code = self._status_line.partition(_EXIT_CODE)[2].removesuffix(">")
         return code if self._call.tool == SHELL_TOOL and code != "0" else ""
 
+    @property
+    def is_still_running(self) -> bool:
+        last_line = self.text.rpartition("\n")[2]
+        is_unfinished = last_line.startswith("<command ") and "shellId" in last_line
+        return self._call.tool == SHELL_TOOL and is_unfinished
+
     def response(self) -> Any:
         tool = self._call.tool
         path = self._call.arguments.get("file_path", "")

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from runtime.hosts.copilot import Dispatch
+    from runtime.hosts.outcome import Outcome
 
 _UNKNOWN = "unknown"
 _ADAPTERS: dict[str, type[Copilot | VsCode]] = {
@@ -40,12 +41,18 @@ def answer(payload: dict[str, Any], claude_dir: str, dispatch: Dispatch) -> dict
     try:
         adapter = _ADAPTERS[agent](payload, dispatch)
         adapter.run()
-        notice = support.notice(agent, _chosen_hooks(claude_dir))
-        if notice and failures.is_news(event, "agent"):
-            adapter.outcome.for_person.append(notice)
+        _add_notices(adapter.outcome, agent, _chosen_hooks(claude_dir), event)
         return adapter.reply()
     except Exception as error:
         return _give_up(event, f"{agent}'s call was not understood: {type(error).__name__}")
+
+
+def _add_notices(outcome: Outcome, agent: str, chosen: list[str], event: Event) -> None:
+    notice = support.notice(agent, chosen)
+    if notice and failures.is_news(event, "agent"):
+        outcome.for_person.append(notice)
+    if outcome.escapes_hooks and "redact" in chosen and failures.is_news(event, "background"):
+        outcome.for_person.append(support.UNMASKED_BACKGROUND)
 
 
 def _give_up(event: Event, fault: str) -> dict[str, Any]:

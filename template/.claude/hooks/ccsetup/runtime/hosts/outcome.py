@@ -19,6 +19,7 @@ class Outcome:
         self.tool_input: dict[str, Any] | None = None  # The replaced arguments.
         self.request_decision: dict[str, Any] = {}  # On a PermissionRequest.
         self.stop_reason: str | None = None  # Set if a hook ends the turn.
+        self.escapes_hooks = False  # The rest of this call's output may reach no hook.
         self._permissions: list[tuple[str, str]] = []
 
     def add(self, message: dict[str, Any] | str) -> None:

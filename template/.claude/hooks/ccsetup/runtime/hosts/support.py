@@ -26,6 +26,10 @@ UNSUPPORTED = {
     VS_CODE: _IN_EDITORS,
 }
 
+UNMASKED_BACKGROUND = (
+    "ccsetup: when a background command ends, Copilot CLI may give its output to the model "
+    "without running any hook. Secrets in it are then not masked."
+)
 UNKNOWN_AGENT = "ccsetup does not know this agent, so its hooks are not running here."
 
 
