@@ -7,8 +7,9 @@ import pytest
 from ccsetup.claude.driver import Claude
 from ccsetup.claude.model import Use
 from ccsetup.copilot.driver import Copilot
-from ccsetup.repo.target import CUSTOM, SCRIPTS
-from support import Folder, bash, copilot_binary
+from ccsetup.repo.target import CUSTOM, SCRIPTS, SETTINGS
+from runtime.hosts.support import COPILOT, UNSUPPORTED
+from support import HOOK_CATALOG, Folder, bash, copilot_binary
 
 
 def test_copilot_plays_the_steps_that_claude_code_does(repo):
@@ -39,6 +40,19 @@ def test_an_agent_gets_what_windows_needs_and_no_key(agent, home, monkeypatch):
     assert "mine" not in environment.values()
 
 
+def test_every_hook_reaches_the_model_or_is_listed_as_unsupported(installed, home):
+    before = installed.snapshot()
+    data = installed.run("test", "--json", "--copilot", copilot_binary(), status=None).json
+    assert [each for each in data["results"] if not each["ok"]] == []
+    played = [each for each in data["results"] if each["live"]]
+    assert {(each["agent"], each["model_sees"]) for each in played} == {("copilot", True)}
+    reasons = {each["hook"]: each["reason"] for each in data["unsupported"]}
+    assert reasons == UNSUPPORTED[COPILOT]
+    assert {each["hook"] for each in played} == HOOK_CATALOG["hooks"].keys() - reasons.keys()
+    assert installed.snapshot() == before
+    assert list(home.iterdir()) == []
+
+
 def test_a_hook_that_masks_nothing_fails_although_copilot_masks_github_tokens(repo):
     repo.new("redact").tune({"redact": {"failed-commands": False}})
     samples = json.loads(repo.read(f"{SCRIPTS}redact.samples.json"))
@@ -67,3 +81,18 @@ def test_a_case_that_cannot_apply_neither_passes_nor_fails(repo, home):
 
 def test_a_path_that_is_no_program_is_refused(repo):
     assert "--copilot PATH" in repo.refuses("test", "--copilot", "nowhere")
+
+
+def test_a_batch_is_unsupported_where_no_hook_runs_after_a_tool(repo):
+    data = repo.new("context-watch").run("test", "--json", "--copilot", copilot_binary()).json
+    assert [each["case"] for each in data["results"] if each["live"]] == ["a full context"]
+    assert [each["case"] for each in data["unsupported"]] == ["during a long turn"]
+
+
+def test_an_empty_matcher_is_a_failure_since_copilot_then_loads_no_hook(repo):
+    group = {"matcher": "", "hooks": [{"type": "command", "command": "touch ran"}]}
+    repo.write(SETTINGS, {"hooks": {"Stop": [group], "Notification": [group]}})
+    assert "matcher cannot be empty" in repo.copilot().run().printed
+    assert not (repo / "ran").exists()
+    (found,) = repo.run("test", "--json", "--copilot", copilot_binary(), status=1).json["results"]
+    assert found["problem"].startswith("line 16: Copilot CLI ignores the whole file")

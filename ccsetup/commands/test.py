@@ -99,7 +99,7 @@ def _collect(target: Target, with_others: bool, binaries: Binaries) -> list[Verd
 def _unsupported_notes(verdicts: list[Verdict]) -> list[str]:
     reasons = [(each.hook, each.why_unsupported) for each in verdicts if each.why_unsupported]
     return [
-        f"{hook} is unsupported: {reason.rstrip('.')}." for hook, reason in dict.fromkeys(reasons)
+        f"Unsupported, in {hook}: {reason.rstrip('.')}." for hook, reason in dict.fromkeys(reasons)
     ]
 
 

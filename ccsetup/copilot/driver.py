@@ -39,6 +39,8 @@ class Copilot(Agent):
             "COPILOT_PROVIDER_BASE_URL": f"{url}/v1",
             "COPILOT_PROVIDER_API_KEY": "made-up-key",
             "COPILOT_MODEL": "scripted",
+            # As in Claude Code. With less, it would compact in the middle of a scene.
+            "COPILOT_PROVIDER_MAX_PROMPT_TOKENS": "200000",
             "COPILOT_ALLOW_ALL": "true",  # Trusts the folder, without which no hook is loaded.
             # The binary unpacks itself here, once.
             "XDG_CACHE_HOME": str(cache.place("copilot", "unpacked")),

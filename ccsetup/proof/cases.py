@@ -62,6 +62,7 @@ class Scene:
     hidden: str = ""  # What it must not be sent.
     earlier: Sequence[ScriptedTurn] = ()
     allows_tools: bool = True
+    event: str = ""  # The one that it depends on, where an agent may lack it.
     setup: Setup = Setup()
 
 

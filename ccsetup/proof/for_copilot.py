@@ -1,12 +1,20 @@
-"""A hook's scenes as Copilot CLI can play them."""
+"""What Copilot CLI can play of a hook's scenes, and in what form."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from ccsetup.base import files
+from ccsetup.base.jsondoc import Document
+from ccsetup.claude import host
 from ccsetup.claude.model import Step, Use
 from ccsetup.copilot.tools import TOOLS
 from ccsetup.proof.cases import Scene, ScriptedTurn
+from ccsetup.proof.offline import Verdict
 from ccsetup.proof.samples import FAKE_SECRET
+from ccsetup.repo.settings import Handler, handlers
+from ccsetup.repo.target import Target
+from runtime.hosts.support import COPILOT, UNSUPPORTED
 from runtime.output import map_text
 
 # Copilot masks GitHub's tokens itself, so with one of those a broken hook would pass.
@@ -14,14 +22,41 @@ _REWORDINGS = {
     FAKE_SECRET: "glpat" + "-" + FAKE_SECRET.partition("_")[2],
     "[REDACTED:github-token": "[REDACTED:gitlab-token",
 }
+_REFUSE_AN_EMPTY_MATCHER = (
+    *("PreToolUse", "PostToolUse", "PermissionRequest"),
+    *("Notification", "SubagentStart", "PreCompact"),
+)
 
 
-def why_unsupported(hook: str, scene: Scene) -> str | None:
+def why_unsupported(hook: str, scene: Scene, wired: list[Handler]) -> str | None:
+    if hook in UNSUPPORTED[COPILOT]:
+        return UNSUPPORTED[COPILOT][hook]
+    if scene.event == "PostToolBatch" and not any(map(_follows_a_command, wired)):
+        return "Copilot CLI has no PostToolBatch, and no PostToolUse is wired to stand in for it"
     for turn in (*scene.earlier, scene.turn):
         for step in turn.steps:
             if isinstance(step, Use) and step.tool not in TOOLS:
                 return f"ccsetup knows no tool of Copilot CLI that stands for {step.tool}"
     return None
+
+
+def _follows_a_command(handler: Handler) -> bool:
+    is_after_tools = handler.is_ours and handler.event == "PostToolUse"
+    return is_after_tools and host.matches(handler.event, handler.matcher, "Bash")
+
+
+def refused_settings(target: Target) -> Iterator[Verdict]:
+    """What would stop all hooks in the real project, and is not in the scratch copy."""
+    path = target.claude_dir / "settings.json"
+    document = Document(files.read(path), path)
+    groups = {handler.group_place: handler.event for handler in handlers(document.get())}
+    for place, event in groups.items():
+        if event in _REFUSE_AN_EMPTY_MATCHER and document.get(*place).get("matcher") == "":
+            problem = (
+                f"line {document.line(*place, 'matcher')}: Copilot CLI ignores the whole file,"
+                " since this matcher is empty. Remove the key, which means the same."
+            )
+            yield Verdict.not_run("settings", path.name, problem)
 
 
 def adapted(scene: Scene) -> Scene:

@@ -40,7 +40,7 @@ def try_live(scratch: Scratch, hooks: list[Samples], binaries: Binaries) -> Iter
     if binaries.copilot:
         copilot = Copilot(binaries.copilot, scratch.home, scratch.project, variables)
         for hook, scene in _scenes(hooks):
-            if reason := for_copilot.why_unsupported(hook, scene):
+            if reason := for_copilot.why_unsupported(hook, scene, scratch.handlers):
                 yield Verdict(hook, scene.name, False, 0, None, copilot.name, reason)
             else:
                 yield _try(hook, for_copilot.adapted(scene), copilot, scratch)

@@ -152,6 +152,7 @@ class _Loader:
             seen=entry.get("seen", ""),
             hidden=entry.get("hidden", ""),
             earlier=[_turn(each) for each in entry.entries("earlier")],
+            event=entry.get("event", ""),
             setup=self._setup(entry),
         )
 

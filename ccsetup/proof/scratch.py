@@ -81,7 +81,9 @@ class Scratch:
                 is_command = isinstance(handler.fields.get("command"), str)
                 if is_command and (handler.is_ours or with_others):
                     fields = {**handler.fields, "command": self._moved(handler, target)}
-                    group = {"matcher": handler.matcher, "hooks": [fields]}
+                    group: dict[str, object] = {"hooks": [fields]}
+                    if handler.matcher:  # For an empty one, Copilot CLI can refuse the file.
+                        group["matcher"] = handler.matcher
                     merged.setdefault(handler.event, []).append(group)
         (self.claude_dir / "settings.json").write_text(json.dumps({"hooks": merged}))
         return list(handlers({"hooks": merged}))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ccsetup.checks.examine import examine, settings_paths
+from ccsetup.proof.for_copilot import refused_settings
 from ccsetup.proof.live import NO_AGENTS, Binaries, try_live
 from ccsetup.proof.offline import Verdict, try_others, try_ours
 from ccsetup.proof.samples import Samples, samples_of, samples_path
@@ -22,6 +23,8 @@ def prove(
     if faults := list(_settings_that_stop_all_hooks(target)):
         yield from faults
         return
+    if binaries.copilot:
+        yield from refused_settings(target)
     install = None
     if target.is_set_up or target.path(SCRIPTS).exists():
         try:
@@ -29,10 +32,7 @@ def prove(
         except _BROKEN_INSTALL as error:
             yield Verdict.not_run("ccsetup", "loading", f"{error}; run `ccsetup restore --force`")
             return
-        for problem in install.tuning.problems:
-            yield Verdict.not_run("tuning", "loading", problem.text)
-        for file in _bad_descriptions(target):
-            yield Verdict.not_run(hook_name(file.path.name), "loading", str(file))
+        yield from _loading_faults(target, install)
     hooks = _hooks_to_try(target, install, with_others) if install else []
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         scratch = Scratch(Path(folder).resolve(), target, install, with_others)
@@ -64,6 +64,13 @@ def _settings_that_stop_all_hooks(target: Target) -> Iterator[Verdict]:
         if finding.voids_file or finding.id == "hooks-disabled":
             problem = f"line {finding.line}: {finding.message}"
             yield Verdict.not_run("settings", finding.path.name, problem)
+
+
+def _loading_faults(target: Target, install: Install) -> Iterator[Verdict]:
+    for problem in install.tuning.problems:
+        yield Verdict.not_run("tuning", "loading", problem.text)
+    for file in _bad_descriptions(target):
+        yield Verdict.not_run(hook_name(file.path.name), "loading", str(file))
 
 
 def _bad_descriptions(target: Target) -> Iterator[idle_files.IdleFile]:
