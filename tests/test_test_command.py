@@ -1,3 +1,6 @@
+import shutil
+import sys
+
 import pytest
 
 from ccsetup.repo.target import CUSTOM, SCRIPTS, SETTINGS
@@ -138,3 +141,13 @@ def test_other_handlers_run_only_with_all(repo):
 
 def test_a_binary_that_is_not_there(installed):
     assert "--claude PATH" in installed.refuses("test", "--claude", "nowhere")
+
+
+def test_sh_need_not_be_on_path(repo, tmp_path, monkeypatch):
+    repo.new("squeeze")
+    programs = tmp_path / "programs"
+    programs.mkdir()
+    (programs / "git").symlink_to(shutil.which("git"))
+    (programs / "python3").symlink_to(sys.executable)
+    monkeypatch.setenv("PATH", str(programs))
+    assert any(each["model_sees"] for each in results(repo))

@@ -1,7 +1,6 @@
 """Starts a handler as Claude Code does, and reads its answer as Claude Code would."""
 
 import json
-import shutil
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Any
 from ccsetup.claude.payloads import Payload
 from ccsetup.proof.scratch import Scratch
 from ccsetup.repo.settings import Handler
-from runtime import output, process
+from runtime import output, process, shells
 from runtime.commands import events
 
 _MOST_SECONDS = 60
@@ -76,9 +75,8 @@ def _command(handler: Handler, scratch: Scratch) -> list[str]:
         words = [fields["command"], *map(str, fields["args"])]
         return [word.replace("${CLAUDE_PROJECT_DIR}", str(scratch.project)) for word in words]
     if fields.get("shell") == "powershell":
-        shell = shutil.which("pwsh") or "powershell"
-        return [shell, "-NoProfile", "-NonInteractive", "-Command", fields["command"]]
-    return ["sh", "-c", fields["command"]]
+        return shells.in_powershell(fields["command"])
+    return [shells.posix_shell() or "sh", "-c", fields["command"]]
 
 
 def _results(status: int, stdout: str, stderr: str, payload: Payload) -> dict[str, str]:
