@@ -9,8 +9,7 @@ from ccsetup.claude.settings_kinds import Fault
 
 def faults(file: SettingsFile) -> Iterator[Fault]:
     for fault in settings_keys.faults(file.value):
-        is_alias = (fault.place, file.document.get(*fault.place)) in host.SETTING_ALIASES
-        if not (fault.is_skipped or is_alias or _is_forgiven([*map(str, fault.place)])):
+        if not (fault.is_skipped or _is_forgiven([*map(str, fault.place)])):
             yield fault
 
 

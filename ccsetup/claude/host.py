@@ -208,8 +208,6 @@ FORGIVEN_SETTINGS = (
     "worktree.bgIsolation",
     "worktree.location",
 )
-# Values that load, though they are not among the listed choices.
-SETTING_ALIASES = ((("permissions", "defaultMode"), "manual"),)
 
 # Names that published hooks read, and that Claude Code does not set.
 NEVER_SET = re.compile(

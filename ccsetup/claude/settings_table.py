@@ -28,7 +28,7 @@ _PERMISSIONS = Table(
         "deny": RULES,
         "ask": RULES,
         "defaultMode": OneOf(
-            "acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "plan"
+            "acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "manual", "plan"
         ),
         "disableBypassPermissionsMode": OneOf("disable"),
         "blockReadsOutsideWorkingDirectories": FLAG,
