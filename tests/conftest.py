@@ -46,7 +46,8 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     folder.mkdir()
     monkeypatch.setenv("HOME", str(folder))
-    monkeypatch.setenv("USERPROFILE", str(folder))  # The home on Windows.
+    if os.name == "nt":
+        monkeypatch.setenv("USERPROFILE", str(folder))
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(folder / ".claude"))
     monkeypatch.chdir(tmp_path)
     return folder
