@@ -186,7 +186,7 @@ def test_either_wiring_runs_in_either_shell(tmp_path, stock, wired_for, shell):
     (command,) = {each.fields["command"] for each in handlers(repo.settings)}
     call = {"hook_event_name": "PreToolUse", "tool_name": "Bash", **STAMPED}
     data = json.dumps({**call, "tool_input": {"command": DESTRUCTIVE}}).encode()
-    env = {"CLAUDE_PROJECT_DIR": str(repo.root), **IN_COPILOT}
+    env = IN_COPILOT  # With no CLAUDE_PROJECT_DIR, which not every agent sets.
     assert "git-history" in refusal(repo.spawn(shell, "-c", command, env=env, stdin=data).json)
     shutil.rmtree(repo / SCRIPTS)
     assert "cannot start" in repo.spawn(shell, "-c", command, env=env, stdin=data).json["message"]
