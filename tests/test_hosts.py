@@ -120,6 +120,9 @@ def stop(event):
     return add_context("Go on.")
 """
     repo.new("redact").write(f"{CUSTOM}echo.py", hook)
+    specific = {"hookEventName": "PreToolUse", "updatedInput": {"file_path": "b"}}
+    command = f"echo '{json.dumps({'hookSpecificOutput': specific})}'"
+    repo.write(f"{CUSTOM}other.hook.json", {"event": "PreToolUse", "command": command})
     repo.run("restore")
 
     def after(tool, given, text):
@@ -133,6 +136,8 @@ def stop(event):
     assert untagged(failed["additionalContext"]) == f"Exit code 3\n{MASKED}"
     served = after("notes-list", {}, LOGIN)
     assert untagged(served["modifiedResult"]["textResultForLlm"]) == MASKED
+    renamed = from_copilot(repo, "PreToolUse", tool_name="Read", tool_input={"path": "a"})
+    assert renamed == {"modifiedArgs": {"path": "b"}}
     assert from_copilot(repo, "Stop") == {"decision": "block", "reason": "Go on."}
     assert from_copilot(repo, "UserPromptSubmit", prompt="Go on.") == {}
     assert from_copilot(repo, "UserPromptSubmit", prompt="hi") == {"additionalContext": "typed hi"}
