@@ -52,11 +52,10 @@ def refusal(reply):
 
 
 def test_the_hooks_reach_the_model_in_copilot(repo):
-    repo.new("squeeze,redact,protect,stop-check,handoff,context-watch", "--shell", "powershell")
+    repo.new("squeeze,redact,protect,stop-check,handoff")
     tuning = {
         "protect": {"paths": ["keep.txt"]},
         "stop-check": {"command": "echo broken; exit 1"},
-        "context-watch": {"threshold": 20_000},
     }
     repo.tune(tuning).write("login.txt", LOGIN)
     repo.write("build.sh", "seq -f 'Compiling part %g' 5000; echo 'error: no room'; exit 2")
@@ -67,19 +66,30 @@ def test_the_hooks_reach_the_model_in_copilot(repo):
         Use("read_bash", {"shellId": "b", "delay": 1}),
         Use("stop_bash", {"shellId": "b"}),
         Use("Write", {"file_path": str(repo / "keep.txt"), "content": "x"}),
-        Use("Bash", {"command": "echo full"}, 30_000),
-        bash("echo next"),
     )
-    failed, long, _, background, _, written, *later = map(untagged, turn.results)
+    failed, long, _, background, _, written = map(untagged, turn.results)
     assert failed == f"{MASKED}\n<shellId: 0 completed with exit code 3>"
     assert "error: no room" in long and "[ccsetup: shortened" in long
     assert MASKED in background
     assert PASSWORD not in json.dumps(turn.requests)
     assert turn.printed.count("background command") == 1
     assert "protect.paths" in written
-    assert "30,000" in "".join(later)
     assert "broken" in json.dumps(turn.requests[-1]["messages"][-1])
     assert turn.printed.count("do not work in Copilot CLI") == 1
+
+
+def test_context_watch_reads_copilots_usage_and_window(repo, home):
+    repo.new("context-watch")
+    record = home / ".copilot/session-state/one/events.jsonl"
+    record.parent.mkdir(parents=True)
+
+    def prompt_at(tokens):
+        usage = {"inputTokens": tokens, "maxPromptTokens": 64_000}
+        record.write_text(json.dumps({"type": "session.usage_record", "data": {"usage": usage}}))
+        return from_copilot(repo, "UserPromptSubmit", prompt="Next.")
+
+    assert prompt_at(20_000) == {}
+    assert "40,000" in prompt_at(40_000)["additionalContext"]
 
 
 def test_each_file_of_a_patch_is_checked(repo):
