@@ -79,7 +79,9 @@ def test_a_remembered_python_that_is_gone_is_replaced(installed, home):
 
 def test_with_no_python_the_person_is_told_once(installed, tmp_path):
     env = path_with(tmp_path / "bin")
-    assert "no Python 3.9" in installed.before_bash("ls", env=env).json["systemMessage"]
+    reply = installed.before_bash("ls", env=env).json
+    assert "no Python 3.9" in reply["systemMessage"]
+    assert (reply["type"], reply["message"]) == ("progress", reply["systemMessage"])
     assert installed.before_bash("ls", env=env).out == ""
     assert installed.before_bash("ls", env=env, session_id="two").out
     assert "no Python 3.9" in installed.run("logs", "--failures").out

@@ -90,7 +90,9 @@ function Stop-Launcher($message) {
     $time = [DateTimeOffset]::Now.ToUnixTimeSeconds()
     $record = @{ time = $time; hook = 'launcher'; outcome = 'failed'; message = $message }
     Save-Line 'launcher.jsonl' (ConvertTo-Json -Compress $record)
-    ConvertTo-Json -Compress @{ systemMessage = "ccsetup hooks are not running: $message" }
+    # Claude Code shows the last field, and Copilot the first two.
+    $notice = "ccsetup hooks are not running: $message"
+    ConvertTo-Json -Compress ([ordered]@{ type = 'progress'; message = $notice; systemMessage = $notice })
     exit 0
 }
 
