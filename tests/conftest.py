@@ -1,6 +1,7 @@
 """Every test gets a home, a Claude Code folder and a repository of its own."""
 
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -24,6 +25,8 @@ def shared(tmp_path_factory):
 
 @pytest.fixture(scope="session", autouse=True)
 def _environment(shared, tmp_path_factory):
+    # A background job ignores Ctrl-C, and so would every command that a test interrupts.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     inherited = ("CLAUDE", "CCSETUP_", "XDG_", "GIT_", "ANTHROPIC_", "NO_COLOR", "FORCE_COLOR")
     for name in [each for each in os.environ if each.startswith(inherited)]:
         del os.environ[name]
