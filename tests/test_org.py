@@ -271,3 +271,11 @@ def test_a_damaged_template_is_not_committed_to_the_repository_around_it(org, tm
     (org / ".git/HEAD").unlink()
     assert "Git cannot use" in org.refuses("org", "release", "1.0")
     assert outer.git("for-each-ref") == ""
+
+
+def test_a_new_standard_starts_with_the_templates_usual_hooks(tmp_path, stock):
+    org = Folder(tmp_path / "org")
+    Folder(tmp_path).run("org", "init", "org", "--template", stock.root)
+    assert 'default = ["squeeze", "undo", "context-watch", "stop-check"]' in org.read(
+        "standard.toml"
+    )

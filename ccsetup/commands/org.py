@@ -4,6 +4,7 @@ import tempfile
 from argparse import Namespace
 from importlib import resources
 from pathlib import Path
+from typing import Any
 
 import tomlkit
 from packaging.version import InvalidVersion
@@ -64,6 +65,9 @@ def _own_files(organisation: str, catalog: Catalog) -> dict[str, File]:
     starters = resources.files("ccsetup.org")
     document = tomlkit.parse((starters / STANDARD).read_text(encoding="utf-8"))
     document["name"] = organisation
+    hooks: Any = document["hooks"]
+    usual = [name for name, hook in catalog.hooks.items() if hook.is_default]
+    hooks["default"] = [name for name in usual if name not in hooks["required"]]
     standard = {STANDARD: File(tomlkit.dumps(document).encode())}
     with tempfile.TemporaryDirectory() as scratch:
         files.write_folder(Path(scratch), standard)
