@@ -122,7 +122,7 @@ def test_a_hook_without_samples_gets_general_cases_and_runs_no_tuned_command(rep
 
 
 def test_broken_wiring_and_void_settings_fail(repo):
-    repo.new("guard").replace(SETTINGS, "$CLAUDE_PROJECT_DIR/", "")
+    repo.new("guard").replace(SETTINGS, "${CLAUDE_PROJECT_DIR:=$PWD}/", "")
     assert "in a subfolder" in repo.run("test", status=1).out
     repo.replace(SETTINGS, '"timeout": 30', '"timeout": "30"')
     assert "ignores the whole file" in repo.run("test", status=1).out
