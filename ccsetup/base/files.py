@@ -1,6 +1,7 @@
 """Files held in memory, by their path with forward slashes."""
 
 import codecs
+import json
 import os
 import stat
 from collections.abc import Mapping
@@ -16,6 +17,10 @@ MOST_BYTES = 5_000_000
 class File(NamedTuple):
     data: bytes
     executable: bool = False
+
+
+def json_file(value: object) -> File:
+    return File(f"{json.dumps(value, indent=2)}\n".encode())
 
 
 def read(path: Path) -> bytes | None:

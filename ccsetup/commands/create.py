@@ -1,6 +1,5 @@
 """`ccsetup create`."""
 
-import json
 import re
 from argparse import Namespace
 from collections.abc import Collection
@@ -9,7 +8,7 @@ from typing import Any
 
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
-from ccsetup.base.files import File
+from ccsetup.base.files import File, json_file
 from ccsetup.changes import staging
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.staging import Installed
@@ -112,20 +111,16 @@ def _python_files(name: str, event: str) -> dict[str, File]:
     module = name.replace("-", "_")
     return {
         f"{module}.py": File(starters.script(module, event, function_name(event)).encode()),
-        f"{module}.samples.json": _json(starters.samples(event, starters.STARTERS[event])),
+        f"{module}.samples.json": json_file(starters.samples(event, starters.STARTERS[event])),
     }
 
 
 def shell_files(name: str, event: str, described: dict[str, Any]) -> dict[str, File]:
     return {
         f"{name}.sh": File(shell_starters.script(name, event).encode(), executable=True),
-        f"{name}{DESCRIPTION_SUFFIX}": _json(described),
-        f"{name}.samples.json": _json(shell_starters.samples(event)),
+        f"{name}{DESCRIPTION_SUFFIX}": json_file(described),
+        f"{name}.samples.json": json_file(shell_starters.samples(event)),
     }
-
-
-def _json(value: dict[str, Any]) -> File:
-    return File(f"{json.dumps(value, indent=2)}\n".encode())
 
 
 def _check_replaces_nothing(name: str, folder: Path, starter: dict[str, File]) -> None:

@@ -1,7 +1,6 @@
 """`ccsetup sync`: makes the user level's running copy the same as this repository's hooks."""
 
 import hashlib
-import json
 from argparse import Namespace
 from collections.abc import Mapping
 from enum import Enum
@@ -104,7 +103,7 @@ def _plan(installed: Installed, user: Target) -> tuple[Plan, Differences]:
     _record_version(plan, installed, user)
     if not changed:
         changed = {plan.name(path): Side.VERSION for path in plan.changes}
-    plan.put(user.path(SYNC_RECORD), f"{json.dumps(here, indent=2)}\n".encode())
+    plan.put(user.path(SYNC_RECORD), files.json_file(here))
     return plan, changed
 
 

@@ -5,10 +5,9 @@ from pathlib import Path
 
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
-from ccsetup.base.files import File
+from ccsetup.base.files import File, json_file
 from ccsetup.base.jsondoc import Document
 from ccsetup.changes.plan import Plan
-from ccsetup.export.marketplace import json_file
 
 RECORD = ".ccsetup-export.json"
 # What a host offers to put in a new repository.

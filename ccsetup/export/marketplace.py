@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from ccsetup.base.files import File
+from ccsetup.base.files import File, json_file
 from ccsetup.export.origin import Origin
 from ccsetup.export.versions import plugin_version
 from ccsetup.repo.target import MODULE
@@ -48,10 +48,6 @@ def marketplace_files(origin: Origin) -> dict[str, File]:
     plugin[".gitattributes"] = File(_LINE_ENDS)
     in_folder = {f"{PLUGIN_FOLDER}/{name}": file for name, file in plugin.items()}
     return in_folder | {LISTING: json_file(listing)}
-
-
-def json_file(value: object) -> File:
-    return File(f"{json.dumps(value, indent=2)}\n".encode())
 
 
 def _scripts(origin: Origin) -> dict[str, File]:
