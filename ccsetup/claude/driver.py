@@ -67,12 +67,13 @@ class Agent(ABC):
     """A coding agent's binary, in a scratch home."""
 
     name: ClassVar[str]
+    model_kind: ClassVar[type[ScriptedModel]] = ScriptedModel
+    turn_kind: ClassVar[type[Turn]] = Turn
     binary: Path
     home: Path
     cwd: Path
     env: dict[str, str] = field(default_factory=dict)
 
-    @abstractmethod
     def run(
         self,
         *steps: Step,
@@ -81,6 +82,13 @@ class Agent(ABC):
         flags: Sequence[str] = (),
     ) -> Turn:
         """Steps and `allow` name tools as Claude Code does."""
+        model = self.model_kind(deque(steps))
+        printed = self.converse(model, ["-p", prompt, *self.permissions(allow), *flags])
+        return self.turn_kind(model.requests, printed)
+
+    @abstractmethod
+    def permissions(self, allow: str) -> list[str]:
+        """The flags that let these tools run unasked, and no others."""
 
     @abstractmethod
     def own_variables(self, url: str) -> dict[str, str]:
@@ -128,17 +136,8 @@ class Agent(ABC):
 class Claude(Agent):
     name = "claude"
 
-    def run(
-        self,
-        *steps: Step,
-        prompt: str = USUAL_PROMPT,
-        allow: str = USUAL_TOOLS,
-        flags: Sequence[str] = (),
-    ) -> Turn:
-        model = ScriptedModel(deque(steps))
-        arguments = ["-p", prompt, "--permission-mode", "default", *flags, "--allowedTools", allow]
-        printed = self.converse(model, arguments)
-        return Turn(model.requests, printed)
+    def permissions(self, allow: str) -> list[str]:
+        return ["--permission-mode", "default", "--allowedTools", allow]
 
     def version(self) -> Version | None:
         """As the binary itself gives it."""

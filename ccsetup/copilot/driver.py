@@ -1,11 +1,7 @@
 """Runs one turn of Copilot CLI with no account, and reports what the model was sent."""
 
-from collections import deque
-from collections.abc import Sequence
-
 from ccsetup.base import cache
-from ccsetup.claude.driver import USUAL_PROMPT, USUAL_TOOLS, Agent, Turn, text_of
-from ccsetup.claude.model import Step
+from ccsetup.claude.driver import Agent, Turn, text_of
 from ccsetup.copilot.model import ChatModel
 from ccsetup.copilot.tools import denied_permissions
 
@@ -19,18 +15,12 @@ class ChatTurn(Turn):
 
 class Copilot(Agent):
     name = "copilot"
+    model_kind = ChatModel
+    turn_kind = ChatTurn
 
-    def run(
-        self,
-        *steps: Step,
-        prompt: str = USUAL_PROMPT,
-        allow: str = USUAL_TOOLS,
-        flags: Sequence[str] = (),
-    ) -> Turn:
-        model = ChatModel(deque(steps))
+    def permissions(self, allow: str) -> list[str]:
         denials = [f"--deny-tool={kind}" for kind in denied_permissions(allow.split(","))]
-        printed = self.converse(model, ["-p", prompt, "--allow-all-tools", *denials, *flags])
-        return ChatTurn(model.requests, printed)
+        return ["--allow-all-tools", *denials]
 
     def own_variables(self, url: str) -> dict[str, str]:
         return {
