@@ -9,6 +9,7 @@ import pytest
 from filelock import FileLock
 
 import bytecode
+import quick_copier
 from ccsetup.repo.target import SCRIPTS
 from support import CHECKOUT, Repository, Template
 
@@ -27,6 +28,7 @@ def shared(tmp_path_factory):
 def _environment(shared, tmp_path_factory):
     # A background job ignores Ctrl-C, and so would every command that a test interrupts.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    quick_copier.remember_compiled_texts()
     inherited = ("CLAUDE", "CCSETUP_", "XDG_", "GIT_", "ANTHROPIC_", "NO_COLOR", "FORCE_COLOR")
     for name in [each for each in os.environ if each.startswith(inherited)]:
         del os.environ[name]

@@ -37,6 +37,7 @@ CLAUDE = _BUNDLED / ("claude.exe" if os.name == "nt" else "claude")
 COPILOT_PACKAGES = CHECKOUT / ".tools/copilot/node_modules/@github"  # As .ci/run installs them.
 HOOK_CATALOG = json.loads((CHECKOUT / CATALOG).read_bytes())
 CCSETUP = (sys.executable, "-m", "ccsetup")
+QUICK_COPIER = Path(__file__).with_name("quick_copier.py")
 PYENV = Path(os.environ.get("PYENV_ROOT") or Path.home() / ".pyenv")
 
 GUARD = f"{SCRIPTS}guard.py"
@@ -237,7 +238,7 @@ class Repository(Folder):
     def copier(self, *words, status=0):
         """Plain Copier, with no --trust."""
         env = {"PYTHONPATH": ""}
-        return self.spawn(sys.executable, "-m", "copier", *words, "-l", status=status, env=env)
+        return self.spawn(sys.executable, QUICK_COPIER, *words, "-l", status=status, env=env)
 
     @property
     def settings(self):

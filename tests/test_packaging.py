@@ -50,7 +50,7 @@ def test_from_a_wheel_to_claude_code_and_on_to_a_fix(source, repo):
     repo.append(GUARD, EDIT)
     repo.commit()
     source.fix()
-    repo.copier("update")
+    repo.spawn(sys.executable, "-m", "copier", "update", "--defaults", env={"PYTHONPATH": ""})
     assert repo.read(GUARD) == source.read(f"template/{GUARD}") + EDIT
     assert without_ours(repo.settings) == without_ours(USERS_SETTINGS)
 
