@@ -56,10 +56,7 @@ def by_ccsetup(repo):
     repo.run("update")
 
 
-either_way = pytest.mark.parametrize("update", [by_copier, by_ccsetup])
-
-
-@either_way
+@pytest.mark.parametrize("update", [by_copier, by_ccsetup])
 def test_an_install_updates(release, repo, stock, update):
     repo.write(SETTINGS, USERS_SETTINGS)
     choices = ("--hooks", "all", "--set", "squeeze.limit=6000")
@@ -118,25 +115,27 @@ def test_the_two_levels_work_together_across_versions(release, repo, released):
     assert "git-force-push" in repo.before_bash("git push --force").out
 
 
-@either_way
-def test_an_organisation_upgrades(release, repo, stock, tmp_path, update):
+def test_an_organisation_upgrades(release, repo, stock, tmp_path):
     release.ccsetup(Folder(tmp_path), "org", "init", "org", "--template", release.root)
     org = Folder(tmp_path / "org")
     org.replace("standard.toml", "\ndeny = []", '\ndeny = ["Read(./.env)"]')
     release.ccsetup(org, "org", "release", "1.0")
     release.ccsetup(repo, "new", "--yes", "--template", org.root)
     repo.append(EDITED, EDIT)
+    twin = Repository(shutil.copytree(repo.root, tmp_path / "twin"), org)
     standard = org.read("standard.toml")
     release.catch_up(stock)
     org.run("org", "upgrade")
     org.run("org", "release", "1.1")
     assert org.read("standard.toml") == standard.replace('version = "1.0"', 'version = "1.1"')
-    update(repo)
-    assert repo.read(GUARD) == release.read(f"template/{GUARD}")
-    assert repo.read(EDITED) == release.read(f"template/{EDITED}") + EDIT
-    assert repo.settings["permissions"]["deny"] == ["Read(./.env)"]
-    status = repo.run("status", "--json").json
-    assert (status["version"], status["breaches"], status["wiring"]) == ("1.1", [], [])
+    by_ccsetup(repo)
+    by_copier(twin)
+    for team in (repo, twin):
+        assert team.read(GUARD) == release.read(f"template/{GUARD}")
+        assert team.read(EDITED) == release.read(f"template/{EDITED}") + EDIT
+        assert team.settings["permissions"]["deny"] == ["Read(./.env)"]
+        status = team.run("status", "--json").json
+        assert (status["version"], status["breaches"], status["wiring"]) == ("1.1", [], [])
 
 
 @pytest.mark.parametrize("hooks", ["all", "", "squeeze,guard", "format-check,stop-check"])
