@@ -118,10 +118,17 @@ def processes(home: Path, project: Path) -> dict[str, Process]:
     return found
 
 
-def measure(home: Path, runs: int) -> None:
+def put_on_path(python: str, folder: Path) -> None:
+    """So that the launcher finds and remembers it, as on a user's machine."""
+    folder.mkdir()
+    (folder / "python3").symlink_to(python)
+    tools = os.path.dirname(sys.executable)
+    os.environ["PATH"] = os.pathsep.join([str(folder), tools, os.environ["PATH"]])
+
+
+def measure(home: Path, python: str, runs: int) -> None:
     now = processes(home, set_up(home / "now", make_template(home / "template")))
     then = processes(home, set_up(home / "then", CHECKOUT, "--ref", FIRST_RELEASE))
-    python = os.environ["CCSETUP_PYTHON"]
     bare = Process([python, "-I", "-S", "-c", "pass"], Path(os.devnull), home)
     every = [bare, *now.values(), *then.values()]
     # Interleaved, so that a busy moment weighs on every row alike.
@@ -144,6 +151,6 @@ if __name__ == "__main__":
     parser.add_argument("--python", default=sys.executable, help="the interpreter for the hooks")
     arguments = parser.parse_args()
     with scratch_home() as scratch:
-        os.environ["CCSETUP_PYTHON"] = os.path.realpath(arguments.python)
-        os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
-        measure(scratch, arguments.runs)
+        interpreter = os.path.realpath(arguments.python)
+        put_on_path(interpreter, scratch / "bin")
+        measure(scratch, interpreter, arguments.runs)
