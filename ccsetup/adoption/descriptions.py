@@ -1,6 +1,5 @@
 """An adopted handler as its `NAME.hook.json`, and what that file keeps for giving it back."""
 
-import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -33,7 +32,8 @@ class Description:
     cut: Cut | None = None
 
     @property
-    def data(self) -> bytes:
+    def fields(self) -> Values:
+        """All that its file holds."""
         origin = {
             "from": self.scope,
             "handler": self.handler_keys,
@@ -41,8 +41,7 @@ class Description:
             "cut": self.cut and asdict(self.cut),
         }
         adopted = {key: value for key, value in origin.items() if value}
-        text = json.dumps({**self.values, "adopted": adopted}, indent=2, ensure_ascii=False)
-        return f"{text}\n".encode(errors="backslashreplace")
+        return {**self.values, "adopted": adopted}
 
     @property
     def entry(self) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from ccsetup.base.jsondoc import Document
 from ccsetup.changes import staging
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.staging import Installed
+from ccsetup.repo import json_style
 from ccsetup.repo.settings import Settings, Wiring
 from ccsetup.repo.target import SETTINGS
 from runtime.commands.definition import Definition
@@ -24,7 +25,8 @@ def plan_adoption(installed: Installed, chosen: list[Candidate]) -> Plan:
     # Wiring that was changed by hand must not leave an adopted handler with nothing to start it.
     staging.record(plan, target, installed.answers, rendering, rewire=bool(chosen))
     for description in described:
-        plan.put(description.path, description.data)
+        style = json_style.in_repository(target.root, description.path)
+        plan.put(description.path, style.dumps(description.fields))
     if chosen:
         settings = Document(plan.content(path), path)
         for candidate in chosen:

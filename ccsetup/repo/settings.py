@@ -112,15 +112,11 @@ class Settings:
         if self._document.text == start:
             return self._before
         if self._document.get():
-            return self._laid_out()
+            style = json_style.beside(Path(self._document.path))
+            return style.laid_out(self._before, self._document)
         if _WHOLE_FILE in self.had:
             return self.had.pop(_WHOLE_FILE).encode()
         return self._document.data if self._is_link else None
-
-    def _laid_out(self) -> bytes:
-        if self._before is None:
-            return json_style.beside(Path(self._document.path)).dumps(self._document.get())
-        return self._document.data
 
     def _rewire(self, wiring: Wiring) -> None:
         for handler in self._too_short(wiring):

@@ -110,7 +110,8 @@ def _json_or_text(typed: str) -> Any:
 
 def with_values(path: Path, values: dict[str, Any]) -> bytes:
     style = json_style.beside(path)
-    document = Document(files.read(path) or style.dumps({"$schema": _SCHEMA}), path)
+    before = files.read(path) or None
+    document = Document(before, path)
     if not document.get():
         document.put(("$schema",), _SCHEMA)
     for key, value in values.items():
@@ -121,7 +122,7 @@ def with_values(path: Path, values: dict[str, Any]) -> bytes:
             document.put((hook, option), value)
             if style.joins(option, value):
                 document.put_source((hook, option), json.dumps(value, ensure_ascii=False))
-    return document.data
+    return style.laid_out(before, document)
 
 
 def without(path: Path, key: str) -> bytes | None:
