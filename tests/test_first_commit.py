@@ -1,5 +1,6 @@
 """What `ccsetup new` adds passes a repository's own checks, with no edit by hand."""
 
+import json
 import os
 import re
 import shutil
@@ -11,7 +12,7 @@ import yaml
 
 from ccsetup.changes import exclusions
 from ccsetup.changes.plan import Plan
-from support import SCRIPTS, Folder, Repository
+from support import SCRIPTS, SETTINGS, TUNING, Folder, Repository
 
 TOOLS = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
 LIST = 'squeeze.skip=["terraform plan", "make docs*"]'
@@ -70,6 +71,7 @@ def test_the_scripts_are_left_out_of_language_statistics(everything):
     [
         ("prettier --check -u", ".prettierrc", '{"useTabs": true, "singleQuote": true}'),
         ("prettier --check -u", ".prettierrc.yaml", "tabWidth: 4\nprintWidth: 40\n"),
+        ("oxfmt --check", ".oxfmtrc.json", '{"useTabs": true, "printWidth": 40}'),
         ("biome check --no-errors-on-unmatched", "biome.json", "{}\n"),
     ],
 )
@@ -149,9 +151,72 @@ def test_a_python_checker_skips_our_folder(repo, program, name, text):
     assert repo.read(name) == text
 
 
+OURS = '".claude/*/ccsetup*"'
+LONG = f'"{"a" * 50}"'
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("{}\n", f'{{ "files": {{ "ignore": [{OURS}] }} }}\n'),
+        (
+            '// Ours.\r\n{\r\n\t"vcs": {}\r\n}',
+            f'// Ours.\r\n{{\r\n\t"files": {{ "ignore": [{OURS}] }},\r\n\t"vcs": {{}}\r\n}}',
+        ),
+        (
+            '{ "files": { "include": ["*.{a,b}"], "ignore": [] } }',
+            f'{{ "files": {{ "include": ["*.{{a,b}}"], "ignore": [{OURS}] }} }}',
+        ),
+        (
+            '{ "files": { "maxSize": 1 }, "linter": { "ignore": [] } }',
+            f'{{ "files": {{ "ignore": [{OURS}], "maxSize": 1 }}, "linter": {{ "ignore": [] }} }}',
+        ),
+        (
+            f'{{\n\t"files": {{\n\t\t"ignore": [{LONG}]\n\t}}\n}}',
+            f'{{\n\t"files": {{\n\t\t"ignore": [\n\t\t\t{OURS},\n\t\t\t{LONG}\n\t\t]\n\t}}\n}}',
+        ),
+    ],
+)
+def test_biome_1_ignores_our_folders(tmp_path, before, after):
+    folder = Folder(tmp_path)
+    folder.write("package.json", {"devDependencies": {"@biomejs/biome": "^1.9.4"}})
+    folder.write("biome.jsonc", before)
+    edited(folder, exclusions.add)
+    assert folder.read("biome.jsonc") == after
+    edited(folder, exclusions.remove)
+    assert folder.read("biome.jsonc") == before
+
+
+def test_cspell_is_given_our_words(tmp_path):
+    folder = Folder(tmp_path)
+    folder.write("cspell.config.yaml", "")
+    before = folder.snapshot()
+    edited(folder, exclusions.add)
+    assert "ccsetup" in json.loads(folder.read(".claude/.cspell.json"))["words"]
+    edited(folder, exclusions.remove)
+    assert folder.snapshot() == before
+
+
+def test_keys_stay_sorted_where_pre_commit_sorts_them(repo):
+    def as_the_hook_wants(value):
+        return json.dumps(value, indent=4, sort_keys=True) + "\n"
+
+    repo.write(
+        PRE_COMMIT, BLACK_HOOK.replace("black", "pretty-format-json\n        args: [--indent=4]")
+    )
+    repo.write(SETTINGS, as_the_hook_wants({"permissions": {"deny": ["Read(.env)"]}}))
+    before = repo.read(SETTINGS)
+    repo.new("squeeze,guard", "--set", LIST, "--set", "guard.publish=ask")
+    for name in (SETTINGS, TUNING):
+        assert repo.read(name) == as_the_hook_wants(json.loads(repo.read(name)))
+    repo.run("uninstall")
+    assert repo.read(SETTINGS) == before
+
+
 @pytest.mark.parametrize(
     ("name", "text"),
     [
+        ("biome.json", '{"$schema": "https://biomejs.dev/schemas/2.1.0/schema.json"}'),
         (PRE_COMMIT, BLACK_HOOK.replace("black", "ruff")),
         (PRE_COMMIT, f"{BLACK_HOOK}]["),
         ("pyproject.toml", "[tool.ruff]\n"),

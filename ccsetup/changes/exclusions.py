@@ -13,6 +13,7 @@ from pathlib import Path
 import yaml
 
 from ccsetup.base import files
+from ccsetup.changes import biome_exclusion, cspell_words
 from ccsetup.changes.plan import Plan
 
 _FOLDER = ".claude/hooks/ccsetup"
@@ -23,9 +24,9 @@ _PRE_COMMIT_LINE = f"exclude: ^{_PATTERN}"
 _PRE_COMMIT_ITEM = f"|^{_PATTERN}"
 # Hooks that our files fail, and that nothing inside our folders can turn away.
 _ROOT_ONLY_HOOK = re.compile(
-    r"""\bid: *["']?(add-trailing-comma|autoflake|autopep8|bandit|black|docformatter"""
-    r"|double-quote-string-fixer|eslint|flake8|isort|mypy|pretty-format-json|pydocstyle|pylint"
-    r"|pyright|pyupgrade|reorder-python-imports|yapf)\b"
+    r"""\bid: *["']?(add-trailing-comma|autoflake|autopep8|bandit|biome|black"""
+    r"|docformatter|double-quote-string-fixer|eslint|flake8|isort|mypy|pretty-format-json"
+    r"|pydocstyle|pylint|pyright|pyupgrade|reorder-python-imports|yapf)\b"
 )
 
 
@@ -82,6 +83,9 @@ def add(plan: Plan) -> None:
     for setting in _SETTINGS:
         for name in setting.files:
             _edit(plan, plan.root / name, partial(_with_setting, setting))
+    for path in biome_exclusion.configurations(plan.root):
+        _edit(plan, path, partial(biome_exclusion.added, path))
+    cspell_words.add(plan)
 
 
 def remove(plan: Plan) -> None:
@@ -89,6 +93,9 @@ def remove(plan: Plan) -> None:
     for setting in _SETTINGS:
         for name in setting.files:
             _edit(plan, plan.root / name, partial(_without, setting.line, setting.item))
+    for path in biome_exclusion.configurations(plan.root):
+        _edit(plan, path, partial(biome_exclusion.removed, path))
+    cspell_words.remove(plan)
 
 
 def _edit(plan: Plan, path: Path, change: Callable[[str], str]) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 from ccsetup.base import files, git
 from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
+from ccsetup.changes import cspell_words
 from ccsetup.repo.target import (
     ANSWERS,
     CUSTOM,
@@ -23,7 +24,7 @@ _OURS = (ANSWERS, SECOND_ANSWERS, SETTINGS, SCRIPTS, MODULE, CUSTOM)
 # What tells of a repository's tools, and what an install adds its exclusions to.
 _CONFIGURATION = (
     *(".*", "*.toml", "*.cfg", "*.ini", "*.yml", "*.yaml", "*.config.*", "*file", "*.sh"),
-    *("package.json", "biome.json*", "deno.json*", "go.mod", "_clang-format"),
+    *("package.json", "biome.json*", "cspell.json*", "deno.json*", "go.mod", "_clang-format"),
     *("conftest.py", "noxfile.py", "tasks.py"),
 )
 _WORKSPACE_DEPTH = 3  # As in packages/web/package.json.
@@ -38,7 +39,7 @@ class Outline:
         self._checkout = checkout
         self._copied: dict[str, File] = {}
         self._left_out: set[str] = set()
-        self._copy(_OURS, self._list(".", TUNING))
+        self._copy(_OURS, self._list(".", TUNING, cspell_words.FILE))
 
     def add_workspaces(self) -> None:
         """Only detection looks below the top folder."""

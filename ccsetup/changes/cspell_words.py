@@ -1,0 +1,28 @@
+"""Teaches cspell the words of our wiring, in a file that it adds to any other configuration."""
+
+from ccsetup.base import files
+from ccsetup.changes.plan import Plan
+from ccsetup.repo import json_style
+from runtime.tools.signs import ANY_CONTENT, has_sign
+
+FILE = ".claude/.cspell.json"
+_WORDS = {"words": ["ccsetup", "LASTEXITCODE"]}
+_CONFIGURATIONS = dict.fromkeys(("cspell.*", ".cspell*", "cSpell.json"), ANY_CONTENT)
+_SIGNS = _CONFIGURATIONS | dict.fromkeys(("package.json", ".pre-commit-config.yaml"), "cspell")
+
+
+def add(plan: Plan) -> None:
+    path = plan.root / FILE
+    if has_sign(str(plan.root), _SIGNS) and not has_sign(str(path.parent), _CONFIGURATIONS):
+        plan.put(path, json_style.beside(path).dumps(_WORDS))
+
+
+def remove(plan: Plan) -> None:
+    """A file with other words is the user's."""
+    path = plan.root / FILE
+    if _without_layout(files.read(path) or b"") == _without_layout(files.json_file(_WORDS).data):
+        plan.put(path, None)
+
+
+def _without_layout(data: bytes) -> bytes:
+    return b"".join(data.split())
