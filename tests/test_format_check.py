@@ -288,6 +288,15 @@ def test_exactly_the_files_edited_in_the_turn_are_formatted(fixing):
     assert fixing.fire("UserPromptSubmit").out == ""
 
 
+def test_a_restarted_turn_is_told_which_files_were_formatted(fixing):
+    fixing.run("add", "stop-check")
+    fixing.tune({"format-check": {"fix": "stop"}, "stop-check": {"command": "false"}})
+    edited(fixing, "a.py", "x=1\n")
+    formatted, failed = fixing.fire("Stop").context.split("\n\n")
+    assert formatted.endswith("may no longer match: a.py")
+    assert failed.startswith("[STOP-CHECK]")
+
+
 @needs("rustfmt")
 def test_a_rust_file_is_formatted_without_its_modules_and_keeps_its_line_ends(fixing):
     fixing.write("Cargo.toml", "")

@@ -1,13 +1,14 @@
-"""Formats the files that Claude edited. Only the person is told, so the turn does not restart."""
+"""Formats the files that Claude edited. It never restarts the turn to say so."""
 
 from __future__ import annotations
 
 from format_check_run import PASSED, UNFORMATTED, Check
 from format_check_tools import choose
-from formatting.pending import note_formatted, take_all
+from formatting.pending import news, note_formatted, take_all
 from runtime import Event, Result, tell_person
 from runtime.bounded import UNREAD_MARK
 from runtime.process import run
+from runtime.results import if_restarted
 from runtime.tools.installed import find_program
 
 _TASKS_THAT_EDIT = ("subagent", "workflow")
@@ -23,7 +24,10 @@ def format_edited_files(event: Event) -> list[Result]:
             for choice in choose(file, event.options):
                 turn.settle(Check(choice, file, event.options["timeout"]))
     note_formatted(turn.formatted, event)
-    return turn.results()
+    results = turn.results()
+    if turn.formatted:
+        results.append(if_restarted(news(turn.formatted, "just now")))
+    return results
 
 
 def _is_still_editing(event: Event) -> bool:

@@ -45,5 +45,9 @@ def news_for_claude(event: Event) -> list[Result]:
     if not paths:
         return []
     event.session_store.set(_UNTOLD, [])
-    news = "These were formatted when the last turn ended, so earlier text may no longer match"
-    return [add_context(f"[FORMAT-CHECK] {news}: {', '.join(paths)}")]
+    return [add_context(news(paths, "when the last turn ended"))]
+
+
+def news(paths: list[str], when: str) -> str:
+    fact = f"These were formatted {when}, so earlier text may no longer match"
+    return f"[FORMAT-CHECK] {fact}: {', '.join(dict.fromkeys(paths))}"

@@ -88,11 +88,17 @@ class Reply:
 
     def _for_claude(self) -> dict[str, Any]:
         fields: dict[str, Any] = {}
-        if self._has("add_context"):
-            fields["additionalContext"] = self._text("add_context")[:_CONTEXT_CHARACTERS]
+        if context := self._context():
+            fields["additionalContext"] = context[:_CONTEXT_CHARACTERS]
         if self.output_replaced:
             fields["updatedToolOutput"] = self._event.payload["tool_response"]
         return fields
+
+    def _context(self) -> str:
+        context = self._text("add_context")
+        if context or any(each.blocks for each in self.answers):
+            return "\n\n".join(filter(None, (self._text("if_restarted"), context)))
+        return ""
 
     def _decision(self) -> str | None:
         for kind in _DECISIONS:

@@ -57,6 +57,11 @@ def unless_saved(decision: Result) -> Result:
     return Result(decision.kind, decision.value, unless_saved=True)
 
 
+def if_restarted(text: str) -> Result:
+    """On Stop: context that is sent only if another hook restarts the turn. Not public API."""
+    return Result("if_restarted", text)
+
+
 def work_saved() -> Result:
     """All that this call would discard can be brought back. Not public API."""
     return Result("work_saved", "")
