@@ -30,9 +30,10 @@ class Copilot:
         self._received = payload
         self._name: str = payload["hook_event_name"]
         self._tool = str(payload.get("tool_name") or "")
-        self._session = str(payload.get("session_id") or "unknown")
+        self._session = str(payload.get("session_id") or payload.get("sessionId") or "unknown")
         self._replacement: str | None = None
         self.common = {name: value for name, value in payload.items() if name not in _OWN_FIELDS}
+        self.common["session_id"] = self._session  # A Notification has it under the other name.
         self.common.setdefault("transcript_path", copilot_transcript.path_for(self._session))
         if payload.get("source") == "new":
             self.common["source"] = "startup"
