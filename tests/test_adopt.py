@@ -11,7 +11,7 @@ from ccsetup.base.jsondoc import Document
 from ccsetup.claude.model import Say
 from ccsetup.repo.settings import handlers
 from ccsetup.repo.target import ANSWERS, CUSTOM, SETTINGS
-from support import CCSETUP, HOOK_CATALOG, Folder, bash
+from support import CCSETUP, HOOK_CATALOG, Folder, Repository, bash
 from terminal import ENTER, SPACE, Terminal
 
 
@@ -99,6 +99,17 @@ def test_a_killed_run_is_finished_with_none_doubled(theirs):
     theirs.write(SETTINGS, SAVED)  # As far as a killed `uninstall` got.
     theirs.run("uninstall")
     assert theirs.read(SETTINGS) == SAVED
+
+
+def test_a_synced_handler_runs_only_where_its_script_is(theirs, home, tmp_path):
+    theirs.write("scripts/no_pip.sh", "exit 2\n")
+    theirs.run("adopt", "--all")
+    theirs.run("sync")
+    other = Repository(tmp_path / "other", None).init()
+    other.write(SETTINGS, (home / SETTINGS).read_bytes())  # So that `fire` starts the user's.
+    assert other.before_bash("ls").out == ""
+    other.write("scripts/no_pip.sh", "exit 2\n")
+    assert other.before_bash("ls").specific["permissionDecision"] == "deny"
 
 
 def test_the_user_level_gets_back_only_its_own(theirs, home):

@@ -52,7 +52,7 @@ def run(arguments: Namespace) -> Outcome:
 def _warnings(project: Target) -> list[str]:
     warnings = ["Cloud sessions ignore user-level hooks."]
     for hook in project.command_hooks():
-        if any("CLAUDE_PROJECT_DIR" in word for word in hook.words):
+        if not hook.is_from_a_project and "CLAUDE_PROJECT_DIR" in " ".join(hook.words):
             warnings.append(
                 f"{hook.name} names a path in the project, and now runs in every project."
                 f" If others lack that path, run `ccsetup config set {hook.name}.enabled false"

@@ -2,13 +2,23 @@
 
 from __future__ import annotations
 
+import os
+
 from runtime.commands import definition
 from runtime.commands.matching import is_matched
+from runtime.fast import Regex
+from runtime.levels import is_same, user_claude_dir
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from runtime.commands.definition import Definition
     from runtime.event import Event
+
+# A path from the project's folder, or a script's relative one, unless output is sent there.
+_PROJECT_FILE = Regex(
+    r"""(?:^|(?<!>)\s)["']?(?:\$\{?CLAUDE_PROJECT_DIR\b[^/\s]*/([\w./-]+)"""
+    r"""|([\w.][\w./-]*\.(?:sh|py|[cm]?[jt]s|rb|pl|ps1)))(?![^\s"';&|)])"""
+)
 
 
 def matching(paths: list[str], run_elsewhere: list[str], event: Event) -> list[Definition]:
@@ -16,7 +26,7 @@ def matching(paths: list[str], run_elsewhere: list[str], event: Event) -> list[D
     taken = {_identity(each) for each in _matching(run_elsewhere, event)}
     chosen = []
     for each in _matching(paths, event):
-        if _identity(each) not in taken:
+        if _identity(each) not in taken and not _lacks_its_project(each, event):
             taken.add(_identity(each))
             chosen.append(each)
     return chosen
@@ -40,6 +50,15 @@ def _meets_condition(described: Definition, event: Event) -> bool:
     from runtime.commands.condition import is_met
 
     return is_met(described.condition, event)
+
+
+def _lacks_its_project(described: Definition, event: Event) -> bool:
+    """`sync` copies a project's handler to the user level, but not the scripts that it starts."""
+    users_folder = os.path.join(user_claude_dir(), "hooks", "custom")
+    if not described.is_from_a_project or not is_same(described.folder, users_folder):
+        return False
+    named = [found[1] or found[2] for found in _PROJECT_FILE.finditer(" ".join(described.words))]
+    return not all(os.path.exists(os.path.join(event.project_dir, path)) for path in named)
 
 
 def _identity(described: Definition) -> tuple[str, ...]:

@@ -49,6 +49,10 @@ class Definition:
         return self.adopted is not None
 
     @property
+    def is_from_a_project(self) -> bool:
+        return isinstance(self.adopted, dict) and self.adopted.get("from") == "project"
+
+    @property
     def words(self) -> list[str]:
         return [self.command, *(self.args or [])]
 
