@@ -63,7 +63,7 @@ def main(files: int = 50_000) -> None:
             }
             launcher = ["sh", str(project / ".claude/hooks/ccsetup/run")]
             seconds, reply = time_it(project, launcher, json.dumps(payload))
-            outcome = "saved" if "restore.py" in reply else "not saved"
+            outcome = "saved" if "restore.pyz" in reply else "not saved"
             print(f"{command:20} {seconds:.3f} s  {seconds / status:.1f} x git status  {outcome}")
 
 

@@ -15,7 +15,8 @@ import undo
 from ccsetup.claude.model import Use
 from runtime import Event
 from support import Folder, bash, secret
-from undoing import folder, restore
+from undoing import folder
+from undoing.saves import storage
 
 NAMES = ["a.txt", "b c.txt", "src/d.py", "src/deep/e.py", "-f", "é*", "g\nh", "i'\"j", "lib/k"]
 COMMANDS = [
@@ -204,7 +205,7 @@ def test_files_that_git_has_need_no_copy(dirty):
     dirty.commit().write("src/new.txt", "new\n")
     before = state(dirty)
     discard(dirty, "rm -rf src")
-    assert restore.saves_in(*folder.of_every_project())[0].files == ["src/new.txt"]
+    assert storage.saves_in(*folder.of_every_project())[0].files == ["src/new.txt"]
     assert sum(path.stat().st_size for path in Path.home().rglob("*.zip")) < 10_000
     dirty.run("undo")
     assert state(dirty) == before
@@ -295,7 +296,7 @@ def test_a_save_is_private_exact_and_apart_from_the_repository(dirty):
 def test_past_a_limit_no_half_save_is_left(dirty, monkeypatch, limit):
     monkeypatch.setattr(limit, 0)
     assert "work_saved" not in hook(dirty, "git reset --hard")
-    assert {path.suffix for path in Path.home().glob("**/undo/*")} <= {"", ".py"}
+    assert {path.suffix for path in Path.home().glob("**/undo/*")} <= {"", ".pyz"}
 
 
 @pytest.mark.parametrize("place", ["project/state", "a-file/state"])
@@ -310,16 +311,16 @@ def test_a_state_folder_that_cannot_keep_a_save(dirty, monkeypatch, tmp_path, pl
 def test_saves_are_bounded_and_only_ours_are_deleted(dirty, monkeypatch):
     place = Folder(folder.of_project(str(dirty.root)))
     theirs = place.write("holiday.zip", "not ours")
-    monkeypatch.setattr(restore, "MOST_SAVES", 2)
+    monkeypatch.setattr(storage, "MOST_SAVES", 2)
     for number in range(3):
         hook(dirty, f"rm a.txt # {number}")
     assert [save["command"][-1] for save in saves(dirty)] == ["2", "1"]
-    long_ago = time.time() - (restore.KEEP_DAYS + 1) * 24 * 3600
+    long_ago = time.time() - (storage.KEEP_DAYS + 1) * 24 * 3600
     for path in place.root.iterdir():
         os.utime(path, (long_ago, long_ago))
     hook(dirty, "rm a.txt # 3")
     assert len(saves(dirty)) == 1
-    monkeypatch.setattr(restore, "MOST_BYTES_KEPT", 1)
+    monkeypatch.setattr(storage, "MOST_BYTES_KEPT", 1)
     hook(dirty, "rm a.txt # 4")
     assert [save["command"][-1] for save in saves(dirty)] == ["4"]
     assert theirs.exists()

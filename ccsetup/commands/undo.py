@@ -6,8 +6,10 @@ from pathlib import Path
 from ccsetup.base.errors import UserError
 from ccsetup.repo.target import Target
 from ccsetup.ui.outcome import Outcome, Table, Verbatim, one_line
-from undoing import folder, restore
-from undoing.restore import Save, UndoError
+from undoing import folder
+from undoing.saves import script, storage
+from undoing.saves.records import Save, UndoError
+from undoing.saves.restoring import restore
 
 
 def run(arguments: Namespace) -> Outcome:
@@ -19,11 +21,11 @@ def run(arguments: Namespace) -> Outcome:
     if arguments.list:
         return _listing(saves)
     try:
-        save = restore.choose(saves, arguments.id)
-        restored = restore.restore(save, arguments.dry_run)
+        save = storage.choose(saves, arguments.id)
+        restored = restore(save, arguments.dry_run)
     except UndoError as error:
         raise UserError(f"{error}.") from None
-    lines = [Verbatim(one_line(line)) for line in restore.describe(save, restored)]
+    lines = [Verbatim(one_line(line)) for line in script.describe(save, restored)]
     way_back = restored.way_back.id if restored.way_back else None
     return Outcome(lines, {"id": save.id, "restored": restored.parts, "way_back": way_back})
 
@@ -32,7 +34,7 @@ def _saves_around(arguments: Namespace) -> list[Save]:
     """Claude Code may have been started in a subfolder, or in another work tree."""
     root = Target.around(arguments).root
     here = {str(root), str(root / ".git"), str(Path(arguments.directory).resolve())}
-    return [save for save in restore.saves_in(*folder.of_every_project()) if here & _places(save)]
+    return [save for save in storage.saves_in(*folder.of_every_project()) if here & _places(save)]
 
 
 def _places(save: Save) -> set[str]:
@@ -48,7 +50,7 @@ def _listing(saves: list[Save]) -> Outcome:
     if not saves:
         return Outcome(["Nothing has been saved for this project."], {"saves": data})
     rows = [
-        (save.id, restore.when(save), f"{len(save.files):,}", one_line(save.command))
+        (save.id, script.when(save), f"{len(save.files):,}", one_line(save.command))
         for save in saves
     ]
     return Outcome([Table(("ID", "Time", ">Files", "Command"), rows)], {"saves": data})

@@ -11,8 +11,9 @@ from runtime.results import work_saved
 from runtime.stakes import limits
 from runtime.stakes.places import is_within
 from runtime.stakes.stake import REMOVAL, Stake
-from undoing import folder, restore, scopes
-from undoing.restore import Budget, Save, UndoError
+from undoing import folder, scopes
+from undoing.saves.records import Budget, Save, UndoError
+from undoing.saves.writing import write_save
 
 SAVE_SECONDS = 10
 
@@ -56,7 +57,7 @@ def _save(event: Event, stakes: list[Stake]) -> Save:
     folder.prepare(place)
     command = event.mask(event.command or event.tool_name)[:_COMMAND_CHARACTERS]
     budget = Budget(limits.MOST_BYTES, SAVE_SECONDS)
-    save = restore.write_save(place, project, command, scopes.scopes_of(event, stakes), budget)
+    save = write_save(place, project, command, scopes.scopes_of(event, stakes), budget)
     folder.prune_all()
     return save
 

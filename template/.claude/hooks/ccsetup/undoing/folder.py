@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import io
 import os
+import zipfile
 from pathlib import Path
 
 from runtime import owned, state
-from undoing import restore
+from undoing.saves import storage
 
-SCRIPT = "restore.py"
+SCRIPT = "restore.pyz"
 _NAME = "undo"
-_SCRIPT_START = b'"""Made by ccsetup'
+_SCRIPT_START = b"# Made by ccsetup: puts back what its undo hook saved. Run it with Python.\n"
+_SCRIPT_MAIN = "from undoing.saves.script import main\n\nraise SystemExit(main())\n"
 
 
 def of_project(project: str) -> str:
@@ -25,16 +28,27 @@ def prepare(folder: str) -> None:
     store = Path(folder).parent
     for each in (store.parent.parent, store.parent, store, folder):
         os.makedirs(each, mode=owned.PRIVATE_FOLDER, exist_ok=True)
-    script = Path(restore.__file__).read_bytes()
-    owned.replace(os.path.join(folder, SCRIPT), script, _is_our_script)
+    owned.replace(os.path.join(folder, SCRIPT), _script(), _is_our_script)
     owned.hide_from_git(folder, _is_our_script)
 
 
 def prune_all() -> None:
     """Other projects' saves too, since no hook may ever run there again."""
     for folder in of_every_project():
-        restore.prune(folder)
+        storage.prune(folder)
+
+
+def _script() -> bytes:
+    """The package `saves`, as a zip file that Python can run."""
+    content = io.BytesIO()
+    content.write(_SCRIPT_START)
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr("__main__.py", _SCRIPT_MAIN)
+        archive.writestr("undoing/__init__.py", "")
+        for module in Path(storage.__file__).parent.glob("*.py"):
+            archive.writestr(f"undoing/saves/{module.name}", module.read_bytes())
+    return content.getvalue()
 
 
 def _is_our_script(path: str) -> bool:
-    return restore.starts_with(path, _SCRIPT_START)
+    return storage.starts_with(path, _SCRIPT_START)

@@ -11,7 +11,8 @@ from runtime.programs import programs_of
 from runtime.stakes.git_command import GitCommand
 from runtime.stakes.stake import Stake
 from runtime.stakes.work import is_made_by_tools
-from undoing.restore import Git, Scope
+from undoing.saves.git import Git
+from undoing.saves.records import Scope
 
 
 def names_a_loss(stake: Stake) -> bool:
