@@ -19,8 +19,7 @@ _LONGEST_PATH = 4096
 _LONGEST_NAME = 255
 _ALL_NAMES = ("*", "**")
 _FOLDERS_OF_HOMES = ("home", "users")
-_TEMPORARY_FOLDERS = ("/tmp", "/var/tmp")
-_TEMPORARY_FOLDERS_OF_MACOS = ("/private/tmp", "/var/folders", "/private/var/folders")
+_TEMPORARY_FOLDERS = ("/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/private/var/folders")
 _SYSTEM_FOLDERS = (
     "/bin /boot /etc /lib /lib64 /opt /sbin /srv /usr/bin /usr/lib /usr/local /var/lib C:/Windows"
 )
@@ -53,7 +52,7 @@ class Places:
             self._home = _home_above(self._parts(event.cwd)) or self._own_home
         roots = [self._parts(root) for root in self._roots(event)]
         self._projects = [root for root in roots if not _is_within(self._home, root)]
-        self._temporary = self._temporary_folders(event)
+        self._temporary = self._temporary_folders()
 
     def locate(self, target: str, cwd: str, is_remote: bool = False) -> Location | None:
         """None if the command line does not say in which folder `target` is."""
@@ -99,13 +98,20 @@ class Places:
         is_deep = len(location.folder) > len(self._home) + 1
         if is_at_home and is_deep and not self._projects:  # The session was started at home.
             return False
-        return not self._is_temporary(location, is_at_home)
+        return not self._is_temporary(location.parts[:-1], is_at_home)
 
-    def _is_temporary(self, location: Location, is_at_home: bool) -> bool:
+    def is_scratch(self, path: str) -> bool:
+        """Whether `path` is in a temporary folder, and neither in the project nor above it."""
+        parts = self._parts(path)
+        if any(_is_within(parts, root) or _is_within(root, parts) for root in self._projects):
+            return False
+        return self._is_temporary(parts, is_at_home=_is_within(parts, self._home))
+
+    def _is_temporary(self, folder: list[str], is_at_home: bool) -> bool:
         for temporary in self._temporary:
             # Home itself may lie in the temporary folder, as it does in some sandboxes.
             is_scratch = not is_at_home or _is_within(temporary, self._home)
-            if is_scratch and _is_within(location.parts[:-1], temporary):
+            if is_scratch and _is_within(folder, temporary):
                 return True
         return False
 
@@ -146,11 +152,9 @@ class Places:
             roots.append(current)
         return roots
 
-    def _temporary_folders(self, event: Event) -> list[list[str]]:
+    def _temporary_folders(self) -> list[list[str]]:
         folders = [*_TEMPORARY_FOLDERS]
         folders += filter(None, map(os.environ.get, ("TMPDIR", "TEMP")))
-        if event.is_replay:
-            folders += _TEMPORARY_FOLDERS_OF_MACOS
         found = [self._parts(folder) for folder in folders]
         if _has_drive(self._home):
             found.append([*self._home, "appdata", "local", "temp"])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from runtime import places
 from runtime.expansion import UNKNOWN, UNSET
 from runtime.repository import repository_root
 from runtime.stakes.checkout import Checkout, Clock
@@ -24,6 +25,7 @@ class Line:
         self._steps = steps
         self._cwd = event.cwd
         self._places = Places(event.project_dir)
+        self._machine = places.Places(event)
         self._earlier = Earlier(event.command, steps)
         self._clock = Clock()
         self._find: Program | None = None  # The last one that removes.
@@ -57,7 +59,11 @@ class Line:
     def _may_be_work(self, path: str) -> bool:
         if UNKNOWN in path:
             return True
-        return not is_within(path, "/dev") and not self._places.is_scratch(os.path.realpath(path))
+        return not is_within(path, "/dev") and not self._is_scratch(os.path.realpath(path))
+
+    def _is_scratch(self, path: str) -> bool:
+        """A worktree of the project is not, wherever it lies."""
+        return self._machine.is_scratch(path) and not self._places.in_project(path)
 
     def _note(self, program: Program) -> None:
         if program.name != "git":
@@ -99,11 +105,8 @@ class Line:
         work_tree = _location(git, "--work-tree", "GIT_WORK_TREE")
         _check_place(git, f"{git.folder}{git_dir}{work_tree}")
         folder = self._folder_of(git)
-        own_root = repository_root(folder)
-        root = work_tree or (folder if git_dir else own_root)
-        if work_tree and own_root and not git_dir:
-            git_dir = os.path.join(own_root, ".git")
-        if all(self._places.is_scratch(part or folder) for part in (root, git_dir)):
+        root, git_dir = _root_and_git_dir(folder, work_tree, git_dir)
+        if all(self._is_scratch(part or folder) for part in (root, git_dir)):
             return None
         if not root or not os.path.isdir(folder):
             raise CannotTell(f"there is no repository at {folder} now")
@@ -114,12 +117,24 @@ class Line:
         scope, earlier = git.program.scope, self._earlier
         folder = os.path.realpath(git.folder)
         is_reached = os.path.isdir(scope.cwd) or earlier.all_succeed or earlier.makes_folders
-        if is_reached or not self._places.is_scratch(folder):
+        if is_reached or not self._is_scratch(folder):
             return folder
         before = scope.lookup("OLDPWD")[0]
         if git.folder != scope.cwd or not os.path.isdir(before.replace(UNKNOWN, "?")):
             raise CannotTell(f"there is no repository at {folder} now")
         return os.path.realpath(before)
+
+
+def _root_and_git_dir(
+    folder: str, work_tree: str | None, git_dir: str | None
+) -> tuple[str | None, str | None]:
+    """Git works out whichever of the two it is not given."""
+    if git_dir:
+        return work_tree or folder, git_dir
+    root = repository_root(folder)
+    if work_tree and root:
+        return work_tree, os.path.join(root, ".git")
+    return work_tree or root, None
 
 
 def _is_started_by(program: Program, find: Program) -> bool:

@@ -1,4 +1,4 @@
-"""Tells the project from scratch folders and from other people's work."""
+"""Tells which checkouts on disk are the project's: its own, and its worktrees."""
 
 from __future__ import annotations
 
@@ -25,25 +25,12 @@ class Places:
         folder = os.path.realpath(project_dir)
         self.project = repository_root(folder) or folder
         self._repository = _shared_git_folder(self.project)
-        self._home = os.path.realpath(os.path.expanduser("~"))
-        named = ["/tmp", "/var/tmp", os.environ.get("TMPDIR"), os.environ.get("TEMP")]
-        self._temporary = [os.path.realpath(each) for each in named if each and each != "/"]
 
     def in_project(self, path: str) -> bool:
         if is_within(path, self.project):
             return True
         root = repository_root(path)
         return root is not None and _shared_git_folder(root) == self._repository
-
-    def is_scratch(self, path: str) -> bool:
-        if self.in_project(path) or is_within(self.project, path):
-            return False
-        # Home itself may lie in the temporary folder, as it does in some sandboxes.
-        at_home = is_within(path, self._home)
-        return any(
-            is_within(path, temporary) and (not at_home or is_within(temporary, self._home))
-            for temporary in self._temporary
-        )
 
 
 def is_linked(root: str) -> bool:
