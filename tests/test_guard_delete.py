@@ -30,6 +30,7 @@ CASES = {
     "find . -path ./vendor -prune -o -name '*.o' -print | xargs rm": None,
     r"find . -name '*.o' -o -type f -delete": "delete-project",
     r"find . ! \( -name a -o -name b \) -delete": "delete-project",
+    r"find . -type d -exec rm -rf {}/build \;": None,
     "find . -delete -name '*.o'": "delete-project",
     "find . -name '*.*' -delete": "delete-project",
     "find . -type f -exec sudo rm {} +": "delete-project",

@@ -4,7 +4,7 @@ import pytest
 
 from runtime.arguments import Arguments
 from runtime.expansion import UNKNOWN
-from runtime.programs import find_actions, programs
+from runtime.programs import programs
 from runtime.runners import RUNNERS
 from runtime.wrappers import RUNNER_NAMES, WRAPPERS
 
@@ -29,6 +29,7 @@ STARTED = {
     "a $(( $(b) + 1 )); (( $(c) > 2 ))": ["b", "a ", "c"],
     "a \"$(cat <<'END'\ntext\nEND\n)\"": ["cat", "a text"],
     "git rebase -x 'a; b' main": ["git rebase -x a; b main", "a", "b"],
+    "find -exec sudo -u me a b ';'": ["find -exec sudo -u me a b ;", "a b"],
     "git bisect run a b": ["git bisect run a b", "a b"],
 }
 
@@ -137,7 +138,3 @@ def test_a_runners_folder_is_followed(command):
 
 def test_the_names_that_load_the_runners_are_the_runners():
     assert {key.split()[0] for key in RUNNERS} == {"python", *RUNNER_NAMES.split()}
-
-
-def test_the_actions_of_find_come_without_their_wrappers():
-    assert find_actions([".", "-exec", "sudo", "-u", "me", "rm", "a", ";"]) == [["rm", "a"]]

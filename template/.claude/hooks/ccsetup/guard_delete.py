@@ -22,12 +22,6 @@ _UNSET_VARIABLE = (
     "Nothing here sets the variable in this path, and without it this deletes from the root of "
     "the disk. Set it in the same command. In Bash, `${NAME:?}` stops a command if it is unset."
 )
-_RSYNC_DELETIONS = "--del --delete-before --delete-during --delete-delay --delete-after"
-_RSYNC_VALUED = (
-    "-e -f -B -M -T --rsh --filter --exclude --include --exclude-from --include-from --files-from "
-    "--rsync-path --link-dest --compare-dest --copy-dest --backup-dir --suffix --chmod --chown "
-    "--log-file --bwlimit --timeout --port --max-size --min-size --temp-dir --password-file"
-)
 
 
 class _Target:
@@ -114,12 +108,14 @@ def _listed_by(source: Program, is_recursive: bool) -> Iterator[_Target]:
 
 
 def _found(program: Program, is_piped: bool = False) -> Iterator[_Target]:
-    from runtime.find_filter import Search
+    from runtime.find_command import FindCommand
+    from runtime.find_filter import Filter
 
-    search = Search(program.arguments, is_piped)
+    find = FindCommand(program.arguments)
+    search = Filter(find, is_piped)
     if not search.deletes:
         return
-    for start in search.starts:
+    for start in find.starts:
         if not search.is_narrow:
             yield _Target(f"{start}/*", "With no narrow filter, this deletes from")
         elif search.picks_git:
@@ -130,29 +126,14 @@ def _found(program: Program, is_piped: bool = False) -> Iterator[_Target]:
 
 def _mirrored(program: Program) -> Iterator[_Target]:
     """The folders from which `rsync --delete` removes whatever the source lacks."""
-    arguments = Arguments(program.arguments, _RSYNC_VALUED)
-    deletes = arguments.has(*_RSYNC_DELETIONS.split(), "--delete-excluded")
-    only_lists = arguments.has("-n", "--dry-run", "--list-only", "--help")
-    if not deletes or only_lists or len(arguments.operands) < 2:
+    from runtime.rsync_command import RsyncCommand
+
+    rsync = RsyncCommand(program.arguments)
+    if not rsync.deletes:
         return
-    *sources, destination = arguments.operands
-    folder, is_remote = _rsync_path(destination)
-    for source in sources:
-        inside = _mirrored_part(_rsync_path(source)[0])
-        yield _Target(f"{folder}/{inside}", "This deletes what the source lacks from", is_remote)
-
-
-def _rsync_path(operand: str) -> tuple[str, bool]:
-    """The path in `path` or `host:path`, and whether it is on a host."""
-    host, colon, path = operand.partition(":")
-    is_drive = len(host) == 1
-    if not colon or is_drive or "/" in host:
-        return operand, False
-    if path.startswith("//"):  # The address of a daemon, whose folders are its own matter.
-        return UNKNOWN, True
-    if path.startswith(("/", "~", UNKNOWN)):
-        return path, True
-    return f"~/{path}", True
+    for source in rsync.sources:
+        path = f"{rsync.destination.path}/{_mirrored_part(source.path)}"
+        yield _Target(path, "This deletes what the source lacks from", rsync.destination.is_remote)
 
 
 def _mirrored_part(source: str) -> str:

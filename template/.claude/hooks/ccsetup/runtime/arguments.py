@@ -13,7 +13,7 @@ class Arguments:
 
         With `stop_at_operand`, every word after the first operand is an operand too.
         """
-        self.flags: dict[str, str] = {}
+        self._given: list[tuple[str, str]] = []  # Every flag, however often, with its value.
         self.operands: list[str] = []
         self.after_dashes: list[str] = []
         self._valued = valued.split()
@@ -30,6 +30,7 @@ class Arguments:
                 self.operands.append(word)
                 if stop_at_operand:
                     self.operands.extend(rest)
+        self.flags = dict(self._given)
 
     def value(self, *names: str) -> str | None:
         """The value of any of these flags: empty if it has none, and None if it is not given."""
@@ -37,6 +38,10 @@ class Arguments:
             if flag in names or _abbreviates(flag, names):
                 return value
         return None
+
+    def values(self, *names: str) -> list[str]:
+        """One for each time that any of these flags is given."""
+        return [value for flag, value in self._given if flag in names or _abbreviates(flag, names)]
 
     def has(self, *names: str) -> bool:
         return self.value(*names) is not None
@@ -46,7 +51,7 @@ class Arguments:
         flag, equals, value = word.partition("=")
         if flag in self._valued and not equals:
             value = next(rest, "")
-        self.flags[flag] = value
+        self._given.append((flag, value))
 
     def _read_short_flags(self, word: str, rest: Iterator[str]) -> None:
         """`-rf`, `-uroot` or `-u root`."""
@@ -54,9 +59,9 @@ class Arguments:
             flag = f"-{word[at]}"
             if flag in self._valued:
                 attached = word[at + 1 :]
-                self.flags[flag] = attached or next(rest, "")
+                self._given.append((flag, attached or next(rest, "")))
                 return
-            self.flags[flag] = ""
+            self._given.append((flag, ""))
 
 
 def _abbreviates(flag: str, names: tuple[str, ...]) -> bool:

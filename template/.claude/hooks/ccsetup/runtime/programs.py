@@ -7,7 +7,7 @@ import os
 from runtime import shell
 from runtime.arguments import Arguments
 from runtime.expansion import UNKNOWN, Scope, expand, known_text
-from runtime.wrappers import WRAPPERS, is_runner, with_input, without_wrappers
+from runtime.wrappers import WRAPPERS, is_runner, with_input
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,8 +28,6 @@ _LONGEST_PATH = 4096
 
 _DECLARATIONS = {"export", "local", "declare", "typeset", "readonly"}
 _BEFORE_A_FOLDER = ("cd", "pushd", "-C", "--git-dir", "--work-tree")
-_FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
-_ENDS_OF_A_FIND_ACTION = (";", "+")
 
 
 class Program:
@@ -120,21 +118,6 @@ def programs_of(event: Event) -> list[Program]:
 def _read_command(event: Event) -> list[Program]:
     in_powershell = event.tool_name == "PowerShell"
     return programs(event.command, event.cwd, through_runners=True, in_powershell=in_powershell)
-
-
-def find_actions(arguments: list[str]) -> list[list[str]]:
-    """The commands that `find` runs through -exec and its like, without their wrappers."""
-    actions: list[list[str]] = []
-    in_action = False
-    for word in arguments:
-        if word in _ENDS_OF_A_FIND_ACTION:
-            in_action = False
-        elif in_action:
-            actions[-1].append(word.replace("{}", UNKNOWN))
-        elif word in _FIND_ACTIONS:
-            in_action = True
-            actions.append([])
-    return [without_wrappers(action) for action in actions if action]
 
 
 class _TooMuchWork(Exception):
@@ -253,7 +236,10 @@ class Walk:
 
     def started_by(self, program: Program) -> list[Program]:
         if program.name == "find":
-            return [Program(words, program.scope) for words in find_actions(program.arguments)]
+            from runtime.find_command import FindCommand
+
+            commands = FindCommand(program.arguments).commands
+            return [Program(words, program.scope) for words in commands]
         if not self.through_runners or not is_runner(program.name):
             return []
         from runtime import runners

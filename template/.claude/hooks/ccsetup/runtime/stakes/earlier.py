@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from runtime.fast import Regex
-from runtime.programs import SHELLS, find_actions
+from runtime.programs import SHELLS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ _READERS = {
     *("cd", "pushd", "popd", "pwd", "for", "read", "eval", "sleep", "date", "which", "type"),
     *("echo", "printf", "cat", "head", "tail", "ls", "tree", "wc", "stat", "file", "du", "df"),
     *("grep", "rg", "diff", "cmp", "cut", "tr", "jq", "basename", "dirname", "realpath"),
-    *("mkdir", "rmdir", "ps", "kill", "pkill", "whoami", "xargs"),
+    *("mkdir", "rmdir", "ps", "kill", "pkill", "whoami", "xargs", "find"),
 }
 _WRITING_FLAGS = {"sed": ("-i", "--in-place"), "sort": ("-o", "--output"), "awk": ("-i",)}
 _GIT_READERS = {
@@ -133,6 +133,4 @@ def _only_reads(program: Program) -> bool:
         return not any(word.startswith(_WRITING_FLAGS[program.name]) for word in program.arguments)
     if program.name in SHELLS:  # The script's own programs follow it in the list.
         return any(word[:1] == "-" and word.endswith("c") for word in program.arguments)
-    if program.name == "find":
-        return not find_actions(program.arguments)
     return program.name in _READERS

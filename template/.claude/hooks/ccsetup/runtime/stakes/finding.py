@@ -12,8 +12,8 @@ from fnmatch import fnmatchcase
 
 from runtime.arguments import Arguments
 from runtime.expansion import UNKNOWN
+from runtime.find_command import COMMANDS, PRINTS, FindCommand, Term
 from runtime.stakes.checkout import NOT_SPELLED_OUT
-from runtime.stakes.look import runs_rm
 from runtime.stakes.stake import CannotTell
 from runtime.stakes.work import entries_of, is_made_by_tools
 
@@ -25,15 +25,11 @@ if TYPE_CHECKING:
 
     Test = Callable[["_Entry"], bool]
 
-_LEADING_OPTIONS = ("-H", "-P", "-E", "-x")
 _ALWAYS_TRUE = ("-depth", "-xdev", "-mount", "-true", "-noleaf", "-ls")
-_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
-_PRINTS = ("-print", "-print0")
 _TYPES = {"f": stat.S_ISREG, "d": stat.S_ISDIR, "l": stat.S_ISLNK}
 _SECONDS = {"time": 86_400, "min": 60}
 _BYTES = {"c": 1, "w": 2, "b": 512, "": 512, "k": 1024, "M": 1024**2, "G": 1024**3}
 _COMPARISONS = {"+": operator.gt, "-": operator.lt, "": operator.eq}
-_MOST_WORDS = 300
 
 
 class _Entry:
@@ -50,18 +46,15 @@ class _Entry:
 class Search:
     def __init__(self, words: list[str], clock: Clock, printed: bool, recursive: bool) -> None:
         """With `printed`, what it prints is removed: with `recursive`, folders too."""
-        if len(words) > _MOST_WORDS:
-            raise CannotTell("its `find` is too long to follow")
-        self._words = [word for word in words if word not in _LEADING_OPTIONS]
+        find = FindCommand(words)
+        if find.follows_links:
+            raise CannotTell("`find -L` is not followed")
+        self.starts = find.starts
         self._clock = clock
         self._depths = {"-mindepth": 0, "-maxdepth": math.inf}
         self._on_print = _removing(recursive) if printed else _always
-        self.starts = self._take_starts()
-        if UNKNOWN in "".join(self._words):
-            raise CannotTell(NOT_SPELLED_OUT)
-        prints_all = not any(word in (*_PRINTS, *_ACTIONS) for word in self._words)
-        self._test = self._any_of()
-        if prints_all:
+        self._test = self._test_for(find.expression)
+        if find.prints_by_default:
             self._test = _all([self._test, self._on_print])
 
     def removed(self, shown: str, path: str) -> list[str]:
@@ -89,61 +82,29 @@ class Search:
             for each in entries_of(folder.path)
         ]
 
-    def _take_starts(self) -> list[str]:
-        starts = []
-        while self._words and self._words[0][:1] not in "-(!":
-            starts.append(self._words.pop(0))
-        return starts or ["."]
+    def _test_for(self, term: Term) -> Test:
+        test = self._group(term.choices) if term.choices else self._primary(term)
+        if term.is_negated:
+            return lambda entry: not test(entry)
+        return test
 
-    def _take(self, *expected: str) -> bool:
-        if self._words and self._words[0] in expected:
-            del self._words[0]
-            return True
-        return False
+    def _group(self, choices: list[list[Term]]) -> Test:
+        tests = [_all([self._test_for(term) for term in choice]) for choice in choices]
+        return lambda entry: any(test(entry) for test in tests)
 
-    def _next(self) -> str:
-        if not self._words:
-            raise CannotTell("its `find` is incomplete")
-        return self._words.pop(0)
-
-    def _any_of(self) -> Test:
-        choices = [self._all_of()]
-        while self._take("-o", "-or"):
-            choices.append(self._all_of())
-        return lambda entry: any(choice(entry) for choice in choices)
-
-    def _all_of(self) -> Test:
-        tests = []
-        while self._words and self._words[0] not in (")", "-o", "-or"):
-            self._take("-a", "-and")
-            tests.append(self._term())
-        return _all(tests)
-
-    def _term(self) -> Test:
-        if self._take("!", "-not"):
-            negated = self._term()
-            return lambda entry: not negated(entry)
-        if self._take("("):
-            group = self._any_of()
-            self._take(")")
-            return group
-        word = self._next()
-        if word in _ACTIONS:
-            return self._action()
-        if word in self._depths:
-            self._depths[word] = _number(self._next())
-            return _always
-        if word in _PRINTS:
-            return self._on_print
-        return _WITHOUT_VALUE.get(word) or _test(word, self._next())
-
-    def _action(self) -> Test:
-        command = []
-        while not self._take(";", "+"):
-            command.append(self._next())
-        if not runs_rm(command):
+    def _primary(self, term: Term) -> Test:
+        if UNKNOWN in term.name + term.value:
+            raise CannotTell(NOT_SPELLED_OUT)
+        if term.removes_what_is_found:
+            return _removing(recursive=Arguments(term.command).has("-r", "-R", "--recursive"))
+        if term.name in COMMANDS:
             return _always  # It may succeed for any file.
-        return _removing(recursive=Arguments(command).has("-r", "-R", "--recursive"))
+        if term.name in PRINTS:
+            return self._on_print
+        if term.name in self._depths:
+            self._depths[term.name] = _number(term.value)
+            return _always
+        return _WITHOUT_VALUE.get(term.name) or _test(term.name, term.value)
 
 
 def _always(entry: _Entry) -> bool:
@@ -175,7 +136,6 @@ def _is_empty(entry: _Entry) -> bool:
 
 _WITHOUT_VALUE: dict[str, Test] = {
     **dict.fromkeys(_ALWAYS_TRUE, _always),
-    "-delete": _removing(recursive=False),
     "-prune": _prune,
     "-empty": _is_empty,
 }

@@ -119,14 +119,14 @@ def _clean(git: GitCommand, forecast: Forecast) -> None:
         if git.has("-X"):  # It does look into a folder that is only partly ignored.
             whole = tuple(_folders(paths))
         paths = [path for path in paths if not path.startswith(whole)]
-    if _times_forced(git.words) < 2:
+    if len(git.arguments.values("-f", "--force")) < 2:
         paths = [path for path in paths if not os.path.exists(checkout.path(f"{path}/.git"))]
     forecast.stake.lost_files = Work(checkout).under(paths)
 
 
 def _cleaned(git: GitCommand, forecast: Forecast) -> list[str]:
     """The files that it matches. An ignored folder or a nested repository is one entry."""
-    patterns = [f"--exclude={pattern}" for pattern in _exclusions(git.words)]
+    patterns = [f"--exclude={pattern}" for pattern in git.arguments.values("-e", "--exclude")]
 
     def others(*options: str) -> list[str]:
         return forecast.checkout.files("--others", *options, "--", *git.operands)
@@ -145,26 +145,6 @@ def _cleaned(git: GitCommand, forecast: Forecast) -> list[str]:
 
 def _folders(paths: list[str]) -> list[str]:
     return [path for path in paths if path.endswith("/")]
-
-
-def _exclusions(words: list[str]) -> list[str]:
-    """The value of every -e. `Arguments` keeps only the last."""
-    patterns = []
-    for word, following in zip(words, [*words[1:], ""]):
-        if word.startswith("--exclude"):
-            patterns.append(word.partition("=")[2] or following)
-        elif _is_short_flags(word) and "e" in word:
-            patterns.append(word.partition("e")[2] or following)
-    return patterns
-
-
-def _times_forced(words: list[str]) -> int:
-    short = [word.partition("e")[0] for word in words if _is_short_flags(word)]
-    return words.count("--force") + "".join(short).count("f")
-
-
-def _is_short_flags(word: str) -> bool:
-    return word.startswith("-") and not word.startswith("--")
 
 
 def _drop_stash(git: GitCommand, forecast: Forecast) -> None:

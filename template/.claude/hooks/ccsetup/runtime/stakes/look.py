@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from runtime.expansion import UNKNOWN
-from runtime.programs import Program, find_actions, programs_of
+from runtime.programs import Program, programs_of
 from runtime.stakes.stake import REMOVAL, Stake
 
 TYPE_CHECKING = False
@@ -50,11 +50,15 @@ def discards_worktree(event: Event) -> bool:
 
 
 def _removes(program: Program) -> bool:
-    words = program.arguments
     if program.name == "find":
-        return "-delete" in words or any(map(runs_rm, find_actions(words)))
+        from runtime.find_command import FindCommand
+
+        return any(term.removes_what_is_found for term in FindCommand(program.arguments).terms)
     if program.name == "rsync":
-        return any(word.startswith("--del") for word in words)
+        from runtime.rsync_command import RsyncCommand
+
+        rsync = RsyncCommand(program.arguments)
+        return rsync.deletes and not rsync.destination.is_remote
     return program.name in ("rm", "unlink")
 
 
@@ -64,11 +68,6 @@ def _removes_nothing(program: Program) -> bool:
         return False
     paths = [program.scope.resolve(word) for word in program.arguments]
     return not any(_UNCERTAIN.intersection(path) or os.path.lexists(path) for path in paths)
-
-
-def runs_rm(action: list[str]) -> bool:
-    """Whether an action of `find` is `rm`, with or without a wrapper such as sudo."""
-    return any(word.rpartition("/")[2] in ("rm", "unlink") for word in action[:3])
 
 
 def _look(event: Event) -> list[Stake]:

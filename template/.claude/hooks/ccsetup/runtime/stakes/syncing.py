@@ -6,7 +6,6 @@ import filecmp
 import os
 from fnmatch import fnmatchcase
 
-from runtime.arguments import Arguments
 from runtime.expansion import UNKNOWN
 from runtime.stakes.work import entries_of, is_folder, is_made_by_tools
 
@@ -14,28 +13,21 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from runtime.rsync_command import RsyncCommand
     from runtime.stakes.checkout import Clock
-
-_VALUED = (
-    "-e --rsh -f --filter --exclude --include --exclude-from --include-from --files-from "
-    "--chmod --chown --rsync-path --backup-dir --link-dest --bwlimit --timeout --log-file"
-)
 
 
 class Sync:
-    def __init__(self, words: list[str], clock: Clock) -> None:
-        arguments = Arguments(words, _VALUED)
-        *self.sources, self.destination = arguments.operands or [""]
-        if arguments.has("-n", "--dry-run", "--list-only") or not self.sources:
-            self.destination = ""
+    def __init__(self, rsync: RsyncCommand, clock: Clock) -> None:
+        self._knows_sources = not any(
+            source.is_remote or UNKNOWN in source.path for source in rsync.sources
+        )
+        self._excluded = [_from_the_top(pattern) for pattern in rsync.spared]
         self._clock = clock
-        self._excluded: list[str] = []
-        if "--delete-excluded" not in words:
-            self._excluded = _exclusions(words)
 
     def removed(self, sources: list[str], destination: str) -> list[str]:
         """All that is there, if a source is another machine's or is not known."""
-        if any(":" in word or UNKNOWN in word for word in self.sources):
+        if not self._knows_sources:
             return list(self._differing([], destination, ""))
         found: list[str] = []
         contents = [source for source in sources if source.endswith(("/", "/."))]
@@ -63,15 +55,10 @@ class Sync:
         return any(fnmatchcase(name, pattern) for pattern in self._excluded)
 
 
-def _exclusions(words: list[str]) -> list[str]:
-    """Each --exclude, as a pattern for a path that starts with a slash."""
-    patterns = []
-    for word, following in zip(words, [*words[1:], ""]):
-        flag, _, value = word.partition("=")
-        if flag == "--exclude":
-            pattern = (value or following).rstrip("/")
-            patterns.append(pattern if pattern.startswith("/") else f"*/{pattern}")
-    return patterns
+def _from_the_top(exclusion: str) -> str:
+    """As a pattern for a path that starts with a slash."""
+    pattern = exclusion.rstrip("/")
+    return pattern if pattern.startswith("/") else f"*/{pattern}"
 
 
 def _is_same(original: str, copy: str) -> bool:

@@ -55,16 +55,18 @@ class Targets:
                 if self._touches_project(path):
                     self.paths += search.removed(start, path)
 
-    def _add_synced(self, rsync: Program) -> None:
+    def _add_synced(self, program: Program) -> None:
+        from runtime.rsync_command import RsyncCommand
         from runtime.stakes.syncing import Sync
 
-        cwd = rsync.scope.cwd
-        sync = Sync(rsync.arguments, self._clock)
-        for destination in self._expand(sync.destination, cwd):
+        cwd = program.scope.cwd
+        rsync = RsyncCommand(program.arguments)
+        for destination in self._expand(rsync.destination.path, cwd):
             path = _located(f"{destination}/", cwd)
             if self._touches_project(path):
-                sources = [name for word in sync.sources for name in self._expand(word, cwd)]
-                self.paths += sync.removed([os.path.join(cwd, name) for name in sources], path)
+                names = [name for each in rsync.sources for name in self._expand(each.path, cwd)]
+                sources = [os.path.join(cwd, name) for name in names]
+                self.paths += Sync(rsync, self._clock).removed(sources, path)
 
     def _touches_project(self, path: str) -> bool:
         return self._places.in_project(path) or is_within(self._places.project, path)
