@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from runtime.expansion import UNKNOWN, UNSET, Scope
+from runtime.expansion import UNKNOWN, UNSET
 from runtime.fast import Regex
 from runtime.programs import Program
-from runtime.windows.common import as_path, environment_value, native_command, search, start
+from runtime.windows.common import Interpreter, as_path, environment_value, native_command, search
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from re import Match
 
-    from runtime.programs import Walk
 
 _TOKEN = Regex(
     r"(?P<separator>[&|()\n])"
@@ -27,12 +26,7 @@ _COMPARISONS = ("==", "equ", "neq", "lss", "leq", "gtr", "geq")
 _LEAD_INS = ("call", "do", "else", "not", "/i")
 
 
-class Cmd:
-    def __init__(self, walk: Walk, scope: Scope, depth: int) -> None:
-        self.walk = walk
-        self.scope = scope
-        self.depth = depth
-
+class Cmd(Interpreter):
     def run(self, text: str) -> None:
         self.walk.spend(len(text))
         for tokens in _commands(text):
@@ -58,7 +52,7 @@ class Cmd:
             self.scope.assign(name.upper(), [value])
             return
         for equivalent in _equivalents(words):
-            start(Program(equivalent, self.scope), self.walk, self.scope, self.depth + 1)
+            self.start(Program(equivalent, self.scope))
 
 
 def _commands(text: str) -> Iterator[list[str]]:

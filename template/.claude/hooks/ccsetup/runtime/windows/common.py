@@ -30,10 +30,18 @@ _USUAL_VALUES = {
 }
 
 
-def start(program: Program, walk: Walk, scope: Scope, depth: int) -> Program:
-    started = walk.start(program, scope, depth)
-    walk.joined_by = ";"  # The next one is taken to run whether or not this one succeeds.
-    return started
+class Interpreter:
+    """Goes through a script, and adds each program to `walk`."""
+
+    def __init__(self, walk: Walk, scope: Scope, depth: int) -> None:
+        self.walk = walk
+        self.scope = scope
+        self.depth = depth
+
+    def start(self, program: Program) -> Program:
+        started = self.walk.start(program, self.scope, self.depth + 1)
+        self.walk.joined_by = ";"  # The next one is taken to run whether or not this one succeeds.
+        return started
 
 
 def environment_value(name: str, scope: Scope) -> list[str]:

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-from runtime.expansion import UNKNOWN, Scope
+from runtime.expansion import UNKNOWN
 from runtime.programs import Program
 from runtime.shell import Unparsable
 from runtime.windows import powershell_syntax as syntax
 from runtime.windows.cmdlets import CMDLETS, Argument, Call, Output
-from runtime.windows.common import as_path, environment_value, native_command, program_name, start
+from runtime.windows.common import (
+    Interpreter,
+    as_path,
+    environment_value,
+    native_command,
+    program_name,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.programs import Walk
     from runtime.windows.powershell_syntax import Command, Part, Word
 
 _MOST_VARIANTS = 64
@@ -21,12 +26,7 @@ _FOR_EACH = ("foreach-object", "foreach", "%")
 _DIRECTORY_DELETE = ("[system.io.directory]::delete", "[io.directory]::delete")
 
 
-class PowerShell:
-    def __init__(self, walk: Walk, scope: Scope, depth: int) -> None:
-        self.walk = walk
-        self.scope = scope
-        self.depth = depth
-
+class PowerShell(Interpreter):
     def run(self, text: str) -> None:
         self.walk.spend(len(text))
         try:
@@ -76,7 +76,7 @@ class PowerShell:
         output = CMDLETS[name](call)
         self.walk.spend(sum(map(len, output.items)))
         for words in output.programs:
-            start(Program(words, self.scope), self.walk, self.scope, self.depth)
+            self.start(Program(words, self.scope))
         return output
 
     def _other_command(
@@ -94,7 +94,7 @@ class PowerShell:
         program = Program(_equivalent(path, values), self.scope)
         program.stdin = "\n".join(items) or None
         program.writes = self._written(command)
-        return Output([start(program, self.walk, self.scope, self.depth).prints()])
+        return Output([self.start(program).prints()])
 
     def _written(self, command: Command) -> list[str]:
         return [as_path(path) for word in command.writes for path in self._word(word) if path]
