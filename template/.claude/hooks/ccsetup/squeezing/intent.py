@@ -7,6 +7,7 @@ import os
 from runtime.arguments import Arguments
 from runtime.fast import Regex
 from runtime.programs import SHELLS, Program, programs
+from runtime.wrappers import is_runner
 from squeezing import tools
 
 QUESTION = "question"
@@ -15,7 +16,7 @@ UNKNOWN = "unknown"
 _QUIET = "quiet"
 
 _WORD = Regex(r"[a-z0-9]+")
-_PYTHON = Regex(r"python[\d.]*|py")
+_PLAIN_NAME = Regex(r"[\w:.@+-]+")
 
 
 class Intent:
@@ -23,8 +24,10 @@ class Intent:
 
     def __init__(self, command: str, cwd: str) -> None:
         self.command = command
-        self._programs = programs(command, cwd)
-        roles = {_role(program) for program in self._programs} - {_QUIET}
+        self._programs = programs(command, cwd, through_runners=True)
+        role_of = {program: _role(program) for program in self._programs}
+        self._runs = [program for program, role in role_of.items() if role == RUN]
+        roles = set(role_of.values()) - {_QUIET}
         if QUESTION in roles:
             self.kind = QUESTION
         elif roles == {RUN}:
@@ -59,14 +62,15 @@ class Intent:
     @property
     def looks_closely(self) -> bool:
         """Whether it singles out tests, or asks for what they print."""
-        names_a_test = any("::" in word for word in self._arguments)
-        return names_a_test or bool(self._flags & tools.CLOSE_LOOK_FLAGS)
+        runs = [run for run in self._runs if run.name not in tools.WITH_OTHER_SHORT_FLAGS]
+        arguments = [word for run in runs for word in run.arguments]
+        names_a_test = any("::" in word for word in arguments)
+        return names_a_test or bool(_flags_in(arguments) & tools.CLOSE_LOOK_FLAGS)
 
     @property
     def may_go_on_after_a_failure(self) -> bool:
         """If so, the verdict at the end of the output may be only the last run's."""
-        runs = [program for program in self._programs if _role(program) == RUN]
-        return len(runs) > 1 and any(mark in self.command for mark in (";", "||", "\n"))
+        return len(self._runs) > 1 and any(mark in self.command for mark in (";", "||", "\n"))
 
     @property
     def answers_by_status(self) -> bool:
@@ -92,8 +96,12 @@ def _role(program: Program) -> str:
         return _QUIET
     if name == "git":
         return _role_in_git(subcommand="".join(arguments[:1]))
+    if name == "node" and "--test" in arguments:
+        return RUN
+    if _only_starts_another(program):
+        return _QUIET
     if name in tools.READERS:
-        return _QUIET if _only_copies_its_input(program) else QUESTION
+        return _QUIET if _only_writes_a_file(program) else QUESTION
     if _flags_in(arguments) & tools.QUESTION_FLAGS:
         return QUESTION
     return _role_by_task(name, arguments)
@@ -105,15 +113,28 @@ def _role_in_git(subcommand: str) -> str:
     return _QUIET if subcommand in tools.QUIET_IN_GIT else QUESTION
 
 
-def _only_copies_its_input(program: Program) -> bool:
-    """As `cat` does with the text of a commit message, or of a new file."""
+def _only_starts_another(program: Program) -> bool:
+    """As `npx`, `docker exec` and `sh -c` do. What it starts is listed too, and decides."""
+    if program.name in SHELLS:
+        return "-c" in program.arguments
+    if not is_runner(program.name):
+        return False
+    from runtime.runners import started_by
+
+    return started_by(program) is not None
+
+
+def _only_writes_a_file(program: Program) -> bool:
+    """As `sed -i` does, or `cat` with the text of a commit message or of a new file."""
+    if program.name == "sed":
+        return "-i" in program.arguments
     return program.name == "cat" and not program.arguments
 
 
 def _role_by_task(name: str, arguments: list[str]) -> str:
     task = _task_in(arguments)
     if name in tools.INTERPRETERS:
-        return _role_of_interpreter(name, arguments, script=os.path.basename(task))
+        return _role_by_name(os.path.basename(task))
     if "/" in task or "." in task:
         task = ""  # A file or a package, whose name says nothing of what is done with it.
     if name in tools.RUNNERS:
@@ -123,17 +144,10 @@ def _role_by_task(name: str, arguments: list[str]) -> str:
 
 def _task_in(arguments: list[str]) -> str:
     operands = Arguments(arguments, tools.FLAGS_WITH_A_VALUE).operands
-    return next((word for word in operands if word not in tools.BEFORE_A_TASK), "")
-
-
-def _role_of_interpreter(name: str, arguments: list[str], script: str) -> str:
-    if name in SHELLS and "-c" in arguments:
-        return _QUIET  # The programs of its script are listed too.
-    if name == "node" and "--test" in arguments:
-        return RUN
-    if _flags_in(arguments) & {"-c", "-e", "-p", "-r"}:
-        return UNKNOWN  # The operand is code.
-    return _role_by_name(script)
+    tasks = [word for word in operands if not word.startswith("+")]  # As in `cargo +nightly`.
+    if tasks[:1] == ["workspace"]:
+        tasks = tasks[2:]
+    return next((word for word in tasks if word not in tools.BEFORE_A_TASK), "")
 
 
 def _role_by_name(name: str) -> str:
@@ -141,35 +155,19 @@ def _role_by_name(name: str) -> str:
     if words & tools.QUESTION_WORDS:
         return QUESTION
     # Claude writes programs such as `check_rows.py` to find something out.
-    is_program = name.endswith((".py", ".js", ".mjs", ".ts", ".rb", ".go", ".php"))
-    if words & tools.RUN_WORDS and not is_program:
-        return RUN
-    return UNKNOWN
+    is_program = name.endswith((".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".go", ".php"))
+    if is_program or not _PLAIN_NAME.fullmatch(name):  # What follows `bun -e` is code.
+        return UNKNOWN
+    return RUN if words & tools.RUN_WORDS or name in tools.RUNNERS else UNKNOWN
 
 
 def _plain_words(program: Program) -> list[str]:
-    """The program's name and arguments, without a launcher such as `npx`, or git's own flags."""
-    words = [program.name.lower(), *program.arguments]
-    if words[0] == "git":
-        return ["git", *_from_first_operand(words[1:])]
-    while True:
-        if _PYTHON.fullmatch(words[0]):
-            words[0] = "python"
-        launched = _launched(words)
-        if not launched:
-            return words
-        words = [os.path.basename(launched[0]), *launched[1:]]
-
-
-def _launched(words: list[str]) -> list[str]:
-    for length in (1, 2):
-        if " ".join(words[:length]) in tools.LAUNCHERS:
-            return _from_first_operand(words[length:])
-    return []
-
-
-def _from_first_operand(words: list[str]) -> list[str]:
-    return Arguments(words, tools.FLAGS_WITH_A_VALUE, stop_at_operand=True).operands
+    """The program's name and arguments, without git's own flags."""
+    name = program.name.lower()
+    if name != "git":
+        return [name, *program.arguments]
+    operands = Arguments(program.arguments, tools.FLAGS_WITH_A_VALUE, stop_at_operand=True).operands
+    return [name, *operands]
 
 
 def _flags_in(arguments: list[str]) -> set[str]:

@@ -10,9 +10,10 @@ def _words(text: str) -> frozenset[str]:
 # They print little, so they do not decide what a command line is for.
 QUIET = _words(
     "cd pushd popd echo printf true false : for pwd export set unset source . sleep wait exit "
-    "mkdir rm cp mv touch chmod ln kill test [ [[ wc date which eval trap gofmt goimports"
+    "mkdir rm cp mv touch chmod ln kill test [ [[ wc date which eval trap nproc pkill nvm "
+    "gofmt goimports black isort"
 )
-QUIET_IN_GIT = _words("add pull fetch checkout switch restore merge rebase rm mv")
+QUIET_IN_GIT = _words("add clone pull fetch checkout switch restore merge rebase rm mv")
 # When these print much, it is the tests and linters of the repository's own hooks.
 RUNNING_HOOKS_IN_GIT = _words("commit push")
 # After a pipe, they pass on a part of the output without choosing by its content.
@@ -34,33 +35,20 @@ RUNNERS = _words(
     "pytest py.test unittest tox nox jest vitest mocha ava karma rspec phpunit pest ctest bats "
     "gotestsum ginkgo tsc webpack rollup esbuild tsup make gmake ninja cmake meson msbuild "
     "xcodebuild mvn mvnw gradle gradlew sbt ant gcc g++ cc clang clang++ rustc javac "
-    "eslint ruff mypy pyright flake8 pylint rubocop golangci-lint pre-commit sphinx-build"
+    "eslint ruff mypy pyright flake8 pylint rubocop golangci-lint pre-commit sphinx-build "
+    "swiftlint stylelint oxlint configure"
 )
 # For these, the subcommand or the name of the task decides.
 TASK_RUNNERS = _words(
     "npm pnpm yarn bun deno turbo nx lerna ng next vite astro nuxt playwright cypress biome "
     "cargo go dotnet swift zig flutter dart mix stack cabal lein bazel rake rails composer "
     "pip pip3 uv poetry pdm pipenv hatch conda mamba micromamba gem bundle pod "
-    "apt apt-get dnf yum apk brew mise just task docker podman docker-compose terraform tofu"
+    "apt apt-get dnf yum apk brew mise just task docker podman docker-compose terraform tofu "
+    "nix mkdocs artisan manage.py setup.py "
+    "run"  # What `pnpm run build` seems to start.
 )
 # Their first operand is a script, whose name decides.
-INTERPRETERS = _words("sh bash zsh dash python node tsx ruby php pwsh")
-# What comes before the program that a package manager starts.
-LAUNCHERS = (
-    "npx",
-    "bunx",
-    "uvx",
-    "python -m",
-    "uv run",
-    "poetry run",
-    "pdm run",
-    "pipenv run",
-    "bundle exec",
-    "npm exec",
-    "pnpm exec",
-    "pnpm dlx",
-    "bun x",
-)
+INTERPRETERS = _words("sh bash zsh dash pwsh")
 # What may come between a task runner and its task.
 BEFORE_A_TASK = _words("run run-script compose buildx pip mod")
 FLAGS_WITH_A_VALUE = (
@@ -83,6 +71,8 @@ QUESTION_FLAGS = _words(
     "--help -h --version --list -list --list-tests --listTests --collect-only --co --fixtures "
     "--dry-run --showConfig --print-config --json --diff --statistics -E"
 )
+# Their `-t` and `-s` have nothing to do with tests.
+WITH_OTHER_SHORT_FLAGS = _words("docker podman nx git")
 # With one of these, Claude wants to read what the tests print.
 CLOSE_LOOK_FLAGS = _words(
     "-run -k -s -t -bench -cover --nocapture --no-capture --capture --show-output --grep --tests "
