@@ -175,6 +175,28 @@ def test_a_commit_keeps_its_hash_after_its_hooks_tests():
     assert len(short) < 1500
 
 
+@pytest.mark.parametrize("command", ["npm test -- auth", "./test-api.sh", "npm run test:coverage"])
+def test_a_short_passing_run_is_summed_up_only_if_it_is_a_whole_suite(command):
+    text = numbered("[db] row {n}", 100) + " 9 pass\n 0 fail"
+    assert seen(text, command) == text
+    assert without_note(seen(text, "npm test")).endswith("hidden]\n 9 pass\n 0 fail")
+
+
+def test_the_groups_of_passed_tests_are_folded_but_not_that_of_a_failed_one():
+    groups = numbered("\n  Group {n}\n    method\n      \u2714 works\n      \u2714 still works", 30)
+    failure = "\n  Broken\n    method\n      1) fails\n"
+    short = seen(groups + failure + groups, "mocha", failed=True)
+    assert failure in short
+    assert len(short) < 600
+
+
+def test_a_repeated_block_is_shown_once():
+    stack = numbered("    at step{n} (lib/runner.js:1)", 20)
+    short = seen(f"FAIL one\n{stack}FAIL two\n{stack}2 failed", "jest", failed=True)
+    repeat = "    at step0 (lib/runner.js:1)\n[... lines 24-42 hidden: a repeat of lines 3-21]"
+    assert without_note(short) == f"FAIL one\n{stack}FAIL two\n{repeat}\n2 failed"
+
+
 def test_what_a_chosen_test_prints_stays():
     printed = numbered("    state {n}", 300)
     assert printed in seen(PASSES + printed, "pytest -s -k one")

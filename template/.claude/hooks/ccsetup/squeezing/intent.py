@@ -61,11 +61,18 @@ class Intent:
 
     @property
     def looks_closely(self) -> bool:
-        """Whether it singles out tests, or asks for what they print."""
+        """Whether it singles out tests, or asks for what they print or cover."""
         runs = [run for run in self._runs if run.name not in tools.WITH_OTHER_SHORT_FLAGS]
         arguments = [word for run in runs for word in run.arguments]
         names_a_test = any("::" in word for word in arguments)
-        return names_a_test or bool(_flags_in(arguments) & tools.CLOSE_LOOK_FLAGS)
+        names = [run.name for run in runs]
+        wants_coverage = any(_words_in(word) & tools.COVERAGE_WORDS for word in names + arguments)
+        return names_a_test or wants_coverage or bool(_flags_in(arguments) & tools.CLOSE_LOOK_FLAGS)
+
+    @property
+    def chooses_tests(self) -> bool:
+        """Whether it names what to run, or is a script. What that prints may be its point."""
+        return any(map(_chooses_tests, self._runs))
 
     @property
     def may_go_on_after_a_failure(self) -> bool:
@@ -132,7 +139,7 @@ def _only_writes_a_file(program: Program) -> bool:
 
 
 def _role_by_task(name: str, arguments: list[str]) -> str:
-    task = _task_in(arguments)
+    task = "".join(_task_and_operands(arguments)[:1])
     if name in tools.INTERPRETERS:
         return _role_by_name(os.path.basename(task))
     if "/" in task or "." in task:
@@ -142,12 +149,19 @@ def _role_by_task(name: str, arguments: list[str]) -> str:
     return _role_by_name(task if name in tools.TASK_RUNNERS else name)
 
 
-def _task_in(arguments: list[str]) -> str:
+def _task_and_operands(arguments: list[str]) -> list[str]:
     operands = Arguments(arguments, tools.FLAGS_WITH_A_VALUE).operands
-    tasks = [word for word in operands if not word.startswith("+")]  # As in `cargo +nightly`.
-    if tasks[:1] == ["workspace"]:
-        tasks = tasks[2:]
-    return next((word for word in tasks if word not in tools.BEFORE_A_TASK), "")
+    if operands[:1] == ["workspace"]:
+        operands = operands[2:]
+    words = [word for word in operands if not word.startswith("+")]  # As in `cargo +nightly`.
+    return [word for word in words if word not in tools.BEFORE_A_TASK]
+
+
+def _chooses_tests(run: Program) -> bool:
+    operands = _task_and_operands(run.arguments)
+    if run.name in tools.TASK_RUNNERS:
+        operands = operands[1:]
+    return bool(operands) or run.name.endswith(".sh")
 
 
 def _role_by_name(name: str) -> str:

@@ -8,7 +8,7 @@ from squeezing import routine
 from squeezing.intent import Intent
 from squeezing.lines import Selection, each_line
 
-# Up to this size, whatever a passing run says besides its routine lines is kept.
+# Up to this size, only routine lines go, unless a whole suite has passed.
 _SHORT_REPORT = 2500
 _START_CHARACTERS = 100
 _END_CHARACTERS = 600
@@ -29,7 +29,7 @@ _NO_TROUBLE = Regex(
     r"\b(?:0|no) (?:errors?|fail\w*|tests failed)|(?:errors?|fail\w*)[:=]? +0\b"
     r"|[\w/.=-]+(?:error|fail|exception)[\w/-]*(?![\w:])|(?:error|fail|exception)s?[_/-]|xfail"
 )
-_PASSED = Regex(r"(?m)\b[1-9]\d* pass(?:ed|ing)?\b|BUILD SUCCESS|Passed!|\b0 failures\b|^OK\b")
+_PASSED = Regex(r"\b[1-9]\d* pass(?:ed|ing)?\b|BUILD SUCCESS|Passed!|\b0 failures\b|^OK\b")
 # What runners and compilers say. After a word, as in "job 3 failed", a number is no count.
 _FAILED = Regex(
     r"(?<![a-z] )\b[1-9]\d* (?:fail(?:ed|ing|ures?)?|errors?)(?:$|[,;.|]| [|(]| in )"
@@ -47,33 +47,44 @@ _DIGITS = Regex(r"\d+")
 
 def shortened(text: str, room: int, failed: bool, intent: Intent) -> str:
     report = routine.folded(text, room)
-    if report is not None and (intent.looks_closely or len(report) <= _SHORT_REPORT):
+    if report is not None and intent.looks_closely:
         return report
-    if not failed and (summary := _summary_if_passed(text, room, intent)):
-        return summary
-    if report is not None:
-        return report
+    summary = None
+    if not failed:
+        is_short = report is not None and len(report) <= _SHORT_REPORT
+        summary = _summary_if_passed(text, room, intent, is_short)
+    if choices := [each for each in (report, summary) if each]:
+        return min(choices, key=len)
     from runtime.shorten import shorten
 
     return shorten(text, room)
 
 
-def _summary_if_passed(text: str, room: int, intent: Intent) -> str | None:
+def _summary_if_passed(text: str, room: int, intent: Intent, is_short: bool) -> str | None:
     if intent.looks_closely:
         return None if shows_trouble(text) else _summary(text, room, ending=room)
-    if _tests_passed(text) and not intent.may_go_on_after_a_failure:
-        return _summary(text, min(room, _SHORT_REPORT), _END_CHARACTERS)
-    return None if shows_trouble(text) else _summary(text, room, _END_CHARACTERS)
+    if is_short and intent.chooses_tests:
+        return None
+    verdict = _passing_verdict(text)
+    if verdict and not intent.may_go_on_after_a_failure:
+        return _summary(text, min(room, _SHORT_REPORT), len(verdict))
+    if is_short or shows_trouble(text):
+        return None
+    return _summary(text, room, _END_CHARACTERS)
 
 
-def _tests_passed(text: str) -> bool:
-    """A runner's verdict outranks the errors that tests of error handling log on their way."""
-    ending = without_colour(text[-_VERDICT_CHARACTERS:])
-    verdict = _PASSED.search(ending)
-    if not verdict:
-        return False
-    from_its_line = ending[ending.rfind("\n", 0, verdict.start()) + 1 :]
-    return not shows_trouble(from_its_line) and not any(map(_FAILED.search, each_line(text)))
+def _passing_verdict(text: str) -> str | None:
+    """The end of `text`, from the line in which a test runner says that all passed.
+
+    That outranks the errors that tests of error handling log on their way.
+    """
+    ending = text[-_VERDICT_CHARACTERS:].split("\n")
+    for at, line in enumerate(ending):
+        if _PASSED.search(without_colour(line)):
+            verdict = "\n".join(ending[at:])
+            has_failed = shows_trouble(verdict) or any(map(_FAILED.search, each_line(text)))
+            return None if has_failed else verdict
+    return None
 
 
 def shows_trouble(text: str) -> bool:

@@ -75,6 +75,7 @@ QUESTION_FLAGS = _words(
 WITH_OTHER_SHORT_FLAGS = _words("docker podman nx git")
 # With one of these, Claude wants to read what the tests print.
 CLOSE_LOOK_FLAGS = _words(
-    "-run -k -s -t -bench -cover --nocapture --no-capture --capture --show-output --grep --tests "
-    "--testNamePattern --test-name-pattern --cov --coverage --durations -Dtest"
+    "-run -k -s -t -bench --nocapture --no-capture --capture --show-output --grep --tests "
+    "--testNamePattern --test-name-pattern --durations -Dtest"
 )
+COVERAGE_WORDS = _words("cov cover coverage")
