@@ -119,6 +119,30 @@ def test_a_passing_run_keeps_its_summary(command):
     assert not squeeze.is_exempt(command, "/", [])
 
 
+@pytest.mark.parametrize("listing", ["git status", "git log --oneline -900", "ls"])
+def test_beside_a_listing_a_run_loses_only_its_passes(listing):
+    names = numbered("src/file_{n}.py", 900)
+    short = seen(f"{PASSES}300 passed\n{names}", f"pytest -v && {listing}", budget=1000)
+    assert f"300 passed\n{names}" in short
+    assert short.count("PASSED") == 1
+
+
+def test_a_workflows_log_names_each_step_once():
+    stamp = "\t2026-02-04T07:14:05.0957177Z "
+    lines = numbered("line {n}", 50).splitlines(keepends=True)
+    steps = [f"linux\t{step}{stamp}" for step in ("Build", "Test")]
+    text = "".join(step + line for step in steps for line in lines)
+    expected = "".join(step + "".join(lines) for step in steps)
+    assert without_note(seen(text, "gh run view 1 --log-failed")) == expected.rstrip()
+    assert seen(text, "gh run view 1 --log | grep line") == text
+
+
+def test_a_watch_keeps_its_last_refresh():
+    refresh = "Refreshing run status every 3 seconds. Press Ctrl+C to quit.\n* test {n}"
+    short = seen(f"pushed\n{numbered(refresh, 50)}X test", "git push && gh run watch 1")
+    assert without_note(short) == f"pushed\n{refresh.format(n=49)}\nX test"
+
+
 def test_an_unknown_program_is_a_run_if_it_prints_one():
     assert len(seen(PASSES, "./go.sh")) < 400
 
@@ -233,6 +257,7 @@ def review_comments(count):
         "html_url": "https://github.com/o/r/pull/1",
         "user": {"login": "reviewer", **links},
         "diff_hunk": "@@ -0,0 +1,90 @@\n" + numbered("+line {n}", 90).rstrip(),
+        "reactions": {"total_count": 0, "+1": 0},
         "body": "Why é? " * 40,
     }
     return [{"id": n, **comment} for n in range(count)]

@@ -96,10 +96,16 @@ def _cleaned(value: object, is_nested: bool) -> object:
 def _cleaned_record(value: dict[str, object], is_nested: bool) -> dict[str, object]:
     if is_nested and "followers_url" in value:
         return {key: value[key] for key in _ACCOUNT_FIELDS if key in value}
-    kept = {key: _cleaned(item, True) for key, item in value.items() if not _is_link(key, item)}
+    kept = {key: _cleaned(item, True) for key, item in value.items() if not _is_noise(key, item)}
     if isinstance(hunk := value.get("diff_hunk"), str):
         kept["diff_hunk"] = _end_of_hunk(hunk, _lines_commented_on(value))
     return kept
+
+
+def _is_noise(key: str, value: object) -> bool:
+    if key == "reactions" and isinstance(value, dict):
+        return value.get("total_count") == 0
+    return _is_link(key, value)
 
 
 def _is_link(key: str, value: object) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from runtime.bounded import UNREAD_MARK
-from squeezing.intent import RUN, UNKNOWN, Intent
+from squeezing.intent import RUN, RUN_AND_LISTING, UNKNOWN, Intent
 
 NOTE_START = "[ccsetup: "
 # What Claude Code shows whole.
@@ -51,16 +51,19 @@ def replacement(output: Output, path: str, budget: int | None, limit: int | None
 def _is_run(output: Output) -> bool:
     """An unknown program is taken for a run only if what it prints is plainly one's log."""
     if output.intent.kind != UNKNOWN or len(output.text) <= _LONG_LOG:
-        return output.intent.kind == RUN
+        return output.intent.kind in (RUN, RUN_AND_LISTING)
     from squeezing.routine import is_mostly_routine
 
     return is_mostly_routine(output.text)
 
 
-def _run(output: Output, path: str, budget: int) -> str:
-    from squeezing import runs
+def _run(output: Output, path: str, budget: int) -> str | None:
+    from squeezing import routine, runs
 
     note = _note("shortened", output.text, path)
+    if output.intent.kind == RUN_AND_LISTING:
+        report = routine.folded(output.text, _room(output.host_limit, note))
+        return report + note if report else _question(output, path, budget)
     room = _room(min(budget, output.host_limit), note)
     return runs.shortened(output.text, room, output.failed, output.intent) + note
 
@@ -74,7 +77,7 @@ def _question(output: Output, path: str, budget: int | None) -> str | None:
         whole = cleaned.text + _note(f"dropped {cleaned.dropped}", text, path)
         if len(whole) <= most:
             return whole
-        if "diff --git " not in text:  # A diff's digest counts the hunks that were dropped.
+        if cleaned.suits_a_digest:
             text = cleaned.text
     if not output.is_cut:
         return None

@@ -13,6 +13,8 @@ from squeezing import tools
 QUESTION = "question"
 RUN = "run"
 UNKNOWN = "unknown"
+RUN_AND_LISTING = "run and listing"
+_LISTING = "listing"
 _QUIET = "quiet"
 
 _WORD = Regex(r"[a-z0-9]+")
@@ -20,20 +22,14 @@ _PLAIN_NAME = Regex(r"[\w:.@+-]+")
 
 
 class Intent:
-    """What one command line is for. A question anywhere on it makes the whole of it one."""
+    """What one command line is for."""
 
     def __init__(self, command: str, cwd: str) -> None:
         self.command = command
         self._programs = programs(command, cwd, through_runners=True)
         role_of = {program: _role(program) for program in self._programs}
         self._runs = [program for program, role in role_of.items() if role == RUN]
-        roles = set(role_of.values()) - {_QUIET}
-        if QUESTION in roles:
-            self.kind = QUESTION
-        elif roles == {RUN}:
-            self.kind = RUN
-        else:
-            self.kind = UNKNOWN
+        self.kind = _kind(set(role_of.values()) - {_QUIET})
 
     def is_among(self, skip: list[str]) -> bool:
         if not skip:
@@ -97,10 +93,21 @@ class Intent:
         return _flags_in(self._arguments)
 
 
+def _kind(roles: set[str]) -> str:
+    """A question anywhere on a line makes the whole of it one."""
+    if roles == {RUN}:
+        return RUN
+    if roles == {RUN, _LISTING}:
+        return RUN_AND_LISTING
+    return QUESTION if roles & {QUESTION, _LISTING} else UNKNOWN
+
+
 def _role(program: Program) -> str:
     name, *arguments = _plain_words(program)
     if not name or name in tools.QUIET or (program.piped_from and name in tools.PASSING_ON):
         return _QUIET
+    if _is_listing(name, arguments):
+        return _LISTING
     if name == "git":
         return _role_in_git(subcommand="".join(arguments[:1]))
     if name == "node" and "--test" in arguments:
@@ -112,6 +119,14 @@ def _role(program: Program) -> str:
     if _flags_in(arguments) & tools.QUESTION_FLAGS:
         return QUESTION
     return _role_by_task(name, arguments)
+
+
+def _is_listing(name: str, arguments: list[str]) -> bool:
+    """A question whose lines cannot be taken for a run's passes and progress."""
+    flags = _flags_in(arguments)
+    if name != "git" or flags & {"-p", "--patch", "-v"}:
+        return name == "ls"
+    return bool(tools.LISTING_IN_GIT & {*arguments[:1], *flags})
 
 
 def _role_in_git(subcommand: str) -> str:

@@ -9,9 +9,10 @@ _CODE_HOSTS = ("api.github.com", "gitlab.com/api/")
 
 
 class Cleaned:
-    def __init__(self, text: str, dropped: str) -> None:
+    def __init__(self, text: str, dropped: str, suits_a_digest: bool = True) -> None:
         self.text = text
         self.dropped = dropped  # For the note.
+        self.suits_a_digest = suits_a_digest  # Not if a digest should tell of what was dropped.
 
 
 def without_noise(text: str, intent: Intent) -> Cleaned | None:
@@ -28,7 +29,13 @@ def _cleaned(text: str, intent: Intent) -> Cleaned | None:
     import squeeze_git
 
     if "diff --git " in text and (intent.starts("git") or intent.starts("gh")):
-        return Cleaned(squeeze_git.without_lock_files(text, intent.command), "generated hunks")
+        short = squeeze_git.without_lock_files(text, intent.command)
+        return Cleaned(short, "generated hunks", suits_a_digest=False)
+    if intent.starts("gh", "run") or intent.starts("gh", "pr", "checks"):
+        from squeezing.ci_logs import without_repeats
+
+        dropped = "repeated step names, times and refreshes"
+        return Cleaned(without_repeats(text), dropped, suits_a_digest=False)
     if intent.starts("git", "status"):
         return Cleaned(squeeze_git.without_crowded_folders(text), "names in crowded folders")
     return None

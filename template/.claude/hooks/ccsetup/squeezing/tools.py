@@ -14,6 +14,7 @@ QUIET = _words(
     "gofmt goimports black isort"
 )
 QUIET_IN_GIT = _words("add clone pull fetch checkout switch restore merge rebase rm mv")
+LISTING_IN_GIT = _words("status branch stash rev-parse --oneline --stat")
 # When these print much, it is the tests and linters of the repository's own hooks.
 RUNNING_HOOKS_IN_GIT = _words("commit push")
 # After a pipe, they pass on a part of the output without choosing by its content.
