@@ -19,10 +19,11 @@ from typing import NamedTuple
 from benchmarks.common import make_template, run, scratch_home
 from ccsetup.claude.payloads import complete
 from runtime.masking import mask
-from runtime.shorten import shorten
+from squeeze import shortened
 
 BUDGET = 4000
-NOTE_CHARACTERS = 200  # The hook's note, with the saved file's path, counts against the budget.
+# As long as a real one, since the note that names it counts against the budget.
+SAVED = f"/home/user/.claude/projects/-home-user-work/{'0' * 36}/tool-results/ccsetup-00000000.txt"
 MANY_LINES = 2_000_000
 LINE_SHAPES = {
     "numbers": "{n}\n",
@@ -55,7 +56,7 @@ class Log(NamedTuple):
 
 
 def squeezed(log: str) -> str:
-    return shorten(mask(log), BUDGET - NOTE_CHARACTERS)
+    return shortened(mask(log), "make", SAVED, BUDGET) or log
 
 
 def head_and_tail(log: str) -> str:

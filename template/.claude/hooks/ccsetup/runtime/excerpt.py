@@ -121,8 +121,7 @@ class Excerpt:
 
     def _keep_worthiest(self, worth: list[float]) -> None:
         """A line is queued at its full worth, and again for less if it needs a new marker."""
-        ranked = sorted(range(len(worth)), key=worth.__getitem__)[-_MOST_CANDIDATES:]
-        candidates = {at for at in ranked if worth[at] > 0 and self.lines[at].strip()}
+        candidates = self._candidates(worth)
         # The heap gives its smallest first: the worthiest line, and the later of two equals.
         queue = [(-worth[at], -at) for at in candidates]
         heapify(queue)
@@ -141,6 +140,10 @@ class Excerpt:
                 said.add(self.lines[at].strip())
                 for near in candidates.intersection(range(at - 2, at + 3)):
                     heappush(queue, (-worth[near], -near))
+
+    def _candidates(self, worth: list[float]) -> set[int]:
+        ranked = sorted(range(len(worth)), key=worth.__getitem__)[-_MOST_CANDIDATES:]
+        return {at for at in ranked if worth[at] > 0 and self.lines[at].strip()}
 
     def _discount(self, at: int, cost: int, said: set[str]) -> float:
         line = self.lines[at]
