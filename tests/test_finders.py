@@ -5,6 +5,7 @@ import subprocess
 import sys
 import sysconfig
 import textwrap
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -195,6 +196,16 @@ def test_the_standard_librarys_packages_are_left_alone(package):
     modules = sorted(Path(sysconfig.get_path("stdlib"), package).glob("*.py"))
     assert modules
     assert [path.name for path in modules if hidden(path.read_text(encoding="utf-8"))] == []
+
+
+def test_a_long_text_is_searched_to_its_end_in_little_memory():
+    text = "built part 12\n" * 100_000
+    tracemalloc.start()
+    found = hidden(text)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert (found, hidden(text + secret())) == ("", secret())
+    assert peak < 5 * len(text)
 
 
 def test_text_with_no_hint_loads_no_finder():

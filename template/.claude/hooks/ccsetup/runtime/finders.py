@@ -17,6 +17,7 @@ _OTHER_BYTES = bytes(range(256)).translate(None, _TOKEN_BYTES)
 _OTHERS_TO_SPACES = bytes.maketrans(_OTHER_BYTES, b" " * len(_OTHER_BYTES))
 _PLAIN_BYTES = _LETTERS + b"_/-"
 _LONG_WORD = 16
+_PAGE_BYTES = 100_000  # A list of all the words would take ten times the memory of the text.
 _NAME_HINTS = ("pasw", "pssw", "pw", "secret", "token", "credential", "auth")
 _HEADER_HINTS = ("bearer", "basic ", "authorization", "cookie", "\ttrue\t", "\tfalse\t")
 _LOGIN_HINTS = ("passw", "passp", "identified ", "login", "auth", "@tcp(", "securestring")
@@ -79,6 +80,12 @@ def _mentions(text: str, hints: tuple[str, ...]) -> bool:
 
 def _has_odd_word(text: str) -> bool:
     """Whether a long word has more capitals and digits than most names in code have."""
-    words = text.encode("ascii", "replace").translate(_OTHERS_TO_SPACES).split()
-    long_words = (word for word in words if len(word) >= _LONG_WORD)
-    return any(len(word.translate(None, _PLAIN_BYTES)) > 3 for word in long_words)
+    spaced = text.encode("ascii", "replace").translate(_OTHERS_TO_SPACES)
+    start = 0
+    while start < len(spaced):
+        end = spaced.find(b" ", start + _PAGE_BYTES) + 1 or len(spaced)
+        long_words = (word for word in spaced[start:end].split() if len(word) >= _LONG_WORD)
+        if any(len(word.translate(None, _PLAIN_BYTES)) > 3 for word in long_words):
+            return True
+        start = end
+    return False
