@@ -207,6 +207,12 @@ def test_what_is_new(with_ruff, before, after, lines):
     assert places(with_ruff.edit("a.py", after)) == [f"a.py:{line}" for line in lines]
 
 
+def test_a_parameter_that_is_not_used_yet_waits(with_ruff):
+    with_ruff.given({"ruff.toml": '[lint]\nselect = ["ARG"]\n', "a.py": "def f(): return 1\n"})
+    assert with_ruff.edit("a.py", "def f(size): return 1\n") == ""
+    assert places(with_ruff.stop()) == ["a.py:1"]
+
+
 def test_an_old_finding_is_not_said_in_place_of_a_held_one(with_ruff):
     old = "def old():\n    unused = 1\n"
     with_ruff.given({"a.py": old, "b.py": old})

@@ -11,10 +11,15 @@ from urllib.parse import unquote
 from linting.findings import Finding
 from runtime.process import Finished
 
-# What the next edit usually cures: a name that is not used yet, or not defined yet.
-_RUFF_WAITS = ("F401", "F821", "F822", "F841", "RUF059")
-_ESLINT_WAITS = re.compile(r"no-(unused-(vars|imports|private-class-members)|undef)$")
-_BIOME_WAITS = re.compile(r"/no(Unused(Imports|Variables|PrivateClassMembers)|UndeclaredVariables)")
+# What the next edit usually cures: a name that is not used, defined or assigned again yet.
+_RUFF_WAITS = ("F401", "F821", "F822", "F841", "RUF059", "ARG")  # Starts of codes.
+_ESLINT_WAITS = re.compile(
+    r"(no-(unused-(vars|imports|private-class-members)|undef)|prefer-const)$"
+)
+_BIOME_WAITS = re.compile(
+    r"/(noUnused(Imports|Variables|FunctionParameters|PrivateClassMembers)"
+    r"|noUndeclaredVariables|useConst)$"
+)
 _SHELLCHECK_WAITS = ("SC2034", "SC2154", "SC2329")
 _GO_WAITS = re.compile(r"(imported|declared)( as \w+)? and not used|^undefined: | undefined \(type")
 
@@ -36,7 +41,8 @@ def ruff(done: Finished) -> list[Finding]:
         rule = item["code"] or "invalid-syntax"
         is_fatal = rule in ("invalid-syntax", "E999")
         line = item["location"]["row"]
-        findings.append(Finding(line, rule, item["message"], rule in _RUFF_WAITS, is_fatal))
+        can_wait = rule.startswith(_RUFF_WAITS)
+        findings.append(Finding(line, rule, item["message"], can_wait, is_fatal))
     return findings
 
 
