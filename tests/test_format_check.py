@@ -323,6 +323,6 @@ def test_claude_edits_on_after_its_files_were_formatted(repo):
     assert "is not formatted" not in restarted.seen
     assert project.read("a.py") == "x = 1\ny = 3\nz = 4\n"
     later = claude.run(edit("z = 4", "z=5"), flags=["--continue"])
-    assert later.seen.count("may no longer match: a.py") == 1
+    assert later.seen.count("when the last turn ended, so earlier text may no longer match") == 1
     assert len(later.requests) == 2  # The check ran after the formatter, and nothing restarted.
     assert project.read("a.py") == "x = 1\ny = 3\nz = 5\n"

@@ -46,7 +46,7 @@ class Check:
         self.folder = _working_folder(choice, file)
         self.output = ""  # For a compared formatter that did not fail, the formatted text.
         self._arguments = choice.hook_arguments or []
-        self.outcome = PASSED if _is_excluded(choice, file) else self._run()
+        self.outcome = PASSED if _is_excluded(choice, file, seconds) else self._run()
 
     def command(self, words: list[str]) -> list[str]:
         """`words` with the program's path and its hook's options, and with nothing to fill in."""
@@ -114,8 +114,12 @@ def _working_folder(choice: Choice, file: EditedFile) -> str:
     return choice.folder
 
 
-def _is_excluded(choice: Choice, file: EditedFile) -> bool:
-    """Black applies `exclude` only to files that it finds by itself, so not under pre-commit."""
+def _is_excluded(choice: Choice, file: EditedFile, seconds: int) -> bool:
+    if choice.formatter.name == "shfmt" and choice.formatter.is_known:
+        from formatting.shfmt import ignores
+
+        return ignores(file, seconds)
+    # Black applies `exclude` only to files that it finds by itself, so not under pre-commit.
     if choice.formatter.name != "black" or choice.hook_arguments is not None:
         return False
     from formatting.black import excludes

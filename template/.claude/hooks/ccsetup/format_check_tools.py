@@ -223,7 +223,7 @@ FORMATTERS = [
     ),
     _known(
         files="*.sh *.bash *.bats",
-        check="shfmt --apply-ignore --diff {file}",
+        check="shfmt -d {file}",
         fix="shfmt -w {file}",
         signs={
             ".editorconfig": r"shfmt|shell_variant|binary_next_line|switch_case_indent"
