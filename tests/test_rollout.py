@@ -11,7 +11,7 @@ from itertools import pairwise
 import pytest
 
 from ccsetup.fleet import pace
-from ccsetup.repo.target import ANSWERS, SECOND_ANSWERS, SETTINGS, TUNING
+from ccsetup.repo.target import ANSWERS, SECOND_ANSWERS, TUNING
 from support import CHECKOUT, GUARD, USERS_SETTINGS, Folder, needs
 from test_docs import blocks, page
 from test_fleet import Fleet
@@ -135,14 +135,22 @@ def test_bad_usage_is_refused_once(fleet, words, said):
     assert fleet.refuses("fleet", *words.split()).count(said) == 1
 
 
-def test_setting_up_replaces_no_link(fleet, template):
-    repo = fleet.member("a", hooks=None)
-    repo.git("mv", ".claude", "shared")
-    (repo / ".claude").symlink_to("shared")
-    publish(repo)
-    words = ("update", "--template", template.root, "--set-up", "--branch", "hooks")
-    assert "link" in fleet.rows(*words, status=1)["a"]["detail"]
-    assert repo.git("ls-tree", "main", SETTINGS) == repo.git("branch", "--list", "hooks") == ""
+def test_a_branch_is_written_through_the_links_that_stay_in_the_repository(fleet, skeleton):
+    whole, skills, outward = (fleet.member(name, hooks=None) for name in ("a", "b", "c"))
+    whole.git("mv", ".claude", "shared")
+    (whole / ".claude").symlink_to("shared")
+    for repo, goal in ((skills, "../.agents/skills"), (outward, "../../a")):
+        repo.write(".agents/skills/mine/SKILL.md", "Mine.\n")
+        (repo / ".claude/skills").symlink_to(goal)
+    for repo in (whole, skills, outward):
+        publish(repo)
+    words = ("update", "--template", skeleton.root, "--set-up")
+    assert "link" in fleet.rows(*words, "--branch", "hooks", status=1)["c"]["detail"]
+    assert outward.git("branch", "--list", "hooks") == ""
+    assert fleet.states(*words, "--branch", "hooks", "a", "b") == {"a": "current", "b": "current"}
+    fleet.run("fleet", *words, "a", "b")
+    for repo in (whole, skills):
+        assert repo.commit().git("diff", "--stat", "main", "hooks") == ""
 
 
 def test_each_repository_gets_one_pull_request(fleet, template, forge):

@@ -101,7 +101,7 @@ class Branch:
         no_blob = "0" * len(parent)
         entries = ""
         for path, change in plan.changes.items():
-            name = plan.name(path)
+            name = start.stored_name(plan.name(path))
             start.check_writable(name)
             mode = _PLAIN_MODE
             if change.after is None:
