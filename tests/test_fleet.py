@@ -78,6 +78,7 @@ def test_update_equals_plain_copier_and_a_conflict_stops_no_other(fleet, templat
     assert "+# A fix." in fleet.refuses("fleet", "update", "--dry-run", status=1)
     said = fleet.run("fleet", "update", status=1).out
     assert f"clash: conflict\n  {GUARD}" in said
+    assert "run `ccsetup update` in that repository" in said
     assert clash.snapshot() == before
     plain.copier("update")
     assert edited.snapshot() == plain.snapshot()
@@ -108,11 +109,14 @@ def test_a_branch_holds_only_our_files_and_the_checkout_stays(fleet, template):
 
 
 def test_a_refused_push_leaves_that_repository_untouched(fleet, template):
-    refused, _ = fleet.member("a"), fleet.member("b")
-    fleet.remote("a").write("hooks/pre-receive", "#!/bin/sh\nexit 1\n").chmod(0o755)
+    refused, other = fleet.member("a"), fleet.member("b")
+    rule = "#!/bin/sh\necho Commits must be signed\nexit 1\n"
+    fleet.remote("a").write("hooks/pre-receive", rule).chmod(0o755)
+    other.git("worktree", "add", "--quiet", "../c")
     template.fix()
-    states = fleet.states("update", "--branch", "hooks", "--push", status=1)
-    assert states == {"a": "failed", "b": "updated"}
+    rows = fleet.rows("update", "--branch", "hooks", "--push", "--jobs", "3", status=1)
+    assert "Commits must be signed" in rows["a"]["detail"]
+    assert {rows[name]["state"] for name in "bc"} == {"updated", "current"}
     assert refused.git("branch", "--list", "hooks") == ""
 
 

@@ -11,7 +11,7 @@ from itertools import pairwise
 import pytest
 
 from ccsetup.fleet import pace
-from ccsetup.repo.target import ANSWERS, SECOND_ANSWERS, TUNING
+from ccsetup.repo.target import ANSWERS, SECOND_ANSWERS, SETTINGS, TUNING
 from support import CHECKOUT, GUARD, USERS_SETTINGS, Folder, needs
 from test_docs import blocks, page
 from test_fleet import Fleet
@@ -151,6 +151,14 @@ def test_a_branch_is_written_through_the_links_that_stay_in_the_repository(fleet
     fleet.run("fleet", *words, "a", "b")
     for repo in (whole, skills):
         assert repo.commit().git("diff", "--stat", "main", "hooks") == ""
+
+
+def test_a_fault_on_a_branch_is_named_by_its_path_in_the_repository(fleet, skeleton):
+    repo = fleet.member("a", hooks=None)
+    repo.write(SETTINGS, "{,}")
+    publish(repo)
+    words = ("update", "--template", skeleton.root, "--set-up", "--branch", "hooks")
+    assert fleet.rows(*words, status=1)["a"]["detail"].startswith(f"{SETTINGS} is not valid")
 
 
 def test_each_repository_gets_one_pull_request(fleet, template, forge):

@@ -41,6 +41,8 @@ _NETWORK_COMMANDS = ("fetch", "push")
 # configuration names. A git that is too old for the first variable still obeys the second.
 _NO_FETCHING = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 _CAUSE_STARTS = ("fatal", "error", " !")
+_REMOTE = "remote:"
+_MOST_TOLD_CHARACTERS = 400
 _LINK_MODE = b"120000"
 _EXECUTABLE_MODE = b"100755"
 
@@ -158,6 +160,10 @@ def _pinned(folder: Path) -> dict[str, str]:
 def _cause(done: subprocess.CompletedProcess[bytes]) -> str:
     lines = done.stderr.decode(errors="replace").splitlines() or [f"exit {done.returncode}"]
     cause = next((line for line in lines if line.startswith(_CAUSE_STARTS)), lines[0])
+    # Only the host's own lines say which of its rules refused a push.
+    told = " ".join(line.removeprefix(_REMOTE) for line in lines if line.startswith(_REMOTE))
+    if told.strip() and not cause.startswith(_REMOTE):
+        cause = f"{cause.rstrip('.')}. The remote says: {told[:_MOST_TOLD_CHARACTERS]}"
     return " ".join(cause.split()).rstrip(".")
 
 

@@ -1,5 +1,6 @@
 """`ccsetup fleet`."""
 
+import shlex
 import sys
 from argparse import Namespace
 from collections import Counter
@@ -94,9 +95,20 @@ def update(arguments: Namespace) -> Outcome:
         rows = run_all("Updating", job, fleet, arguments.jobs)
     table = Table(("Repository", "Result"), [(row.repository, _result(row)) for row in rows])
     blocks = [*_diffs(rows), table, *_summary(rows)]
+    if any(row.state == "conflict" for row in rows):
+        blocks.append(_about_conflicts(job))
     if arguments.dry_run:
         blocks.append("Dry run: nothing was changed.")
     return Outcome(blocks, _data(rows), int(any(map(is_trouble, rows))))
+
+
+def _about_conflicts(job: jobs.Update) -> str:
+    words = ["ccsetup", "update"]
+    if job.template:
+        words += ["--template", job.template]
+    if job.ref:
+        words += ["--ref", job.ref]
+    return f"To see and settle a conflict, run `{shlex.join(words)}` in that repository."
 
 
 def _with_pull_requests(

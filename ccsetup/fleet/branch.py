@@ -150,6 +150,13 @@ class Branch:
         return Proposal(self._ref.removeprefix(_HEADS), base, self._tip, title, body)
 
 
+def shared_folder(checkout: Path) -> Path:
+    """Where git keeps the branches, for all of a repository's worktrees."""
+    if (checkout / ".git").is_dir():
+        return checkout / ".git"
+    return checkout / git.run(checkout, "rev-parse", "--git-common-dir")
+
+
 def remote_default(checkout: Path) -> str:
     """The name of origin's default branch, from origin itself."""
     return _remote_heads(checkout, "HEAD")[0]

@@ -1,16 +1,18 @@
 """What is done to one repository of a fleet."""
 
+import os
 import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ccsetup.base import cache
 from ccsetup.base.errors import UserError
 from ccsetup.changes import updating
 from ccsetup.changes.drift import find_drift
 from ccsetup.changes.staging import Installed
 from ccsetup.checks.examine import examine
 from ccsetup.fleet import moves
-from ccsetup.fleet.branch import Branch, catch_up, remote_default
+from ccsetup.fleet.branch import Branch, catch_up, remote_default, shared_folder
 from ccsetup.fleet.members import Member
 from ccsetup.fleet.moves import Move
 from ccsetup.fleet.rows import StatusRow, UpdateRow
@@ -75,8 +77,9 @@ class Update:
             raise UserError("It has no checkout here. Pass --branch NAME and --push.")
         if not self.branch:
             return self._in_checkout(member, sources)
-        base = catch_up(member.path, self.branch) if self.propose else None
-        with tempfile.TemporaryDirectory() as scratch:
+        # The worktrees of one repository share their branches, so they take turns.
+        with cache.lock(shared_folder(member.path)), tempfile.TemporaryDirectory() as scratch:
+            base = catch_up(member.path, self.branch) if self.propose else None
             branch = Branch(member.path, self.branch, Path(scratch), base)
             row = self._on_branch(member, branch, sources, base)
             return self._published(branch, row, base)
@@ -97,7 +100,10 @@ class Update:
         start = branch.start(self.set_up)
         if self.set_up and not start.target.is_set_up:
             start.add_workspaces()
-        move = self._move(member, start.target, sources, base)
+        try:
+            move = self._move(member, start.target, sources, base)
+        except UserError as error:  # The copy will be gone, so name the file in the repository.
+            raise UserError(str(error).replace(f"{start.target.root}{os.sep}", "")) from None
         row = self._row(member, move)
         if move and row.state == "updated":
             branch.commit(start, move.plan, move.version.name, moves.description(move))
