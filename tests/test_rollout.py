@@ -11,6 +11,8 @@ from itertools import pairwise
 import pytest
 
 from ccsetup.fleet import pace
+from ccsetup.fleet.members import Member
+from ccsetup.fleet.pulls import PullRequests
 from ccsetup.repo.target import ANSWERS, SECOND_ANSWERS, SETTINGS, TUNING
 from support import CHECKOUT, GUARD, USERS_SETTINGS, Folder, needs
 from test_docs import blocks, page
@@ -229,6 +231,20 @@ def test_a_missing_or_signed_out_tool_is_said_once_and_first(fleet, template, fo
     assert fleet.remote("a").git("branch", "--list", "hooks") == ""
     first, second = (call["at"] for call in forge["calls"] if "create" in call["words"])
     assert second - first >= 1
+
+
+@pytest.mark.parametrize(
+    ("url", "asked"),
+    [
+        ("ssh://git@GitHub.invalid:22/shop/a", "gh auth status --hostname github.invalid"),
+        ("git@github.invalid-work:shop/a.git", "gh auth status"),
+        ("gitlab-work:shop/a.git", "glab auth status"),
+    ],
+)
+def test_an_ssh_alias_chooses_the_tool_and_is_no_host(tmp_path, forge, url, asked):
+    forge.install("gh", "glab")
+    PullRequests([Member("a", tmp_path, url)], print)
+    assert [" ".join(call["words"]) for call in forge["calls"]] == [asked]
 
 
 class Clock:

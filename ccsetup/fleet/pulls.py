@@ -15,11 +15,10 @@ from ccsetup.fleet.forges import Forge, GitHub, GitLab, PullRequest
 from ccsetup.fleet.members import Member
 from ccsetup.fleet.pace import Pace
 from ccsetup.fleet.rows import Proposal, PullState, UpdateRow
+from ccsetup.templates import places
 
-# A host without a dot is an alias of ssh's or git's, which only the tools can resolve.
-_REMOTE = re.compile(
-    r"(?:[\w+]+://)?(?:[^/]*@)?(?P<host>[\w-]+(?:\.[\w-]+)+)(?::\d+/|:/?|/)(?P<path>.+)"
-)
+# Any other name, such as `work` or `github.com-work`, is an alias that only the tools can resolve.
+_REAL_HOST = re.compile(r"(?!ssh\.github\.|altssh\.gitlab\.)([\w-]+\.)+[a-z0-9]+")
 _NAMES_IN_HOSTS: dict[str, type[Forge]] = {"github": GitHub, "gitlab": GitLab}
 
 
@@ -31,10 +30,11 @@ class PullRequests:
         self._paces: dict[str, Pace] = defaultdict(lambda: Pace(tell))
         tools: dict[str, type[Forge] | UserError] = {}
         for member in members:
-            host, path = _origin(member)
-            if host not in tools:
-                tools[host] = _tool(member, host)
-            tool = tools[host]
+            name, path = _origin(member)
+            host = name if _REAL_HOST.fullmatch(name) else ""
+            if name not in tools:
+                tools[name] = _tool(member, name, host)
+            tool = tools[name]
             if isinstance(tool, UserError):
                 self.obstacles[member] = str(tool)
             else:
@@ -57,17 +57,15 @@ class PullRequests:
 
 
 def _origin(member: Member) -> tuple[str, str]:
-    """Its host and path, or two empty texts."""
+    """Its host's name and its path, or two empty texts."""
     url = member.url or git.ask(member.path, "config", "remote.origin.url") or ""
-    parts = _REMOTE.fullmatch(url)
-    if parts is None or ":" not in url:
-        return "", ""
-    return parts["host"].lower(), parts["path"].rstrip("/").removesuffix(".git")
+    remote = places.remote(url)
+    return (remote.host, remote.path) if remote else ("", "")
 
 
-def _tool(member: Member, host: str) -> type[Forge] | UserError:
+def _tool(member: Member, name: str, host: str) -> type[Forge] | UserError:
     """The one that the host's name calls for, or else the first that is signed in there."""
-    named = [tool for name, tool in _NAMES_IN_HOSTS.items() if name in host]
+    named = [tool for word, tool in _NAMES_IN_HOSTS.items() if word in name]
     candidates = named or list(_NAMES_IN_HOSTS.values())
     programs = " or ".join(tool.program for tool in candidates)
     obstacles = []

@@ -13,7 +13,7 @@ _USUAL_PORTS = {"ssh": "22", "git": "9418", "http": "80", "https": "443"}
 _HOSTS_THAT_IGNORE_CASE = ("github.com", "gitlab.com")
 
 
-class _Remote(NamedTuple):
+class Remote(NamedTuple):
     scheme: str
     port: str
     host: str
@@ -31,7 +31,7 @@ def folder(location: str) -> Path:
 
 
 def is_same_remote(location: str, other: str) -> bool:
-    first, second = _remote(location), _remote(other)
+    first, second = remote(location), remote(other)
     if first is None or second is None:
         return location == other
     # One server has a port for each protocol, so ports tell servers apart only within one.
@@ -40,7 +40,7 @@ def is_same_remote(location: str, other: str) -> bool:
     return (first.host, first.path) == (second.host, second.path)
 
 
-def _remote(location: str) -> _Remote | None:
+def remote(location: str) -> Remote | None:
     if parts := _URL.fullmatch(location):
         scheme, port = parts["scheme"].lower(), parts["port"]
     elif parts := _SCP_FORM.fullmatch(location):
@@ -51,4 +51,4 @@ def _remote(location: str) -> _Remote | None:
     path = unquote(parts["path"] or "").strip("/").removesuffix(".git")
     if host in _HOSTS_THAT_IGNORE_CASE:
         path = path.lower()
-    return _Remote(scheme, port or _USUAL_PORTS.get(scheme, ""), host, path)
+    return Remote(scheme, port or _USUAL_PORTS.get(scheme, ""), host, path)
