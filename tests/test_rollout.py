@@ -22,6 +22,8 @@ STANDARD = """name = "Platform"
 [hooks]
 required = ["guard", "protect"]
 default = ["stop-check"]
+[permissions]
+allow = ["Bash(make test)"]
 [options.guard]
 git-clean = "deny"
 """
@@ -112,11 +114,13 @@ def test_a_mixed_fleet_reaches_the_standard(fleet, template, standard):
     assert "pytest" not in bare.read(TUNING)
     assert "ccsetup" in bare.read("pyproject.toml")
     assert bare.read(ANSWERS) == "_src_path: another\n"
-    assert bare.settings["permissions"] == USERS_SETTINGS["permissions"]
+    assert bare.settings["permissions"]["deny"] == USERS_SETTINGS["permissions"]["deny"]
     assert "stop-check.command 'pytest -q'" in bare.git("log", "-1", "hooks")
     told = edited.git("log", "-1", "hooks")
     for fact in ("Platform 1.0", "required hook `protect`", "`guard.git-clean`", GUARD):
         assert fact in told
+    for repo in (bare, edited):
+        assert "Adds `Bash(make test)` to `permissions.allow`" in repo.git("log", "-1", "hooks")
 
     spelled = ("--template", f"{standard.root.as_uri()}/")
     fleet.run("fleet", "status", *spelled, "--fail-on", "not-set-up,other-template,behind,broken")

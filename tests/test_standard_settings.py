@@ -77,7 +77,15 @@ def test_both_routes_follow_the_standard_and_give_the_file_back(tmp_path, templa
     plain = Repository(tmp_path / "plain", org)
     org.write("standard.json", compiled(org.root, SECOND))
     org.commit().git("tag", "1.1")
-    repo.run("update")
+    said = repo.run("update").out
+    for line in (
+        "Adds `Bash(make test)` to `permissions.allow`.",
+        "Takes `Read(./keys/**)` out of `permissions.deny`.",
+        "Sets `env.LEVEL` to `no`.",
+        "Unsets `env.DAY`.",
+        "Leaves the deny rule `Read(./.env)`",
+    ):
+        assert line in said
     plain.copier("update")
     assert (plain.settings, plain.read(ANSWERS)) == (repo.settings, repo.read(ANSWERS))
     assert without_ours(repo.settings) == {

@@ -9,6 +9,7 @@ from ccsetup.base import git
 from ccsetup.changes import updating
 from ccsetup.changes.defaults import changed_defaults
 from ccsetup.changes.plan import Plan
+from ccsetup.changes.settings_news import changed_settings, rules_left
 from ccsetup.changes.staging import Installed
 from ccsetup.commands.writing import carry_out, clashes, exclusive
 from ccsetup.repo.target import Target
@@ -42,6 +43,7 @@ def run(target: Target, arguments: Namespace) -> Outcome:
     if not plan.changes and not plan.conflicts:
         return Outcome([f"Already up to date ({installed.version.name})."])
     news = [*_kept_edits(plan), *_history(installed.version, new), *_offers(installed, new)]
+    news += _settings(plan, installed, new)
     defaults = _defaults(installed, new)
     outcome = carry_out(plan, arguments, _headline(installed, new), *news, *defaults)
     if arguments.dry_run:
@@ -75,6 +77,11 @@ def _history(old: Version, new: Version) -> list[Block]:
     if len(subjects) > _MOST_COMMITS:
         subjects[_MOST_COMMITS:] = [f"and {len(subjects) - _MOST_COMMITS} more"]
     return ["What changed:", *map(Indented, subjects)]
+
+
+def _settings(plan: Plan, installed: Installed, new: Version) -> list[Block]:
+    lines = changed_settings(plan, installed.target) + rules_left(plan, installed, new)
+    return ["In settings.json, the update:", *map(Indented, lines)] if lines else []
 
 
 def _defaults(installed: Installed, new: Version) -> list[Block]:

@@ -10,6 +10,7 @@ from ccsetup.base.jsondoc import Document
 from ccsetup.changes import staging, updating
 from ccsetup.changes.defaults import changed_defaults
 from ccsetup.changes.plan import Plan
+from ccsetup.changes.settings_news import changed_settings, rules_left
 from ccsetup.changes.staging import Installed
 from ccsetup.repo import detection, proposals, tuning_file
 from ccsetup.repo.target import ANSWERS, MODULE, SCRIPTS, SECOND_ANSWERS, TUNING, Target
@@ -51,6 +52,7 @@ def set_up(target: Target, version: Version, default_branch: str | None) -> Move
     commands = {proposals.CHECK_OPTION: detected.check, proposals.SETUP_OPTION: detected.setup}
     news = _hook_lines("Adds", {*hooks, *version.standard.hooks}, version)
     news += [f"Sets `{key}` to {_shown(value)}." for key, value in tuning.items()]
+    news += changed_settings(plan, target)
     for key, command in _still_open(commands, target, version, hooks).items():
         news.append(f"Leaves `{key}` unset. To use it: `ccsetup config set {key} '{command}'`")
     return Move(plan, version, None, news)
@@ -80,7 +82,12 @@ def description(move: Move) -> str:
     else:
         old = _named(installed.version, installed.answers.commit)
         opening = f"Updates the Claude Code hooks from {old} to {new}."
-        news = [*_changed_hooks(installed, version), *_changed_defaults(installed, version)]
+        news = [
+            *_changed_hooks(installed, version),
+            *_changed_defaults(installed, version),
+            *changed_settings(move.plan, installed.target),
+            *rules_left(move.plan, installed, version),
+        ]
     kept = [f"Keeps your edits to `{move.plan.name(path)}`." for path in move.plan.kept]
     items = [f"- {one_line(line)}" for line in (*news, *_other_files(move.plan), *kept)]
     return "\n".join([one_line(opening), "", *items]).strip()
