@@ -21,7 +21,7 @@ from test_fleet import Fleet
 STANDARD = """name = "Platform"
 [hooks]
 required = ["guard", "protect"]
-default = ["stop-check"]
+default = ["stop-check", "session-start"]
 [permissions]
 allow = ["Bash(make test)"]
 [options.guard]
@@ -89,6 +89,7 @@ def test_a_mixed_fleet_reaches_the_standard(fleet, template, standard):
     bare, edited = fleet.member("bare", hooks=None), fleet.member("edited")
     bare.write("pyproject.toml", "[tool.black]\n[tool.pytest.ini_options]\n")
     bare.write("packages/web/yarn.lock", "")
+    bare.write("uv.lock", "")
     bare.write(ANSWERS, "_src_path: another\n")
     bare.write(TUNING, {"protect": {"branches": ["release"]}})
     (bare / ".link").symlink_to("app.py")
@@ -108,14 +109,15 @@ def test_a_mixed_fleet_reaches_the_standard(fleet, template, standard):
         assert repo.commit().git("diff", "--stat", "main", "hooks") == ""
     assert json.loads(bare.read(TUNING))["protect"] == {
         "branches": ["release"],
-        "paths": ["yarn.lock"],
+        "paths": ["uv.lock", "yarn.lock"],
     }
+    assert json.loads(bare.read(TUNING))["session-start"]["setup"].startswith("uv sync")
     assert "stop-check" in bare.read(SECOND_ANSWERS)
     assert "pytest" not in bare.read(TUNING)
     assert "ccsetup" in bare.read("pyproject.toml")
     assert bare.read(ANSWERS) == "_src_path: another\n"
     assert bare.settings["permissions"]["deny"] == USERS_SETTINGS["permissions"]["deny"]
-    assert "stop-check.command 'pytest -q'" in bare.git("log", "-1", "hooks")
+    assert "stop-check.command 'uv run pytest -q'" in bare.git("log", "-1", "hooks")
     told = edited.git("log", "-1", "hooks")
     for fact in ("Platform 1.0", "required hook `protect`", "`guard.git-clean`", GUARD):
         assert fact in told

@@ -33,7 +33,7 @@ def update(installed: Installed, version: Version) -> Move:
 
 
 def set_up(target: Target, version: Version, default_branch: str | None) -> Move:
-    """Nobody is asked, so a command that detection finds is suggested and never set."""
+    """With the wizard's default answers, so the tests that are found are only suggested."""
     if target.claude_dir.resolve() == Target.user().root.resolve():
         raise UserError(f"{target.claude_dir} holds your user-level settings.")
     detected = detection.detect(target.root)
@@ -41,19 +41,20 @@ def set_up(target: Target, version: Version, default_branch: str | None) -> Move
     # The machine of whoever rolls out says nothing of the team's shell.
     rendering = staging.wanted(target, version, {"hooks": hooks, "shell": "sh"})
     plan = staging.stage(target, None, rendering)
-    protected = {
+    found = {
+        proposals.SETUP_OPTION: detected.setup,
         proposals.PATHS_OPTION: detection.lock_files(target.root),
         proposals.BRANCHES_OPTION: [default_branch] if default_branch else [],
     }
-    tuning = _still_open(protected, target, version, hooks)
+    tuning = _still_open(found, target, version, hooks)
     if tuning:
         plan.put(target.path(TUNING), tuning_file.with_values(target.path(TUNING), tuning))
         plan.move_to_end(target.answers_path)
-    commands = {proposals.CHECK_OPTION: detected.check, proposals.SETUP_OPTION: detected.setup}
+    suggested = _still_open({proposals.CHECK_OPTION: detected.check}, target, version, hooks)
     news = _hook_lines("Adds", {*hooks, *version.standard.hooks}, version)
     news += [f"Sets `{key}` to {_shown(value)}." for key, value in tuning.items()]
     news += changed_settings(plan, target)
-    for key, command in _still_open(commands, target, version, hooks).items():
+    for key, command in suggested.items():
         news.append(f"Leaves `{key}` unset. To use it: `ccsetup config set {key} '{command}'`")
     return Move(plan, version, None, news)
 
