@@ -181,7 +181,20 @@ def test_fuzzing_finds_no_crash(judge):
 
 
 @pytest.mark.parametrize(
-    "piece", ["a=$a$a;", "{a,b}", "eval ", "$((", "<<a\n", "a|", "sudo ", "cd a;", "[[ ", '"$a"']
+    "piece",
+    [
+        "a=$a$a;",
+        "{a,b}",
+        "eval ",
+        "$((",
+        "<<a\n",
+        "a|",
+        "sudo ",
+        "cd a;",
+        "[[ ",
+        '"$a"',
+        "f(){ f;f;};f;",
+    ],
 )
 def test_work_is_bounded_by_the_commands_length(piece):
     command = "a=ab; " + piece * (100_000 // len(piece))

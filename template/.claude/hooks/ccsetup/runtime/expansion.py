@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from runtime.fast import Regex
-from runtime.shell import OUTPUT, PLAIN, QUOTED, VARIABLE, Part
+from runtime.shell import OUTPUT, PLAIN, QUOTED, VARIABLE, Function, Part
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ class Scope:
         self.variables: dict[str, list[str]] = {}
         # A file read with `source` may have set any variable.
         self.has_sourced: bool = parent is not None and parent.has_sourced
+        self.functions: dict[str, Function] = parent.functions if parent else {}
         self.is_remote: bool = parent is not None and parent.is_remote
 
     @property

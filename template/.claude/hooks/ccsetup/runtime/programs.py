@@ -6,7 +6,7 @@ import os
 
 from runtime import shell
 from runtime.arguments import Arguments
-from runtime.expansion import UNKNOWN, Scope, expand, known_text
+from runtime.expansion import UNKNOWN, UNSET, Scope, expand, known_text
 from runtime.wrappers import WRAPPERS, is_runner, with_input
 
 TYPE_CHECKING = False
@@ -42,6 +42,7 @@ class Program:
         self.writes: list[str] = []  # The files that its output is redirected to.
         self.piped_from: Program | None = None
         self.via_xargs = False
+        self.hands_over = False  # Whether the programs that it starts follow it in the list.
         # The separator before it: "", "&&", "||", ";", "|" or "&". The first program of a nested
         # script has that of the command around it.
         self.joined_by = ""
@@ -146,11 +147,16 @@ class Walk:
             return
         self.script(script, scope, depth + 1)
 
-    def script(self, script: list[shell.Command], scope: Scope, depth: int) -> Program | None:
+    def script(
+        self, script: list[shell.Command], scope: Scope, depth: int, is_called: bool = False
+    ) -> Program | None:
         """Returns the last program, whose output is the script's."""
         last = None
         joined_by = self.joined_by
         for command in script:
+            if command.function and not is_called:
+                scope.functions[command.function.name] = command.function
+                continue
             self.joined_by = command.joined_by or joined_by
             own_scope = scope.child() if command.detached else scope
             piped_from = last if command.piped_from else None
@@ -176,9 +182,26 @@ class Walk:
         for operator, target in command.redirects:
             program.redirect(operator, self.expand(target, scope, depth)[0])
         last_in_subshell = self.script(command.subshell, scope.child(), depth + 1)
-        if words or program.writes:
-            return self.start(program, scope, depth)
-        return last_in_subshell
+        if not words and not program.writes:
+            return last_in_subshell
+        started = self.start(program, scope, depth)
+        is_timed = program.name == "time" and not assignments  # The keyword, not the program.
+        self.call_function(started if is_timed else program, scope, depth)
+        return started
+
+    def call_function(self, call: Program, scope: Scope, depth: int) -> None:
+        if call.path not in scope.functions or depth >= shell.MOST_NESTING:
+            return
+        function = scope.functions.pop(call.path)  # Its calls of itself add nothing.
+        call.hands_over = True
+        inside = _with_parameters(call.scope, [call.path, *call.arguments])
+        parameters = set(inside.variables)
+        self.script(function.body, inside, depth + 1, is_called=True)
+        scope.functions[call.path] = function
+        scope.cwd = inside.cwd
+        scope.variables.update(
+            {name: values for name, values in inside.variables.items() if name not in parameters}
+        )
 
     def words(self, command: shell.Command, scope: Scope, depth: int) -> list[str]:
         if not command.words:
@@ -216,6 +239,7 @@ class Walk:
             program = inner
         program.joined_by = self.joined_by
         self.found.append(program)
+        count = len(self.found)
         if program.name in _SCOPE_CHANGES:
             _SCOPE_CHANGES[program.name](program, scope)
         elif program.name in _NESTED_SCRIPTS:
@@ -223,6 +247,7 @@ class Walk:
                 self.text(nested.text, nested.scope, depth + 1)
         elif depth < shell.MOST_NESTING:
             self.follow(program, depth + 1)
+        program.hands_over = len(self.found) > count
         return program
 
     def follow(self, program: Program, depth: int) -> None:
@@ -298,6 +323,17 @@ def _which_output(program: Program) -> str:
     return program.arguments[-1] if program.arguments else UNKNOWN
 
 
+def _mktemp_output(program: Program) -> str:
+    """The template itself stands for the name that is made of it."""
+    arguments = Arguments(program.arguments, "-p --suffix")
+    if arguments.value("-p", "--tmpdir"):
+        return UNKNOWN
+    if arguments.operands and not arguments.has("-t", "--tmpdir"):
+        return arguments.operands[0]
+    folder = program.scope.lookup("TMPDIR")[0]
+    return f"{'/tmp' if folder in ('', UNSET) else folder}/tmp.XXXXXXXXXX"
+
+
 def _top_level(cwd: str) -> str:
     from runtime.repository import repository_root  # Few commands need it.
 
@@ -309,6 +345,7 @@ def _top_level(cwd: str) -> str:
 _OUTPUTS: dict[str, Callable[[Program], str]] = {
     "cat": _cat_output,
     "echo": _echo_output,
+    "mktemp": _mktemp_output,
     "printf": _printf_output,
     "pwd": lambda program: program.scope.cwd,
     "which": _which_output,
@@ -337,6 +374,8 @@ def _with_own_home(value: str, scope: Scope) -> str:
 def _declare(program: Program, scope: Scope) -> None:
     for argument in program.arguments:
         _assign(scope, [argument])
+        if argument in scope.functions:
+            scope.functions[argument].is_exported = True
 
 
 def _change_directory(program: Program, scope: Scope) -> None:
@@ -389,7 +428,11 @@ def _shell_script(program: Program, scope: Scope) -> _NestedScript | None:
         return None
     if arguments.has("-c") and arguments.operands:
         text, *parameters = arguments.operands
-        return _NestedScript(text, _with_parameters(program.scope, parameters))
+        inside = _with_parameters(program.scope, parameters)
+        inside.functions = {
+            name: each for name, each in scope.functions.items() if each.is_exported
+        }
+        return _NestedScript(text, inside)
     reads_stdin = arguments.has("-s") or arguments.operands in ([], ["-"])
     if reads_stdin and program.stdin:
         return _NestedScript(program.stdin, program.scope.child())

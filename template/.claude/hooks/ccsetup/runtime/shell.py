@@ -1,6 +1,6 @@
 """Parses a shell command line into its simple commands, in one pass. It runs nothing.
 
-Control flow is flattened: every branch and function body counts as run.
+Control flow is flattened: every branch counts as run. A function's commands stay in the list.
 """
 
 from __future__ import annotations
@@ -62,6 +62,13 @@ class Part:
         self.script: list[Command] = []
 
 
+class Function:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.body: list[Command] = []
+        self.is_exported = False
+
+
 class Command:
     """A simple command, or with `subshell` a parenthesised list."""
 
@@ -71,6 +78,7 @@ class Command:
         self.words: list[list[Part]] = []
         self.redirects: list[tuple[str, list[Part]]] = []  # Each operator, with its target.
         self.subshell: list[Command] = []
+        self.function: Function | None = None  # The outermost one in whose body it stands.
         self.piped_from = piped_from
         self.detached = piped_from is not None  # In a pipeline or the background, `cd` is lost.
 
@@ -122,11 +130,36 @@ class _Script:
         self.open_cases = 0
         self.in_pattern = False  # Before the `)` of a branch of `case`.
         self.in_test = False  # Between `[[` and `]]`.
+        self.function: Function | None = None  # The one being defined,
+        self.open_braces = 0  # and those of its body.
         self.begin_command()
 
     def begin_command(self, piped_from: Command | None = None, joined_by: str = "") -> None:
         self.current = Command(piped_from, joined_by)
         self.commands.append(self.current)
+        self.add_to_function()
+
+    def begin_function(self) -> None:
+        """The words so far were its name."""
+        words = self.current.words
+        if words and not self.function:
+            self.function = Function(_bare(words[-1]))
+            self.add_to_function()
+        words.clear()
+
+    def add_to_function(self) -> None:
+        if self.function:
+            self.current.function = self.function
+            self.function.body.append(self.current)
+
+    def count_brace(self, text: str) -> None:
+        if self.function and text == "{":
+            self.open_braces += 1
+        elif self.open_braces and text == "}":
+            self.open_braces -= 1
+            if not self.open_braces:
+                self.function = None
+                self.begin_command(joined_by=";")
 
     def add_separator(self, separator: str) -> None:
         if self.open_cases and separator in _ENDS_OF_A_CASE_BRANCH:
@@ -135,6 +168,8 @@ class _Script:
             self.current.detached = True
         if self.current.is_empty():
             return
+        if not self.open_braces:  # A body in parentheses is one command.
+            self.function = None
         if separator in _PIPES:
             self.begin_command(piped_from=self.current, joined_by="|")
         elif separator in ("&&", "||", "&"):
@@ -153,8 +188,10 @@ class _Script:
         if text == "esac" and self.open_cases:
             self.open_cases -= 1
             self.in_pattern = False
-        elif self.in_pattern or text in _KEYWORDS:
+        elif self.in_pattern:
             return
+        elif text in _KEYWORDS:
+            self.count_brace(text)
         elif _is_assignment(word):
             self.current.assignments.append(word)
         else:
@@ -172,7 +209,10 @@ class _Script:
             self.in_pattern = True
             self.begin_command(joined_by=";")
         elif first in ("function", "time") and text == "{":
+            if first == "function":
+                self.begin_function()
             self.current.words.clear()
+            self.count_brace(text)
         else:
             self.keep(word)
 
@@ -275,7 +315,7 @@ class _Parser:
         elif character == ")":
             return False
         elif character == "(":
-            self.read_parenthesis(script.current)
+            self.read_parenthesis(script)
         elif not self.read_operator(script):
             script.add_word(self.word())
         return True
@@ -292,9 +332,10 @@ class _Parser:
             return True
         return False
 
-    def read_parenthesis(self, command: Command) -> None:
+    def read_parenthesis(self, script: _Script) -> None:
+        command = script.current
         if self.take(_EMPTY_PARENTHESES):
-            command.words.clear()  # They were a function's name.
+            script.begin_function()
         elif text := self.take(_ARITHMETIC):
             command.words.clear()  # They were `for`.
             command.assignments.append([self.arithmetic(text, quoted=True)])
