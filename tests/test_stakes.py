@@ -43,6 +43,9 @@ COMMANDS = [
     "git branch keep && git stash -u && git reset --hard HEAD~1",
     "git status || git reset --hard HEAD; git reset --hard",
     "git stash -u && git checkout side && git reset --hard HEAD~1",
+    "git checkout -b new && git reset --hard HEAD~1",
+    "git stash && git merge -q --no-edit side && git branch -D side",
+    "git stash && git checkout side -- src/edited.py && id; git checkout HEAD -- src/edited.py",
     "rm -rf src node_modules",
     "rm -f *.txt .env src/clean.py",
     "find . -name '*.py' -not -path './src/new/*' -delete",
@@ -118,7 +121,12 @@ def test_guard_names_the_loss_and_waits_on_a_save(project):
 
 
 @pytest.mark.parametrize(
-    "command", ['git -C "$(cat d)" clean -fd', "make && git restore src/clean.py"]
+    "command",
+    [
+        'git -C "$(cat d)" clean -fd',
+        "make && git restore src/clean.py",
+        "git checkout side -- src/clean.py && cp a src/clean.py && git restore src/clean.py",
+    ],
 )
 def test_what_cannot_be_told_is_denied(project, command):
     assert answers(project, command) == [("deny", False)]
@@ -133,6 +141,12 @@ def test_a_stash_that_may_not_run_saves_nothing(project):
 
 def test_a_scratch_repository_is_not_guarded(project, original):
     assert answers(project, f"git -C {original.root} reset --hard") == []
+    assert answers(project, 'cd "$(mktemp -d)"; git init; git reset --hard') == []
+
+
+@pytest.mark.parametrize("frame", ["uv run {}", "cmd /c {}", "f() {{ {}; }}; f"])
+def test_what_only_starts_a_command_changes_no_file(project, frame):
+    assert answers(project, frame.format("git restore src/clean.py")) == []
 
 
 def test_only_a_large_removal_is_asked_about(project):

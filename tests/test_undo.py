@@ -23,6 +23,7 @@ COMMANDS = [
     "git reset --hard",
     "git reset --hard HEAD~1",
     "git reset --hard side",
+    "git checkout -b new && git reset --hard HEAD~1",
     "git checkout -- .",
     "git checkout side -- .",
     "git checkout -f side",

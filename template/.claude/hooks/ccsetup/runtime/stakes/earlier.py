@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
+
 from runtime.fast import Regex
-from runtime.programs import SHELLS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ _READERS = {
     *("cd", "pushd", "popd", "pwd", "for", "read", "eval", "sleep", "date", "which", "type"),
     *("echo", "printf", "cat", "head", "tail", "ls", "tree", "wc", "stat", "file", "du", "df"),
     *("grep", "rg", "diff", "cmp", "cut", "tr", "jq", "basename", "dirname", "realpath"),
-    *("mkdir", "rmdir", "ps", "kill", "pkill", "whoami", "xargs", "find"),
+    *("mkdir", "mktemp", "rmdir", "ps", "kill", "pkill", "whoami", "xargs", "find"),
 }
 _WRITING_FLAGS = {"sed": ("-i", "--in-place"), "sort": ("-o", "--output"), "awk": ("-i",)}
 _GIT_READERS = {
@@ -35,6 +36,7 @@ class Repository:
     def __init__(self) -> None:
         self.ref: str | None = None  # The branch that one of them switches to.
         self.moved: dict[str, str | None] = {}  # Refs, with their new commits. None is deleted.
+        self.merged: dict[str, list[str]] = {}  # Branches, with the commits merged into each.
         self.dropped_stashes: list[int] = []  # By their positions now.
         self.stashed_changes = False
         self.stashed_untracked = False
@@ -49,23 +51,29 @@ class Earlier:
         # Whether a step runs only once those before it have run, or have succeeded.
         self.all_run = is_straight and ";" not in after_a_condition
         self.all_succeed = is_straight and ";" not in joints
+        self._sure_to_run = steps[: len(steps) - len(after_a_condition)] if is_straight else []
         # The first step whose effect on each of these is not followed.
         self.changes_files: str | None = None
         self.changes_refs: str | None = None
         self.changes_stashes: str | None = None
         self.makes_folders = False
+        # Files that git has replaced with a commit's, and that no step has named since.
+        self.borrowed: set[str] = set()
         self._repositories: dict[str, Repository] = {}
 
     def of(self, checkout: Checkout) -> Repository:
         return self._repositories.setdefault(checkout.root, Repository())
 
     def note_program(self, program: Program) -> None:
-        self.makes_folders |= program.name in ("mkdir", "cp")
+        self.makes_folders |= program.name in ("mkdir", "mktemp", "cp")
         if not _only_reads(program):
-            self.note_files_changed(program.name)
+            self.changes_files = self.changes_files or program.name
+            named = program.text
+            self.borrowed = {path for path in self.borrowed if os.path.basename(path) not in named}
 
     def note_files_changed(self, step: str) -> None:
         self.changes_files = self.changes_files or step
+        self.borrowed.clear()
 
     def note_git(self, git: GitCommand, checkout: Checkout | None) -> None:
         """For a command that comes under no rule."""
@@ -80,6 +88,14 @@ class Earlier:
             self._note_switch(git, checkout)
         elif git.name != "worktree":
             self._note_other(git)
+        if git.name == "merge" and checkout:
+            self._note_merge(git, checkout)
+
+    def _note_merge(self, git: GitCommand, checkout: Checkout) -> None:
+        if self.all_succeed and not git.has("--squash", "--no-commit"):
+            repository = self.of(checkout)
+            merged = repository.merged.setdefault(repository.ref or checkout.current_ref(), [])
+            merged += filter(None, map(checkout.resolve, git.operands))
 
     def _note_other(self, git: GitCommand) -> None:
         step = f"git {git.name}"
@@ -94,15 +110,16 @@ class Earlier:
             self.changes_stashes = "git stash"
         if git.action not in ("", "push", "save"):
             self.note_files_changed(f"git stash {git.action}")
-        elif checkout and _stashes_all(git) and self._will_have_stashed(checkout):
+        elif checkout and _stashes_all(git) and self._will_have_stashed(git, checkout):
             repository = self.of(checkout)
             repository.stashed_changes = True
             repository.stashed_untracked |= git.has("-u", "--include-untracked", "-a", "--all")
 
-    def _will_have_stashed(self, checkout: Checkout) -> bool:
+    def _will_have_stashed(self, git: GitCommand, checkout: Checkout) -> bool:
         # Git refuses to stash a conflict, or a file added with --intent-to-add.
         refused = checkout.attempt("diff-files", "--name-only", "--diff-filter=AU")
-        return self.all_run and refused == "" and checkout.resolve("HEAD") is not None
+        runs = self.all_run or git.program in self._sure_to_run
+        return runs and refused == "" and checkout.resolve("HEAD") is not None
 
     def _note_new_ref(self, git: GitCommand, checkout: Checkout | None) -> None:
         if git.has("-m", "-M", "--move", "-C") or (git.name == "tag" and git.has("-d", "-f")):
@@ -114,12 +131,22 @@ class Earlier:
             repository.moved[f"refs/{kind}/{name}"] = checkout.resolve(start)
 
     def _note_switch(self, git: GitCommand, checkout: Checkout | None) -> None:
-        ref = f"refs/heads/{git.action}"
-        is_plain = len(git.operands) == 1 and set(git.arguments.flags) <= {"-q", "--quiet"}
-        if checkout and is_plain and self.all_succeed and checkout.resolve(ref):
-            self.of(checkout).ref = ref
-        else:
+        is_plain = set(git.arguments.flags) <= {"-q", "--quiet", "-b", "-c"}
+        if not (checkout and is_plain and self.all_succeed and self._follow_switch(git, checkout)):
             self.note_files_changed(f"git {git.name}")
+
+    def _follow_switch(self, git: GitCommand, checkout: Checkout) -> bool:
+        """To a branch that is there, or to a new one that starts here."""
+        repository = self.of(checkout)
+        new = git.arguments.value("-b", "-c")
+        ref = f"refs/heads/{new or git.action}"
+        if new and not git.operands:
+            here = repository.ref or checkout.current_ref()
+            repository.moved[ref] = repository.moved.get(here) or checkout.resolve(here)
+        elif new or len(git.operands) != 1 or not checkout.resolve(ref):
+            return False
+        repository.ref = ref
+        return True
 
 
 def _stashes_all(git: GitCommand) -> bool:
@@ -131,6 +158,4 @@ def _stashes_all(git: GitCommand) -> bool:
 def _only_reads(program: Program) -> bool:
     if program.name in _WRITING_FLAGS:
         return not any(word.startswith(_WRITING_FLAGS[program.name]) for word in program.arguments)
-    if program.name in SHELLS:  # The script's own programs follow it in the list.
-        return any(word[:1] == "-" and word.endswith("c") for word in program.arguments)
-    return program.name in _READERS
+    return program.name in _READERS or program.hands_over

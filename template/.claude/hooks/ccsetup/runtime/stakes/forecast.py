@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _FROM_HEAD = Regex(r"(?:HEAD|@|(?=@\{[up]))((?:[~^]|@\{[up]).*)?")
 _BRANCHES = "refs/heads/"
+_PATTERN_MARKS = frozenset(":*?[")
 # As `git diff-index --cached` marks a file.
 _ONLY_IN_INDEX = "A"
 _ONLY_IN_TREE = "D"
@@ -87,6 +88,7 @@ class Forecast:
                 self._make_room(path)
             elif not overlay or differences.get(path) != _ONLY_IN_INDEX:
                 self._replace(path, changes.get(path), in_index=index and path in differences)
+        self._note_borrowed(pathspecs)
 
     def reset_gently(self, tree: str, drops_staged: bool) -> None:
         """--merge and --keep spare what is edited on disk, unless it is a conflict."""
@@ -126,6 +128,9 @@ class Forecast:
         moved = self.before.moved
         gone = [f"--exclude={ref.removeprefix(_BRANCHES)}" for ref in moved]
         holders = [*gone, "--branches", "--tags", "--remotes", *filter(None, moved.values())]
+        for ref, merged in self.before.merged.items():
+            if ref not in targets:
+                holders += merged
         lost = self.checkout.ask("rev-list", *left.values(), "--not", *holders, "--").split()
         self.stake.lost_commits = list(dict.fromkeys([*self.stake.lost_commits, *lost]))
 
@@ -133,10 +138,19 @@ class Forecast:
         return self.before.moved.get(ref) or self.checkout.resolve(ref)
 
     def _changes(self, pathspecs: list[str]) -> list[Change]:
-        self.depends_on_files()
+        if not pathspecs or not self.earlier.borrowed.issuperset(self._in_full(pathspecs)):
+            self.depends_on_files()
         if self.before.stashed_changes:
             return []
         return self.checkout.changes(pathspecs)
+
+    def _in_full(self, pathspecs: list[str]) -> list[str]:
+        return [os.path.join(self.checkout.folder, each) for each in pathspecs]
+
+    def _note_borrowed(self, pathspecs: list[str]) -> None:
+        """Putting these back after a trial, such as a run of the tests, loses nothing more."""
+        names = [each for each in pathspecs if _PATTERN_MARKS.isdisjoint(each)]
+        self.earlier.borrowed.update(path for path in self._in_full(names) if not is_folder(path))
 
     def _differences(self, tree: str, pathspecs: list[str]) -> dict[str, str]:
         """How each file of the index differs from `tree`."""

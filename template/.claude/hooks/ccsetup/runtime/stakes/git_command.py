@@ -23,6 +23,7 @@ _VALUED = {
     "push": "-o --push-option --repo --receive-pack --exec",
     "branch": "-u --set-upstream-to --format --sort",
     "stash": "-m --message",
+    "merge": "-m --message -s --strategy -X --strategy-option",
     "update-ref": "-m",
 }
 _EVERYTHING = {".", "./", "*", ":/"}

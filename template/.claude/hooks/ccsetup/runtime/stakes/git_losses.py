@@ -38,6 +38,8 @@ def _reset(git: GitCommand, forecast: Forecast) -> None:
         forecast.reset_gently(target, drops_staged=git.has("--merge"))
     if target:
         forecast.move({forecast.current_ref(): target})
+    if forecast.before.ref:  # The files go back to those of the branch that an earlier step left.
+        forecast.stake.refs["HEAD"] = forecast.checkout.resolve("HEAD") or ""
 
 
 def _read_tree(git: GitCommand, forecast: Forecast) -> None:
