@@ -1,4 +1,4 @@
-"""The guard's rules for recursive deletion, by `rm`, `find` and `rsync --delete`.
+"""The guard's rules for wide deletion, by `rm`, `find` and `rsync --delete`.
 
 A reason says what the command reaches. It claims no loss, since the path may not exist.
 """
@@ -31,6 +31,7 @@ class _Target:
         self.path = path
         self.action = action  # The words before the path in a reason.
         self.is_remote = is_remote
+        self.is_only_files = False  # A wildcard's, and not the folders that it matches.
 
 
 def dangers(program: Program, event: Event) -> Iterator[tuple[str, str]]:
@@ -52,6 +53,8 @@ def _danger(target: _Target, program: Program, places: Places) -> tuple[str, str
     cwd = UNKNOWN if target.is_remote else program.scope.cwd
     location = places.locate(_as_meant(target.path, program), cwd, is_remote)
     if not location:
+        return None
+    if target.is_only_files and not places.is_outside(location):
         return None
     judge = _remote_danger if is_remote else _local_danger
     return judge(f"{target.action} {location.shown}", location, places)
@@ -87,7 +90,10 @@ def _remote_danger(deed: str, location: Location, places: Places) -> tuple[str, 
     if places.covers_a_remote_home(location):
         return "delete-home", f"{deed} {where}, which reaches across a home folder. {_NAME_INSTEAD}"
     if places.covers_a_system_folder(location):
-        return "delete-outside", f"{deed} {where}, which the system needs. {_NAME_INSTEAD}"
+        return (
+            "delete-outside",
+            f"{deed} {where}, where the system keeps its programs or data. {_NAME_INSTEAD}",
+        )
     return None
 
 
@@ -96,8 +102,20 @@ def _removed(program: Program) -> Iterator[_Target]:
     is_recursive = arguments.has("-r", "-R", "--recursive") and not arguments.has("--help")
     if is_recursive:
         yield from (_Target(operand) for operand in arguments.operands if operand)
+    elif not program.is_remote:
+        yield from _swept(arguments.operands)
     if program.piped_from and program.via_xargs:
         yield from _listed_by(program.piped_from, is_recursive)
+
+
+def _swept(operands: list[str]) -> Iterator[_Target]:
+    """`rm ~/Documents/*.pdf`. What is in a hidden folder is most often a tool's own."""
+    for operand in operands:
+        folders = operand.split("/")[:-1]
+        if "*" in operand and not any(name[:1] == "." and name.strip(".") for name in folders):
+            target = _Target(operand)
+            target.is_only_files = True
+            yield target
 
 
 def _listed_by(source: Program, is_recursive: bool) -> Iterator[_Target]:

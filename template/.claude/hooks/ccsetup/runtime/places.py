@@ -21,7 +21,8 @@ _ALL_NAMES = ("*", "**")
 _FOLDERS_OF_HOMES = ("home", "users")
 _TEMPORARY_FOLDERS = ("/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/private/var/folders")
 _SYSTEM_FOLDERS = (
-    "/bin /boot /etc /lib /lib64 /opt /sbin /srv /usr/bin /usr/lib /usr/local /var/lib C:/Windows"
+    "/bin /boot /etc /lib /lib64 /opt /sbin /srv /usr/bin /usr/lib /usr/local /var/lib C:/Windows "
+    "/var/lib/postgresql/data /var/lib/mysql /var/lib/docker/volumes /data/db"
 )
 
 
