@@ -262,6 +262,7 @@ def test_a_routine_removal_is_saved_without_a_word_even_outside_git(repo):
         ("ls", {}),
         ("rm src/b.txt", {}),
         ("git clean -fd", {}),
+        ("rm /nowhere/$(date)", {}),
         ('git -C "$somewhere" reset --hard', {}),
         ("git reset --hard", {"is_denied": True}),
         ("git reset --hard", {"is_replay": True}),
@@ -270,6 +271,28 @@ def test_a_routine_removal_is_saved_without_a_word_even_outside_git(repo):
 def test_nothing_is_saved(dirty, command, flags):
     assert hook(dirty, command, **flags) == {}
     assert saves(dirty) == []
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "git ls-files --others | xargs rm",
+        "find . -regex './new.*' -delete",
+        "mv new old && rm -r old",
+        "shred -u new/c.txt",
+    ],
+)
+def test_what_a_removal_does_not_spell_out_comes_back(dirty, command):
+    dirty.write("new/c.txt", "new\n")
+    assert list(discard(dirty, command)) == ["work_saved"]
+    dirty.write("a.txt", "later\n")
+    dirty.run("undo")
+    assert [dirty.read("new/c.txt"), dirty.read("a.txt")] == ["new\n", "later\n"]
+
+
+def test_a_pipe_or_a_vague_removal_does_not_hold_up_a_save(dirty):
+    os.mkfifo(dirty / "src/pipe")
+    assert "work_saved" in hook(dirty, 'git reset --hard; rm -r src "$(cat list)"')
 
 
 def test_a_line_with_an_unknown_loss_is_not_called_saved(dirty):

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from runtime.stakes.stake import Stake
 
 _AUTO = "auto"
-_MAY_DISCARD = ("git", "rm", "unlink", "find", "rsync")
+_MAY_DISCARD = ("git", "rm", "find", "rsync")
 
 
 class _Verdict:

@@ -263,5 +263,6 @@ RUNNERS = {
     "parallel": Runner("-j --jobs -n -N -a --joblog --colsep --delay", rewrite=_for_each_item),
     # Other spellings of `rm`.
     "unlink": Runner(rewrite=_as_rm),
+    "shred": Runner("-n -s --iterations --size", rewrite=_as_rm),
     **_each("rimraf, del-cli, premove", Runner(rewrite=_as_recursive_rm)),
 }

@@ -111,8 +111,8 @@ RUNNER_NAMES = (
     " aws-vault bun bundle bunx composer conda cross-env del-cli direnv docker docker-compose"
     " doppler dotenv dotenv-cli dotenvx env-cmd fly flyctl hatch heroku infisical kubectl mamba"
     " micromamba mise nerdctl node npm npx oc op parallel pdm php pipenv pipx pixi pnpm pnpx podman"
-    " podman-compose poetry premove py railway rimraf ruby rye sail shx spring ssh symfony unlink"
-    " uv uvx yarn "
+    " podman-compose poetry premove py railway rimraf ruby rye sail shred shx spring ssh symfony"
+    " unlink uv uvx yarn "
 )
 
 

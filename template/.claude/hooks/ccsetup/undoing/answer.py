@@ -24,19 +24,19 @@ _COMMAND_CHARACTERS = 500
 def save_and_tell(event: Event, stakes: list[Stake]) -> list[Result]:
     within_reach = list(filter(_can_be_saved, stakes))
     losses = list(filter(scopes.names_a_loss, within_reach))
-    if not losses:
-        return []
     is_routine = all(map(_is_routine, losses))
     try:
         save = _save(event, within_reach)
     except (OSError, UndoError) as error:
         return _failure(event, error, is_routine)
+    if not save:
+        return []
     event.log(f"{save.id}: {save.command}", saved=1)
-    is_whole = all(stake in losses and not stake.unknown for stake in stakes if stake.loses_work)
+    unsaved = [each for each in stakes if each.loses_work and (each.unknown or each not in losses)]
     results = []
     if not is_routine:
-        results += _news(event, save, losses, is_whole)
-    if is_whole:
+        results += _news(event, save, losses, is_whole=not unsaved)
+    if all(map(_is_routine, unsaved)):  # guard lets those pass in any case.
         results.append(work_saved())
     return results
 
@@ -49,7 +49,10 @@ def _is_routine(stake: Stake) -> bool:
     return stake.rule == REMOVAL and limits.is_routine(stake)
 
 
-def _save(event: Event, stakes: list[Stake]) -> Save:
+def _save(event: Event, stakes: list[Stake]) -> Save | None:
+    wanted = scopes.scopes_of(event, stakes)
+    if not wanted:
+        return None
     project = os.path.realpath(event.project_dir)
     place = folder.of_project(project)
     if any(is_within(os.path.realpath(place), stake.root) for stake in stakes):
@@ -57,7 +60,7 @@ def _save(event: Event, stakes: list[Stake]) -> Save:
     folder.prepare(place)
     command = event.mask(event.command or event.tool_name)[:_COMMAND_CHARACTERS]
     budget = Budget(limits.MOST_BYTES, SAVE_SECONDS)
-    save = write_save(place, project, command, scopes.scopes_of(event, stakes), budget)
+    save = write_save(place, project, command, wanted, budget)
     folder.prune_all()
     return save
 

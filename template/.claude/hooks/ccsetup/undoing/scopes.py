@@ -9,8 +9,9 @@ from pathlib import Path
 from runtime import Event
 from runtime.programs import programs_of
 from runtime.stakes.git_command import GitCommand
-from runtime.stakes.stake import Stake
+from runtime.stakes.stake import REMOVAL, Stake
 from runtime.stakes.work import is_made_by_tools
+from undoing.exposure import exposed_work
 from undoing.saves.git import Git
 from undoing.saves.records import Scope
 
@@ -29,6 +30,9 @@ def scopes_of(event: Event, stakes: list[Stake]) -> list[Scope]:
         if scope:
             _add(scope, stake)
             scope.moves_head |= stake.rule == "git-discard" and _switches_branch(event)
+    for root in {stake.root for stake in stakes if stake.rule == REMOVAL and stake.unknown}:
+        if exposed := exposed_work(root):
+            scopes.setdefault(root, Scope(root)).exposed_files.update(exposed)
     return list(scopes.values())
 
 

@@ -57,6 +57,7 @@ class Earlier:
         self.changes_refs: str | None = None
         self.changes_stashes: str | None = None
         self.makes_folders = False
+        self.moves: list[Program] = []
         # Files that git has replaced with a commit's, and that no step has named since.
         self.borrowed: set[str] = set()
         self._repositories: dict[str, Repository] = {}
@@ -66,6 +67,8 @@ class Earlier:
 
     def note_program(self, program: Program) -> None:
         self.makes_folders |= program.name in ("mkdir", "mktemp", "cp")
+        if program.name == "mv":
+            self.moves.append(program)
         if not _only_reads(program):
             self.changes_files = self.changes_files or program.name
             named = program.text

@@ -82,7 +82,7 @@ class Line:
             self._find = program
         elif self._find and _is_started_by(program, self._find):
             return []  # The Stake of the `find` covers it.
-        return removal_stakes(program, self._places, self._clock)
+        return removal_stakes(program, self._earlier.moves, self._places, self._clock)
 
     def _git_stakes(self, git: GitCommand, rule: str) -> list[Stake]:
         from runtime.stakes.git_losses import foresee

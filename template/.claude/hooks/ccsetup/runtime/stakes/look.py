@@ -59,7 +59,7 @@ def _removes(program: Program) -> bool:
 
         rsync = RsyncCommand(program.arguments)
         return rsync.deletes and not rsync.destination.is_remote
-    return program.name in ("rm", "unlink")
+    return program.name == "rm"
 
 
 def _removes_nothing(program: Program) -> bool:
@@ -76,7 +76,8 @@ def _look(event: Event) -> list[Stake]:
     started = programs_of(event)
     rules = [_rule_of(program, event) for program in started]
     ruled = [program for program, rule in zip(started, rules) if rule]
-    if all(map(_removes_nothing, ruled)) and not discards_worktree(event):
+    moves_first = ruled and any(program.name == "mv" for program in started)
+    if all(map(_removes_nothing, ruled)) and not moves_first and not discards_worktree(event):
         return []
     from runtime.stakes.line import Line
 

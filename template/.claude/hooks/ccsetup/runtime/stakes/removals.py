@@ -20,12 +20,17 @@ if TYPE_CHECKING:
 _MOST_PATHSPECS = 50  # With more, git is quicker to list everything.
 
 
-def removal_stakes(program: Program, places: Places, clock: Clock) -> list[Stake]:
+def removal_stakes(
+    program: Program, moves: list[Program], places: Places, clock: Clock
+) -> list[Stake]:
+    """`moves` are the `mv` commands that run before it."""
     targets = Targets(places, clock)
     own = Stake(REMOVAL, places.project)
     stakes = {own.root: own}
     try:
         targets.add_removed_by(program)
+        for move in moves if program.name == "rm" else []:
+            targets.add_moved_in(move, program)
         own.unknown = targets.unknown
         for root, paths in _by_checkout(targets.paths, places).items():
             stake = stakes.setdefault(root, Stake(REMOVAL, root))

@@ -34,13 +34,23 @@ class Targets:
         elif source and source.name == "find":
             self._add_found(source, printed=True, recursive=_is_recursive(program))
         else:
-            self._add_named(program)
+            operands = Arguments(program.arguments).operands
+            self._add_words(operands, program.scope.cwd, _is_recursive(program))
 
-    def _add_named(self, program: Program) -> None:
-        recursive = _is_recursive(program)
-        for word in Arguments(program.arguments).operands:
-            for name in self._expand(word, program.scope.cwd):
-                path = _located(name, program.scope.cwd)
+    def add_moved_in(self, move: Program, removal: Program) -> None:
+        """What an earlier `mv` puts at or below a path that `removal` names."""
+        arguments = Arguments(move.arguments, "-t --target-directory")
+        operands = arguments.operands + arguments.values("-t", "--target-directory")
+        *sources, destination = operands or [UNKNOWN]
+        removed = map(removal.scope.resolve, Arguments(removal.arguments).operands)
+        landing = move.scope.resolve(destination)
+        if UNKNOWN not in landing and any(is_within(landing, path) for path in removed):
+            self._add_words(sources, move.scope.cwd, recursive=True)
+
+    def _add_words(self, words: list[str], cwd: str, recursive: bool) -> None:
+        for word in words:
+            for name in self._expand(word, cwd):
+                path = _located(name, cwd)
                 if recursive or not is_folder(path):
                     self.paths.append(path)
 
@@ -71,10 +81,17 @@ class Targets:
     def _touches_project(self, path: str) -> bool:
         return self._places.in_project(path) or is_within(self._places.project, path)
 
+    def _may_be_in_project(self, word: str, cwd: str) -> bool:
+        known = os.path.join(cwd, word).partition(UNKNOWN)[0]
+        if not known or word.startswith(UNKNOWN):
+            return True
+        return self._touches_project(os.path.realpath(os.path.dirname(known)))
+
     def _expand(self, word: str, cwd: str) -> list[str]:
         """The names that `word` stands for and that exist, spelled as the shell passes them."""
         if UNKNOWN in os.path.join(cwd, word):
-            self.unknown = NOT_SPELLED_OUT
+            if self._may_be_in_project(word, cwd):
+                self.unknown = NOT_SPELLED_OUT
             return []
         if not word:
             return []

@@ -64,7 +64,7 @@ class Work:
         full = self._checkout.path(path)
         if is_folder(full):
             yield from self._walk_folder(path)
-        elif os.path.lexists(full) and self._is_work(path):
+        elif (os.path.isfile(full) or os.path.islink(full)) and self._is_work(path):
             yield path
 
     def _walk_folder(self, top: str) -> Iterator[str]:
@@ -81,7 +81,7 @@ class Work:
                 path = f"{folder}/{entry.name}".removeprefix("/")
                 if entry.is_dir(follow_symlinks=False):
                     folders.append(path)
-                elif path != ".git" and not path.endswith(_BY_PRODUCTS):
+                elif _has_content(entry) and path != ".git" and not path.endswith(_BY_PRODUCTS):
                     yield path
 
     def _is_work(self, path: str) -> bool:
@@ -111,6 +111,11 @@ class Work:
     def _holds(self, folder: str, names: tuple[str, ...]) -> bool:
         path = self._checkout.path(folder)
         return any(os.path.exists(os.path.join(path, name)) for name in names)
+
+
+def _has_content(entry: os.DirEntry[str]) -> bool:
+    """Unlike a socket or a pipe."""
+    return entry.is_symlink() or entry.is_file()
 
 
 def is_folder(path: str) -> bool:

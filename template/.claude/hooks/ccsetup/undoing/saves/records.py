@@ -29,6 +29,7 @@ class Entry(NamedTuple):
     blob: str = ""  # or else git's object.
     size: int = 0
     modified: int = 0
+    only_if_gone: bool = False
 
 
 class Staged(NamedTuple):
@@ -83,6 +84,7 @@ class Scope:
         self.root = root
         self.files: set[str] = set()
         self.spare_files: set[str] = set()  # The index has their content, or they are absent.
+        self.exposed_files: set[str] = set()  # Any of these may be removed, and none is changed.
         self.staged: set[str] = set()
         self.spare_staged: set[str] = set()  # Lines of the index that hold no work.
         self.refs: set[str] = set()

@@ -83,6 +83,8 @@ class _Restorer:
     def _is_same(self, path: str, wanted: Entry, found: Entry) -> bool:
         if wanted.blob and not os.path.isdir(self._saved.repository):
             return True  # It went with the repository, and must not hold up the rest.
+        if wanted.only_if_gone:
+            return found.kind != ABSENT
         if wanted.kind == FOLDER:
             return found.kind == FOLDER
         if not wanted.copy:

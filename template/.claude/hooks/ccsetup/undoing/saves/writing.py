@@ -72,7 +72,7 @@ class _Writer:
         return Checkout(scope.root, entries, "", "", "", False, {}, {}, [], {}, [], [], [])
 
     def _entries(self, scope: Scope, index: dict[str, list[Staged]]) -> dict[str, Entry]:
-        entries = survey(scope.root, scope.files | scope.spare_files)
+        entries = survey(scope.root, scope.files | scope.spare_files | scope.exposed_files)
         for path, entry in entries.items():
             if entry.kind != FILE:
                 continue
@@ -82,6 +82,8 @@ class _Writer:
                 continue
             with open(os.path.join(scope.root, path), "rb") as file:
                 entries[path] = entry._replace(copy=self._add(file))
+        for path in scope.exposed_files - scope.files - scope.spare_files:
+            entries[path] = entries[path]._replace(only_if_gone=True)
         return entries
 
     def _has_room_for_spare(self, entry: Entry) -> bool:
@@ -129,7 +131,8 @@ def write_save(
 ) -> Save:
     """The save appears whole, or not at all."""
     name = os.path.join(folder, os.urandom(4).hex())
-    files = sorted({path for scope in scopes for path in scope.files | scope.staged})
+    held = [scope.files | scope.staged | scope.exposed_files for scope in scopes]
+    files = sorted({path for paths in held for path in paths})
     descriptor, draft = tempfile.mkstemp(DRAFT, dir=folder)
     try:
         with open(descriptor, "wb") as file:
