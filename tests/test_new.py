@@ -1,5 +1,7 @@
 import json
 import os
+import re
+import shlex
 import sys
 
 import pytest
@@ -182,3 +184,13 @@ def test_help_imports_nothing_heavy(repo):
     names = {line.rpartition("|")[2].strip() for line in imported.splitlines()}
     assert "argparse" in names
     assert not names & {"copier", "questionary", "rich", "tomlkit"}
+
+
+def test_with_nobody_to_ask_the_proposals_are_given_as_commands(repo):
+    repo.write("uv.lock", "")
+    said = repo.run("new", "--hooks", "protect,session-start", "--template", repo.template.root).out
+    for command in re.findall(r"ccsetup (config set .*)", said):
+        repo.run(*shlex.split(command))
+    tuning = json.loads(repo.read(TUNING))
+    assert tuning["session-start"] == {"setup": "uv sync"}
+    assert tuning["protect"] == {"paths": ["uv.lock"], "branches": ["main"]}

@@ -34,7 +34,7 @@ class Chosen:
     shell: str
     tuning: dict[str, Any]  # By `hook.option`.
     untold: list[str]  # Files that detection could not read, if the person has not yet been told.
-    unoffered_check: str | None  # A test command that there was nobody to offer to.
+    unoffered: dict[str, Any]  # The tuning that there was nobody to propose to.
 
 
 def choose(target: Target, version: Version, arguments: Namespace, asks: bool) -> Chosen:
@@ -43,16 +43,16 @@ def choose(target: Target, version: Version, arguments: Namespace, asks: bool) -
     if asks:
         wizard.say(*_findings(target, version, detected))
     hooks = _hooks(arguments.hooks, version, detected, asks)
-    check = detected.check if _is_open(CHECK_OPTION, hooks, tuning, version) else None
+    proposed = {
+        key: value
+        for key, value in _proposals(target, detected).items()
+        if value and key not in tuning and is_left_open(key, hooks, version.standard)
+    }
     if not asks:
-        return Chosen(hooks, arguments.shell or _shell(asks), tuning, detected.unreadable, check)
-    if check and wizard.confirm(f"Run `{check}` before Claude ends a turn?", False):
-        tuning[CHECK_OPTION] = check
-    if _is_open(SETUP_OPTION, hooks, tuning, version):
-        tuning |= _offer_setup(detected.setup)
-    tuning |= _offer_protection(target, hooks, tuning, version)
-    shell = arguments.shell or _shell(asks)
-    return Chosen(hooks, shell, tuning, untold=[], unoffered_check=None)
+        shell = arguments.shell or _shell(asks)
+        return Chosen(hooks, shell, tuning, detected.unreadable, proposed)
+    tuning |= _agreed(proposed)
+    return Chosen(hooks, arguments.shell or _shell(asks), tuning, untold=[], unoffered={})
 
 
 def assigned_values(assignments: list[str], options: tuning_file.Options) -> dict[str, Any]:
@@ -87,36 +87,31 @@ def _hooks(names: str | None, version: Version, detected: Detected, asks: bool) 
     return hooks + required
 
 
-def _is_open(key: str, hooks: list[str], tuning: dict[str, Any], version: Version) -> bool:
-    return key not in tuning and is_left_open(key, hooks, version.standard)
-
-
-def _offer_setup(command: str | None) -> dict[str, Any]:
-    if command and wizard.confirm(f"Run `{command}` when a cloud session starts?", True):
-        return {SETUP_OPTION: command}
-    return {}
-
-
-def _offer_protection(
-    target: Target, hooks: list[str], tuning: dict[str, Any], version: Version
-) -> dict[str, list[str]]:
-    """The values for the protect hook that the person agrees to."""
+def _proposals(target: Target, detected: Detected) -> dict[str, Any]:
     if target.is_user:
         return {}
-    root = target.root
-    proposed = {}
-    named = []
-    lock_files = detection.lock_files(root)
-    if lock_files and _is_open(PATHS_OPTION, hooks, tuning, version):
-        proposed[PATHS_OPTION] = lock_files
-        named.append(", ".join(lock_files))
-    branch = detection.default_branch(root)
-    if branch and _is_open(BRANCHES_OPTION, hooks, tuning, version):
-        proposed[BRANCHES_OPTION] = [branch]
-        named.append(f"the branch {branch}")
-    if proposed and wizard.confirm(f"Protect {' and '.join(named)}?", True):
-        return proposed
-    return {}
+    branch = detection.default_branch(target.root)
+    return {
+        CHECK_OPTION: detected.check,
+        SETUP_OPTION: detected.setup,
+        PATHS_OPTION: detection.lock_files(target.root),
+        BRANCHES_OPTION: [branch] if branch else [],
+    }
+
+
+def _agreed(proposed: dict[str, Any]) -> dict[str, Any]:
+    keys = []
+    check, setup = proposed.get(CHECK_OPTION), proposed.get(SETUP_OPTION)
+    if check and wizard.confirm(f"Run `{check}` before Claude ends a turn?", False):
+        keys.append(CHECK_OPTION)
+    if setup and wizard.confirm(f"Run `{setup}` when a cloud session starts?", True):
+        keys.append(SETUP_OPTION)
+    paths = ", ".join(proposed.get(PATHS_OPTION, []))
+    branches = [f"the branch {name}" for name in proposed.get(BRANCHES_OPTION, [])]
+    protected = " and ".join(filter(None, [paths, *branches]))
+    if protected and wizard.confirm(f"Protect {protected}?", True):
+        keys += [PATHS_OPTION, BRANCHES_OPTION]
+    return {key: value for key, value in proposed.items() if key in keys}
 
 
 def _required(version: Version) -> list[str]:

@@ -1,5 +1,7 @@
 """`ccsetup new`: the wizard, and the same with flags."""
 
+import json
+import shlex
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -14,13 +16,20 @@ from ccsetup.commands import choosing
 from ccsetup.commands.writing import carry_out, listing
 from ccsetup.repo import ignoring, tuning_file
 from ccsetup.repo.answers import Answers
-from ccsetup.repo.proposals import CHECK_OPTION
+from ccsetup.repo.proposals import BRANCHES_OPTION, CHECK_OPTION, PATHS_OPTION, SETUP_OPTION
 from ccsetup.repo.settings import Settings
 from ccsetup.repo.target import SECOND_ANSWERS, SETTINGS, TUNING, Target
 from ccsetup.templates.source import Source, Version, first_version, given_url
 from ccsetup.ui import wizard
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, count
 from runtime.install import Install
+
+_PURPOSES = {
+    CHECK_OPTION: "test before each turn ends",
+    SETUP_OPTION: "install dependencies when a cloud session starts",
+    PATHS_OPTION: "protect the lock files",
+    BRANCHES_OPTION: "protect the default branch",
+}
 
 
 def run(arguments: Namespace) -> Outcome:
@@ -67,7 +76,7 @@ def _set_up(target: Target, arguments: Namespace) -> Outcome:
     said = [Styled(done, "good")] if asks else outcome.blocks  # The wizard has listed the files.
     notes = _notes(target, version, chosen.untold)
     notes += _own_handlers(target, version)
-    return Outcome([*said, *notes, *_next_steps(target, chosen.unoffered_check)])
+    return Outcome([*said, *notes, *_next_steps(target, chosen.unoffered)])
 
 
 def _asks(arguments: Namespace) -> bool:
@@ -162,13 +171,13 @@ def _own_handlers(target: Target, version: Version) -> list[Block]:
     return lines
 
 
-def _next_steps(target: Target, check: str | None) -> list[Block]:
+def _next_steps(target: Target, unoffered: dict[str, Any]) -> list[Block]:
     steps = [f"Run {target.command('test')} to see each hook work."]
     if not target.is_user:
         steps.append(f"Commit .claude and {target.answers_path.name}.")
     steps.append("Start a new Claude Code session.")
-    if check:
-        command = f"ccsetup config set {CHECK_OPTION} '{check}'"
-        steps.append(f"To test before each turn ends:\n   {command}")
+    for key, value in unoffered.items():
+        typed = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        steps.append(f"To {_PURPOSES[key]}:\n   ccsetup config set {key} {shlex.quote(typed)}")
     numbered = [Indented(f"{number}. {step}") for number, step in enumerate(steps, 1)]
     return ["", "Next:", *numbered]
