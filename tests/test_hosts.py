@@ -161,6 +161,7 @@ CURSORS = {"hook_event_name": "preToolUse", "conversation_id": "one", "cursor_ve
     [
         (support.CURSOR, CURSORS, "Shell", "Write", "file_path"),
         (support.VS_CODE, STAMPED, "run_in_terminal", "create_file", "filePath"),
+        (support.VS_CODE, STAMPED, "runTerminalCommand", "createFile", "path"),
     ],
 )
 def test_guard_undo_and_protect_act_in_an_editor(repo, agent, common, shell, write, path):

@@ -24,8 +24,11 @@ VS_CODE_TOOLS = {
     "multi_replace_string_in_file": "Edit",
     "insert_edit_into_file": "Edit",
     "edit_notebook_file": "Edit",
-    "editFiles": "Edit",
     "apply_patch": "Edit",
+    # The examples in its docs have these names.
+    "runTerminalCommand": SHELL_TOOL,
+    "createFile": "Write",
+    "editFiles": "Edit",
 }
 _ARGUMENTS = {
     "filePath": "file_path",
