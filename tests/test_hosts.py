@@ -166,11 +166,14 @@ CURSORS = {"hook_event_name": "preToolUse", "conversation_id": "one", "cursor_ve
 )
 def test_guard_undo_and_protect_act_in_an_editor(repo, agent, common, shell, write, path):
     repo.new("guard,undo,protect,squeeze").tune({"protect": {"paths": ["keep.txt"]}})
+    repo.write(f"{CUSTOM}chime.hook.json", {"event": "Stop", "command": "true"})
 
     def before(tool, **given):
         return send(repo, "PreToolUse", **common, tool_name=tool, tool_input=given)
 
-    assert f"in {agent}: squeeze" in before(shell, command="ls")[0]["systemMessage"]
+    notice = before(shell, command="ls")[0]["systemMessage"]
+    assert f"in {agent}: squeeze" in notice
+    assert "chime (only the calls before a tool" in notice
     assert before(shell, command="ls") == []
     assert "git-history" in refusal(*before(shell, command=DESTRUCTIVE))
     assert "protect.paths" in refusal(*before(write, **{path: str(repo / "keep.txt")}))

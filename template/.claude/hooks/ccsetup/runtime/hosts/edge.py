@@ -41,17 +41,17 @@ def answer(payload: dict[str, Any], claude_dir: str, dispatch: Dispatch) -> dict
     try:
         adapter = _ADAPTERS[agent](payload, dispatch)
         adapter.run()
-        _add_notices(adapter.outcome, agent, _chosen_hooks(claude_dir), event)
+        _add_notices(adapter.outcome, agent, Install(claude_dir), event)
         return adapter.reply()
     except Exception as error:
         return _give_up(event, f"{agent}'s call was not understood: {type(error).__name__}")
 
 
-def _add_notices(outcome: Outcome, agent: str, chosen: list[str], event: Event) -> None:
-    notice = support.notice(agent, chosen)
+def _add_notices(outcome: Outcome, agent: str, install: Install, event: Event) -> None:
+    notice = support.notice(agent, install)
     if notice and failures.is_news(event, "agent"):
         outcome.for_person.append(notice)
-    if outcome.escapes_hooks and "redact" in chosen and failures.is_news(event, "background"):
+    if outcome.escapes_hooks and install.is_on("redact") and failures.is_news(event, "background"):
         outcome.for_person.append(support.UNMASKED_BACKGROUND)
 
 
@@ -89,8 +89,3 @@ def _is_from_vs_code(payload: dict[str, Any], tool: str) -> bool:
     if tool in VS_CODE_TOOLS and tool != "apply_patch":  # Other agents have that one too.
         return True
     return "hookEventName" in payload or "copilot-chat" in str(payload.get("transcript_path"))
-
-
-def _chosen_hooks(claude_dir: str) -> list[str]:
-    install = Install(claude_dir)
-    return [hook for hook in install.hooks if install.is_on(hook)]

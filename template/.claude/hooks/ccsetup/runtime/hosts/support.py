@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from runtime.install import Install, events_of
+
 COPILOT = "Copilot CLI"
 CURSOR = "Cursor"
 VS_CODE = "VS Code"
@@ -33,11 +35,16 @@ UNMASKED_BACKGROUND = (
 UNKNOWN_AGENT = "ccsetup does not know this agent, so its hooks are not running here."
 
 
-def notice(agent: str, chosen: list[str]) -> str:
-    """Empty if all of the `chosen` hooks work."""
+def notice(agent: str, install: Install) -> str:
+    """Empty if all of the hooks that are on work."""
+    unsupported = dict(UNSUPPORTED[agent])
+    if agent != COPILOT:
+        for hook, path in install.custom.items():
+            if not events_of(path, ["PreToolUse"]):
+                unsupported[hook] = _ONLY_BEFORE_TOOLS
     hooks_by_reason: dict[str, list[str]] = {}
-    for hook, reason in UNSUPPORTED[agent].items():
-        if hook in chosen:
+    for hook, reason in unsupported.items():
+        if install.is_on(hook):
             hooks_by_reason.setdefault(reason, []).append(hook)
     if not hooks_by_reason:
         return ""
