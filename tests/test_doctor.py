@@ -59,7 +59,8 @@ FAULTS = [
     ("duplicate-handler", settings(f"{ROOT}/a.sh", f"sh {ROOT}/a.sh"), {"a.sh": QUIET}),
     ("hooks-disabled", {"disableAllHooks": True}, {}),
 ]
-OF_THE_MACHINE = ("managed-settings", "old-claude-code")  # In test_doctor_machine.py.
+# In test_doctor_machine.py.
+OF_THE_MACHINE = ("managed-settings", "old-claude-code", "copilot-ignores-file")
 OTHER_TYPES = [
     {"type": "http", "url": "http://127.0.0.1/hook", "headers": {}},
     {"type": "prompt", "prompt": "Is $ARGUMENTS safe?"},

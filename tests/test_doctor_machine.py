@@ -130,3 +130,22 @@ def test_an_old_claude_code(repo, home, tmp_path, monkeypatch, version, expected
     monkeypatch.setenv("CCSETUP_PYTHON", sys.executable)
     Folder(home).write(".claude/projects/a/one.jsonl", json.dumps({"version": version}))
     assert ids(repo) == expected
+
+
+def test_what_copilot_refuses_is_told_to_those_who_use_it(repo):
+    command = {"type": "command", "command": "touch ran"}
+    prompt = {"type": "prompt", "prompt": "Is the work done?"}
+    hooks = {"PreToolUse": [{"matcher": "", "hooks": [command]}], "Stop": [{"hooks": [prompt]}]}
+    repo.write(SETTINGS, {"hooks": hooks})
+    assert ids(repo) == []
+    (repo / ".github/hooks").mkdir(parents=True)
+    assert ids(repo) == ["copilot-ignores-file"] * 2
+    (repo / ".github/hooks").rmdir()
+    repo.write(".claude/settings.local.json", {"hooks": {"Stop": hooks["Stop"]}})
+    repo.replace(SETTINGS, '"Stop"', '"TaskCompleted"')
+    (Path.home() / ".copilot").mkdir()
+    (left,) = repo.run("doctor", "--fix", "--json", status=1).json["findings"]
+    assert left["file"] == ".claude/settings.local.json"
+    printed = repo.copilot().run(bash("true")).printed
+    assert (repo / "ran").exists()
+    assert "settings.local.json' could not be loaded" in printed

@@ -39,6 +39,7 @@ IDS = (
     "hooks-disabled",
     "managed-settings",
     "old-claude-code",
+    "copilot-ignores-file",
     "bad-description",
     "unused-file",
 )

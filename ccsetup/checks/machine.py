@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ccsetup.checks import overlap, plugins, policy, pythons
+from ccsetup.checks import copilot, overlap, plugins, policy, pythons
 from ccsetup.checks.findings import Finding, SettingsFile
 from ccsetup.checks.invocation import Invocation
 from ccsetup.claude import version
@@ -20,6 +20,9 @@ def check(
     if not policy.switch_against_hooks(managed):
         project = None if target.is_user else target.root
         yield from overlap.check_plugins(calls, plugins.calls([*loaded, *managed], project))
+    if copilot.is_in_use(target.root):
+        for file in loaded:
+            yield from copilot.check(file)
     yield from pythons.check(calls, target.root, settings_env)
     yield from _old_claude_code([call for call in calls if call.handler.is_ours])
 

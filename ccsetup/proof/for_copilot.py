@@ -6,13 +6,15 @@ from typing import Any
 
 from ccsetup.base import files
 from ccsetup.base.jsondoc import Document
+from ccsetup.checks import copilot
+from ccsetup.checks.findings import SettingsFile
 from ccsetup.claude import host
 from ccsetup.claude.model import Step, Use
 from ccsetup.copilot.tools import TOOLS
 from ccsetup.proof.cases import Scene, ScriptedTurn
 from ccsetup.proof.offline import Verdict
 from ccsetup.proof.samples import FAKE_SECRET
-from ccsetup.repo.settings import Handler, handlers
+from ccsetup.repo.settings import Handler
 from ccsetup.repo.target import Target
 from runtime.hosts.support import COPILOT, UNSUPPORTED
 from runtime.output import map_text
@@ -22,10 +24,6 @@ _REWORDINGS = {
     FAKE_SECRET: "glpat" + "-" + FAKE_SECRET.partition("_")[2],
     "[REDACTED:github-token": "[REDACTED:gitlab-token",
 }
-_REFUSE_AN_EMPTY_MATCHER = (
-    *("PreToolUse", "PostToolUse", "PermissionRequest"),
-    *("Notification", "SubagentStart", "PreCompact"),
-)
 
 
 def why_unsupported(hook: str, scene: Scene, wired: list[Handler]) -> str | None:
@@ -49,14 +47,9 @@ def refused_settings(target: Target) -> Iterator[Verdict]:
     """What would stop all hooks in the real project, and is not in the scratch copy."""
     path = target.claude_dir / "settings.json"
     document = Document(files.read(path), path)
-    groups = {handler.group_place: handler.event for handler in handlers(document.get())}
-    for place, event in groups.items():
-        if event in _REFUSE_AN_EMPTY_MATCHER and document.get(*place).get("matcher") == "":
-            problem = (
-                f"line {document.line(*place, 'matcher')}: Copilot CLI ignores the whole file,"
-                " since this matcher is empty. Remove the key, which means the same."
-            )
-            yield Verdict.not_run("settings", path.name, problem)
+    for found in copilot.check(SettingsFile(path, "project", document, document.get())):
+        problem = f"line {found.line}: {found.message} {found.fix}"
+        yield Verdict.not_run("settings", path.name, problem)
 
 
 def adapted(scene: Scene) -> Scene:
