@@ -27,11 +27,17 @@ _UNSET_VARIABLE = (
 class _Target:
     """A path that a program deletes, or deletes from."""
 
-    def __init__(self, path: str, action: str = "This deletes", is_remote: bool = False) -> None:
+    def __init__(
+        self,
+        path: str,
+        action: str = "This deletes",
+        is_remote: bool = False,
+        only_outside: bool = False,
+    ) -> None:
         self.path = path
         self.action = action  # The words before the path in a reason.
         self.is_remote = is_remote
-        self.is_only_files = False  # A wildcard's, and not the folders that it matches.
+        self.only_outside = only_outside  # In the project, the look decides.
 
 
 def dangers(program: Program, event: Event) -> Iterator[tuple[str, str]]:
@@ -54,7 +60,7 @@ def _danger(target: _Target, program: Program, places: Places) -> tuple[str, str
     location = places.locate(_as_meant(target.path, program), cwd, is_remote)
     if not location:
         return None
-    if target.is_only_files and not places.is_outside(location):
+    if target.only_outside and not places.is_outside(location):
         return None
     judge = _remote_danger if is_remote else _local_danger
     return judge(f"{target.action} {location.shown}", location, places)
@@ -90,10 +96,8 @@ def _remote_danger(deed: str, location: Location, places: Places) -> tuple[str, 
     if places.covers_a_remote_home(location):
         return "delete-home", f"{deed} {where}, which reaches across a home folder. {_NAME_INSTEAD}"
     if places.covers_a_system_folder(location):
-        return (
-            "delete-outside",
-            f"{deed} {where}, where the system keeps its programs or data. {_NAME_INSTEAD}",
-        )
+        reach = "which holds the system's programs or data"
+        return "delete-outside", f"{deed} {where}, {reach}. {_NAME_INSTEAD}"
     return None
 
 
@@ -103,19 +107,18 @@ def _removed(program: Program) -> Iterator[_Target]:
     if is_recursive:
         yield from (_Target(operand) for operand in arguments.operands if operand)
     elif not program.is_remote:
-        yield from _swept(arguments.operands)
+        for operand in filter(_sweeps, arguments.operands):
+            yield _Target(operand, only_outside=True)
     if program.piped_from and program.via_xargs:
         yield from _listed_by(program.piped_from, is_recursive)
 
 
-def _swept(operands: list[str]) -> Iterator[_Target]:
-    """`rm ~/Documents/*.pdf`. What is in a hidden folder is most often a tool's own."""
-    for operand in operands:
-        folders = operand.split("/")[:-1]
-        if "*" in operand and not any(name[:1] == "." and name.strip(".") for name in folders):
-            target = _Target(operand)
-            target.is_only_files = True
-            yield target
+def _sweeps(operand: str) -> bool:
+    """As `*` and `~/Documents/*.pdf` do. What is in a hidden folder is most often a tool's own."""
+    *folders, name = operand.split("/")
+    is_hidden = any(each.startswith(".") and each.strip(".") for each in folders)
+    leaves_cwd = operand.startswith(("/", "../")) or operand[1:2] == ":"
+    return operand == "*" or ("*" in name and leaves_cwd and not is_hidden)
 
 
 def _listed_by(source: Program, is_recursive: bool) -> Iterator[_Target]:
