@@ -16,23 +16,42 @@ from runtime.tuning import Tuning
 from support import HOOK_CATALOG, bash
 
 STOPPED = {
-    "git-reset": ["git reset --hard", "git -C sub -c a=b reset HEAD~1 --har", "git reset --merge"],
+    "git-reset": [
+        "git reset --hard",
+        "git -C sub -c a=b reset HEAD~1 --har",
+        "git reset --merge",
+        "git read-tree --reset -u HEAD",
+    ],
     "git-discard": [
         "git checkout -- .",
         "git checkout HEAD~2 src/a.py",
         "git checkout src",
         "git checkout -qf main",
         "git restore .",
+        "git checkout-index -af",
+        "git submodule deinit -f a",
+        "git rm -rf .",
         "git restore -SW a",
         "git switch --discard-changes main",
     ],
     "git-clean": ["git clean -xdf", "git clean -d --force"],
     "git-stash-drop": ["git stash drop", "git stash clear"],
-    "git-branch-delete": ["git branch -D a", "git branch --delete --force a", "git branch -df a"],
+    "git-branch-delete": [
+        "git branch -D a",
+        "git branch --delete --force a",
+        "git branch -df a",
+        "git update-ref -d refs/heads/a",
+    ],
     "git-force-push": ["git push -uf origin a", "git push origin +main", "git push --mirror"],
     "git-remote-delete": ["git push origin :old", "git push --delete origin old"],
     "git-worktree-remove": ["git worktree remove --force ../w"],
-    "git-history": ["git reflog expire --expire=now --all", "git gc --prune=now"],
+    "git-history": [
+        "git reflog expire --expire=now --all",
+        "git gc --prune=now",
+        "git prune",
+        "git filter-branch",
+        "git filter-repo",
+    ],
     "delete-project": [
         "rm -rf .",
         "rm -r -f ./*",

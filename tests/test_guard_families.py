@@ -35,11 +35,21 @@ BROKEN = {
         "npm run db:reset",
         "npm run db:push -- --force",
         "make drop-database",
+        "./scripts/reset-db.sh",
+        "python scripts/drop_database.py",
+        "npx tsx src/db/reset.ts",
+        "./gradlew dropAll",
+        "ddev artisan migrate:fresh",
+        "psql -c \"UPDATE users SET role = 'admin'\"",
+        "redis-cli keys '*' | xargs redis-cli del",
+        "curl -X DELETE localhost:9200/products",
     ],
     "volume-remove": [
         "docker compose -f a.yml down -v",
         "docker-compose down --volumes --remove-orphans",
         "docker volume ls -q | xargs docker volume rm",
+        "docker rm -fv db",
+        "vagrant destroy -f",
         "podman system prune -af --volumes",
     ],
     "cloud-destroy": [
@@ -50,6 +60,8 @@ BROKEN = {
         "kubectl delete pods --all",
         "kubectl delete ns shop --dry-run=none",
         "helm uninstall shop",
+        "kind delete cluster",
+        "gem yank a",
         "aws --profile prod rds delete-db-instance --db-instance-identifier a",
         "aws s3 rm s3://a --recursive",
         "gcloud sql instances delete a",
@@ -61,7 +73,14 @@ BROKEN = {
         "gh api -X DELETE repos/me/a",
         "curl -sX DELETE https://api.github.com/repos/me/a",
     ],
-    "publish": ["pnpm -r publish", "python -m twine upload dist/*", "gh release create v1"],
+    "publish": [
+        "pnpm -r publish",
+        "python -m twine upload dist/*",
+        "gh release create v1",
+        "mvn deploy",
+        "gem push a",
+        "semantic-release",
+    ],
     "pull-request-merge": ["gh pr merge 1 --squash", "gh api -X PUT repos/a/b/pulls/1/merge"],
 }
 PASSED = [
@@ -84,6 +103,9 @@ PASSED = [
     "php artisan migrate:reset --pretend",
     "npm run test:db:reset",
     "make -n db-reset",
+    "cat scripts/reset-db.sh; bash -n scripts/reset-db.sh; pnpm eslint src/db/reset.ts",
+    "psql -c 'UPDATE a SET b = 1 WHERE c = 2'",
+    "curl -X DELETE localhost:9200/products/_doc/1",
     "docker compose down",
     "docker compose run -v a:/b app echo down",
     "docker system prune -f",
@@ -110,7 +132,7 @@ def rules_broken_by(command):
     return [
         rule
         for program in programs(command, "/work", through_runners=True)
-        if (table := table_for(program.name))
+        if (table := table_for(program))
         for rule, _ in families.dangers(program, table)
     ]
 
@@ -128,7 +150,7 @@ def test_reads_rehearsals_and_everyday_work_pass():
 def test_the_names_that_load_a_table_are_the_names_in_it(table):
     forms = importlib.import_module(f"guarding.{table}").FORMS
     assert set(forms) == set(TABLES[table].split())
-    assert {table_for(name) for name in forms} == {table}
+    assert {table_for(programs(f"{name} publish", "/")[0]) for name in forms} == {table}
 
 
 def test_fuzzing_finds_no_crash():

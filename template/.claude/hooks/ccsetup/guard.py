@@ -12,6 +12,8 @@ from runtime import Event, Result, ask, deny
 from runtime.fast import Regex
 from runtime.programs import Program, programs_of
 from runtime.results import unless_saved
+from runtime.stakes.look import may_destroy, rules_of, stakes_of
+from runtime.stakes.stake import REMOVAL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +22,6 @@ if TYPE_CHECKING:
     from runtime.stakes.stake import Stake
 
 _AUTO = "auto"
-_MAY_DISCARD = ("git", "rm", "find", "rsync")
 
 
 class _Verdict:
@@ -65,7 +66,7 @@ def _strongest(verdicts: list[_Verdict]) -> list[_Verdict]:
 def _by_words(program: Program, event: Event) -> Iterator[_Verdict]:
     for rule, reason in _dangers(program, event):
         yield _Verdict(rule, event.options[rule], reason)
-    if table := table_for(program.name):
+    if table := table_for(program):
         from guarding import families
 
         for rule, reason in families.dangers(program, table):
@@ -77,13 +78,7 @@ def _by_words(program: Program, event: Event) -> Iterator[_Verdict]:
 
 
 def _by_state(started: list[Program], event: Event) -> Iterator[_Verdict]:
-    candidates = [program for program in started if program.name in _MAY_DISCARD]
-    if not candidates and event.tool_name != "ExitWorktree":
-        return
-    from runtime.stakes.look import rules_of
-    from runtime.stakes.stake import REMOVAL
-
-    rules = rules_of(event, candidates)
+    rules = rules_of(event, started)
     if REMOVAL in rules:
         reason = "This repository does not let files be deleted unasked."
         yield _Verdict(REMOVAL, event.options[REMOVAL], reason)
@@ -94,9 +89,6 @@ def _by_state(started: list[Program], event: Event) -> Iterator[_Verdict]:
 
 
 def _by_looking(rules: list[str], event: Event) -> Iterator[_Verdict]:
-    from runtime.stakes.look import stakes_of
-    from runtime.stakes.stake import REMOVAL
-
     looking = {rule for rule in rules if event.options[rule] == _AUTO}
     if not looking:
         return
@@ -110,7 +102,6 @@ def _by_stakes(stakes: list[Stake]) -> Iterator[_Verdict]:
     if not losing:
         return
     from runtime.stakes.limits import is_routine
-    from runtime.stakes.stake import REMOVAL
     from runtime.stakes.wording import reason_for
 
     for stake in losing:
@@ -123,7 +114,7 @@ def _by_stakes(stakes: list[Stake]) -> Iterator[_Verdict]:
 
 def _dangers(program: Program, event: Event) -> Iterator[tuple[str, str]]:
     # Each module is loaded only for the commands that it judges.
-    if program.name == "git":
+    if program.name == "git" and may_destroy(program):
         import guard_git
 
         yield from guard_git.dangers(program, event)

@@ -1,5 +1,11 @@
 """The guard's rules for families of tools. A table is loaded only for the programs named here."""
 
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from runtime.programs import Program
+
 TABLES = {
     "clients": (
         "clickhouse clickhouse-client cockroach cqlsh duckdb keydb-cli litecli mariadb mongo "
@@ -9,28 +15,41 @@ TABLES = {
     "databases": (
         "ace alembic artisan atlas console dbmate diesel django django-admin doctrine dotnet "
         "dotnet-ef drizzle-kit dropdb drush flask flyway goose knex liquibase manage.py "
-        "mariadb-admin migrate mikro-orm mix mongorestore mysqladmin pg_dropcluster pg_restore "
-        "prisma rails rake sea-orm-cli sequelize sequelize-cli sqlx supabase typeorm "
+        "mariadb-admin migrate mikro-orm mix mongoimport mongorestore mysqladmin pg_dropcluster "
+        "pg_restore prisma rails rake sea-orm-cli sequelize sequelize-cli sqlx supabase typeorm "
         "typeorm-ts-node-commonjs typeorm-ts-node-esm wp"
     ),
-    "containers": "colima ddev docker docker-compose lando nerdctl podman podman-compose sail",
+    "containers": (
+        "colima ddev docker docker-compose lando limactl multipass nerdctl podman podman-compose "
+        "sail vagrant wsl"
+    ),
     "cloud": (
-        "argocd aws az azcopy azd b2 bq cdk cdktf doctl eksctl firebase fly flyctl gcloud gsutil "
-        "hcloud helm helmfile heroku kafka-topics kafka-topics.sh kops kubectl mc neonctl netlify "
-        "oc pscale pulumi railway rclone s3cmd s5cmd sam serverless sls sst terraform terragrunt "
-        "tofu turso vercel wrangler"
+        "amplify argocd aws az azcopy azd b2 borg bq cdk cdktf convex doctl eksctl firebase fly "
+        "flyctl gcloud gsutil hcloud helm helmfile heroku k3d kafka-topics kafka-topics.sh kind "
+        "kops kubectl mc minikube neonctl netlify oc pscale pulumi railway rclone restic s3cmd "
+        "s5cmd sam serverless sls sst terraform terragrunt tofu turso velero vercel wrangler zfs "
+        "zpool"
     ),
     "hosting": "curl gh glab hf huggingface-cli",
     "packages": (
-        "bun cargo changeset flit gem goreleaser gradle gradlew hatch just lerna make mvn mvnw npm "
-        "pdm pnpm poetry semantic-release task twine uv vsce yarn"
+        "bash bun cargo changeset composer deno flit gem goreleaser gradle gradlew hatch just "
+        "lerna make mise mvn mvnw npm nx pdm pnpm poetry semantic-release sh task ts-node tsx "
+        "turbo twine uv vsce yarn"
     ),
 }
 
+# Most calls of those in "packages" build or test. Every form in that table has one of these.
+_SIGNS_OF_PACKAGES = (
+    *("db", "database", "schema", "migrate", "prisma", "supabase", "flyway", "dropAll"),
+    *("publish", "release", "deploy", "upload", "push", "yank"),
+)
 
-def table_for(name: str) -> str:
-    """Empty for a program that is in no table."""
-    for table, names in TABLES.items():
-        if f" {name} " in f" {names} ":
-            return table
-    return ""
+
+def table_for(program: Program) -> str:
+    """Empty for a program that no table can have anything against."""
+    table = next((each for each in TABLES if f" {program.name} " in f" {TABLES[each]} "), "")
+    if table not in ("", "packages"):
+        return table
+    # One that is in no table may be a script of the project's own, such as `reset-db.sh`.
+    text = program.text if table else program.path
+    return "packages" if any(sign in text for sign in _SIGNS_OF_PACKAGES) else ""

@@ -15,6 +15,7 @@ FORMS = {
     **each(
         "redis-cli valkey-cli keydb-cli",
         Form(DATABASE, "FLUSHALL|FLUSHDB|flushall|flushdb"),
+        Form(DATABASE, "DEL|UNLINK|del|unlink", check=lambda program: program.via_xargs),
         Form(DATABASE, check=input_flushes),
     ),
 }

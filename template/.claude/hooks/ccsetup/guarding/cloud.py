@@ -35,7 +35,7 @@ FORMS = {
     **each("pulumi", Form(CLOUD, "destroy|down"), Form(CLOUD, "stack rm", needs="-f --force")),
     **each("cdk cdktf helmfile", Form(CLOUD, "destroy")),
     **each("serverless sls sst", Form(CLOUD, "remove")),
-    **each("sam eksctl", Form(CLOUD, "delete")),
+    **each("sam eksctl amplify", Form(CLOUD, "delete")),
     **each("kops", Form(CLOUD, "delete", needs="-y --yes")),
     **each("azd", Form(CLOUD, "down")),
     # Clusters.
@@ -45,6 +45,8 @@ FORMS = {
         Form(CLOUD, "delete"),
     ),
     **each("helm", Form(CLOUD, "uninstall|delete|del|un"), Form(PUBLISH, "push")),
+    **each("minikube kind", Form(CLOUD, "delete")),
+    **each("k3d", Form(CLOUD, "cluster delete")),
     **each("argocd", Form(CLOUD, "app|appset|proj delete")),
     **each("kafka-topics kafka-topics.sh", Form(CLOUD, needs="--delete")),
     # The large providers.
@@ -90,7 +92,13 @@ FORMS = {
         Form(CLOUD, "rm|del|remove", check=_has_a_wildcard),
         Form(CLOUD, "mirror|sync", needs="--remove --delete --delete-removed --delete-destination"),
     ),
+    # Backups and pools of storage.
+    **each("restic", Form(CLOUD, "forget", unless="-n")),
+    **each("borg", Form(CLOUD, "delete|prune", unless="-n")),
+    **each("velero", Form(CLOUD, "backup delete")),
+    **each("zfs zpool", Form(CLOUD, "destroy", unless="-n")),
     # Platforms.
+    **each("convex", Form(DATABASE, "import", needs="--replace --replace-all")),
     **each(
         "fly flyctl",
         Form(VOLUMES, "vol|volume|volumes destroy|delete|rm"),

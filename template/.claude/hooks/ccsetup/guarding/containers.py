@@ -1,4 +1,4 @@
-"""Commands that remove container volumes. Containers and images can be made again, and pass."""
+"""Commands that remove volumes or virtual machines. Containers and images can be made again."""
 
 from __future__ import annotations
 
@@ -14,11 +14,14 @@ FORMS = {
         Form(VOLUMES, "system reset"),
         Form(VOLUMES, "machine rm|reset"),
         Form(VOLUMES, "compose down", needs=_WITH_VOLUMES),
+        Form(VOLUMES, "rm", needs=_WITH_VOLUMES),
+        Form(VOLUMES, "container|compose rm", needs=_WITH_VOLUMES),
         Form(PUBLISH, "push"),
         Form(PUBLISH, "image|compose|manifest push"),
         Form(PUBLISH, "... build", needs="--push"),
     ),
-    **each("docker-compose podman-compose sail", Form(VOLUMES, "down", needs=_WITH_VOLUMES)),
-    **each("colima ddev", Form(VOLUMES, "delete")),
-    **each("lando", Form(VOLUMES, "destroy")),
+    **each("docker-compose podman-compose sail", Form(VOLUMES, "down|rm", needs=_WITH_VOLUMES)),
+    **each("colima ddev limactl multipass", Form(VOLUMES, "delete")),
+    **each("lando vagrant", Form(VOLUMES, "destroy")),
+    **each("wsl", Form(VOLUMES, needs="--unregister")),
 }

@@ -15,6 +15,7 @@ FORMS = {
     **each("dropdb pg_dropcluster", Form(DATABASE, "*")),
     **each("pg_restore", Form(DATABASE, needs="-c --clean", unless="-l --list -f --file")),
     **each("mysqladmin mariadb-admin", Form(DATABASE, "drop")),
+    **each("mongoimport", Form(DATABASE, needs="--drop")),
     **each("mongorestore", Form(DATABASE, needs="--drop", unless="--dryRun")),
     **each(
         "supabase",
@@ -57,7 +58,11 @@ FORMS = {
         Form(DATABASE, "dbshell", check=sql_wipes),
     ),
     **each("alembic", Form(DATABASE, "downgrade base", unless="--sql")),
-    **each("flask", Form(DATABASE, "db downgrade base", unless="--sql")),
+    **each(
+        "flask",
+        Form(DATABASE, "db downgrade base", unless="--sql"),
+        Form(DATABASE, "shell", check=code_wipes),
+    ),
     # Ruby, PHP and Elixir.
     **each(
         "rails rake",

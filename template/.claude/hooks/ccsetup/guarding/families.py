@@ -11,10 +11,10 @@ if TYPE_CHECKING:
     from runtime.programs import Program
 
 REASONS = {
-    DATABASE: "This can delete data in a database, and git has no copy of it. Check which "
-    "database it reaches, and dump it first.",
-    VOLUMES: "This can delete container volumes, with any database in them. Stopping or removing "
-    "only the containers keeps their named volumes.",
+    DATABASE: "This can delete or overwrite data in a database, and git has no copy of it. Check "
+    "which database it reaches, and dump it first.",
+    VOLUMES: "This can delete volumes or a virtual machine's disk, with any database in them. "
+    "Stopping the containers or the machine keeps them.",
     CLOUD: "This can delete hosted resources or data, and nothing here could bring them back. "
     "Check the account and the target, with a plan or a dry run if the tool has one.",
     PUBLISH: "This would publish a package or a release, which cannot be fully taken back.",
@@ -33,7 +33,7 @@ def dangers(program: Program, table: str) -> Iterator[tuple[str, str]]:
     if flags & _REHEARSAL_FLAGS or _asks_for_help(program.arguments):
         return
     module = __import__(f"guarding.{table}", fromlist=["FORMS"])
-    for form in module.FORMS[program.name]:
+    for form in module.FORMS.get(program.name) or module.FORMS_OF_A_SCRIPT:
         if form.fits(program, flags):
             if form.rule:
                 yield form.rule, REASONS[form.rule]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from guarding.forms import CLOUD, MERGE, PUBLISH, Form, each
+from guarding.forms import CLOUD, DATABASE, MERGE, PUBLISH, Form, each
 from runtime.fast import Regex
 
 TYPE_CHECKING = False
@@ -20,6 +20,8 @@ _PROVIDERS = Regex(
     r"|backboard\.railway\.(?:app|com))/"
 )
 _DELETING_MUTATION = Regex(r"(?s)\bmutation\b.{0,200}?\b(?:volume|project|service)Delete\b")
+# A whole index or collection, at the usual port of Elasticsearch, Qdrant, Meilisearch or CouchDB.
+_WHOLE_STORE = Regex(r":(?:9200|6333/collections|7700/indexes|5984)/[^/ ]+/?(?: |$)")
 _MERGE_PATH = Regex(r"/(?:pulls|merge_requests)/[^/ ]+/merge\b")
 
 
@@ -39,6 +41,10 @@ def _deletes_at_a_provider(program: Program) -> bool:
     return _PROVIDERS.search(program.text) is not None and _deletes(program)
 
 
+def _drops_a_store(program: Program) -> bool:
+    return _method(program) == "DELETE" and _WHOLE_STORE.search(program.text) is not None
+
+
 def _merges(program: Program) -> bool:
     return _method(program) == "PUT" and _MERGE_PATH.search(program.text) is not None
 
@@ -53,5 +59,5 @@ FORMS = {
         Form(MERGE, "api", check=_merges),
     ),
     **each("hf huggingface-cli", Form(CLOUD, "repo|repos delete")),
-    **each("curl", Form(CLOUD, check=_deletes_at_a_provider)),
+    **each("curl", Form(CLOUD, check=_deletes_at_a_provider), Form(DATABASE, check=_drops_a_store)),
 }

@@ -9,20 +9,34 @@ if TYPE_CHECKING:
     from runtime.programs import Program
 
 _DATABASE_WORDS = {"db", "database", "schema", "migrate", "prisma", "supabase"}
-_WIPING_WORDS = {"reset", "drop", "wipe", "nuke", "fresh", "truncate", "destroy"}
-_TEST_WORDS = {"test", "tests", "e2e"}
+_WIPING_WORDS = {"reset", "drop", "wipe", "nuke", "fresh", "truncate", "destroy", "recreate"}
+_TEST_WORDS = {"test", "tests", "e2e", "spec"}
+_SEPARATORS = str.maketrans(":_./", "----")
 
 
-def _names_a_wipe(program: Program) -> bool:
-    """As `db:reset` and `drop-database` do."""
-    for task in program.arguments:
-        words = set(task.replace(":", "-").replace("_", "-").split("-"))
-        if words & _DATABASE_WORDS and words & _WIPING_WORDS and not words & _TEST_WORDS:
-            return not task.startswith("-")
-    return False
+def _names_a_wipe(name: str) -> bool:
+    """As `db:reset` and `scripts/drop_database.sh` do."""
+    last_parts = "/".join(name.split("/")[-2:])
+    words = set(last_parts.translate(_SEPARATORS).split("-"))
+    if " " in name or name.startswith("-") or words & _TEST_WORDS:
+        return False
+    return bool(words & _DATABASE_WORDS and words & _WIPING_WORDS)
 
 
-_WIPING_TASK = Form(DATABASE, check=_names_a_wipe)
+def _runs_a_wiping_task(program: Program) -> bool:
+    """A file among its arguments may only be linted or built."""
+    return any(_names_a_wipe(word) for word in program.arguments if "." not in word)
+
+
+def _runs_a_wiping_script(program: Program) -> bool:
+    operands = [word for word in program.arguments if word[:1] != "-" and word != "run"]
+    return any(map(_names_a_wipe, operands[:1]))
+
+
+_WIPING_TASK = Form(DATABASE, check=_runs_a_wiping_task)
+_WIPING_SCRIPT = Form(DATABASE, unless="-n", check=_runs_a_wiping_script)
+
+FORMS_OF_A_SCRIPT = (Form(DATABASE, check=lambda program: _names_a_wipe(program.path)),)
 
 FORMS = {
     **each(
@@ -34,7 +48,12 @@ FORMS = {
         Form(DATABASE, "... db:push", needs="--force --force-reset --accept-data-loss"),
         _WIPING_TASK,
     ),
-    **each("make just task", Form(HARMLESS, needs="-n --dry --show --summary"), _WIPING_TASK),
+    **each("bash sh tsx ts-node deno", _WIPING_SCRIPT),
+    **each(
+        "make just task composer mise nx turbo",
+        Form(HARMLESS, needs="-n --dry --show --summary"),
+        _WIPING_TASK,
+    ),
     **each("uv poetry pdm hatch flit lerna changeset vsce", Form(PUBLISH, "publish")),
     **each(
         "cargo",

@@ -21,7 +21,7 @@ _WIPES = Regex(
     r"|truncate\b"
     r"|alter table .* drop (?:column|partition)\b)"
 )
-_DELETES = Regex(r"delete from\b")
+_CHANGES_ROWS = Regex(r"delete from\b|update \S+ set\b")
 _NARROWS = Regex(r" (?:where (?!(?:1 ?= ?1|1|true)$)|limit )")
 _WIPING_CALL = Regex(
     r"\.(?:dropDatabase|drop|drop_all|truncate)\(\s*\)"
@@ -65,7 +65,7 @@ def _blanked(string_or_comment: Match[str]) -> str:
 
 
 def _statement_wipes(statement: str) -> bool:
-    if not _DELETES.match(statement):
+    if not _CHANGES_ROWS.match(statement):
         return _WIPES.match(statement) is not None
     may_be_narrowed_later = f" {UNKNOWN}" in statement.removeprefix(f"delete from {UNKNOWN}")
     return not (_NARROWS.search(statement) or may_be_narrowed_later)

@@ -53,7 +53,6 @@ class Places:
             self._home = _home_above(self._parts(event.cwd)) or self._own_home
         roots = [self._parts(root) for root in self._roots(event)]
         self._projects = [root for root in roots if not _is_within(self._home, root)]
-        self._temporary = self._temporary_folders()
 
     def locate(self, target: str, cwd: str, is_remote: bool = False) -> Location | None:
         """None if the command line does not say in which folder `target` is."""
@@ -109,7 +108,7 @@ class Places:
         return self._is_temporary(parts, is_at_home=_is_within(parts, self._home))
 
     def _is_temporary(self, folder: list[str], is_at_home: bool) -> bool:
-        for temporary in self._temporary:
+        for temporary in self._temporary_folders():
             # Home itself may lie in the temporary folder, as it does in some sandboxes.
             is_scratch = not is_at_home or _is_within(temporary, self._home)
             if is_scratch and _is_within(folder, temporary):
@@ -145,7 +144,8 @@ class Places:
         roots = [event.project_dir]
         if not self._reads_disk:
             return roots
-        if repository := repository_root(event.project_dir):
+        repository = repository_root(event.project_dir)
+        if repository and repository != event.project_dir:
             roots.append(repository)
         # Claude may have moved to a worktree, whose `.git` is a file.
         current = repository_root(event.cwd)

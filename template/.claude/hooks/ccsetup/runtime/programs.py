@@ -121,6 +121,12 @@ def _read_command(event: Event) -> list[Program]:
     return programs(event.command, event.cwd, through_runners=True, in_powershell=in_powershell)
 
 
+def _may_be_a_runner(program: Program) -> bool:
+    if program.name == "npm":  # It is the commonest, and seldom one.
+        return "exec" in program.arguments or "x" in program.arguments
+    return is_runner(program.name)
+
+
 class _TooMuchWork(Exception):
     """Variables and `eval` can multiply a command's text; the allowance keeps the time linear."""
 
@@ -265,7 +271,7 @@ class Walk:
 
             commands = FindCommand(program.arguments).commands
             return [Program(words, program.scope) for words in commands]
-        if not self.through_runners or not is_runner(program.name):
+        if not self.through_runners or not _may_be_a_runner(program):
             return []
         from runtime import runners
 

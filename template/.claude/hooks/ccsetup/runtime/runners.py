@@ -75,7 +75,8 @@ def started_by(program: Program) -> Program | None:
         inner.scope.is_remote = True
         inner.scope.cwd = UNKNOWN
     for flag in runner.folder_flags:
-        inner.scope.cwd = inner.scope.resolve(arguments.flags.get(flag, "."))
+        if flag in arguments.flags:
+            inner.scope.cwd = inner.scope.resolve(arguments.flags[flag])
     return inner
 
 
@@ -248,6 +249,7 @@ RUNNERS = {
             "-n --namespace -c --container --context --kubeconfig", own_operands=1, is_remote=True
         ),
     ),
+    **_each("ddev, ddev exec, lando", Runner("-s --service -d --dir", is_remote=True)),
     "ssh": Runner(
         "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -R -S -W -w",
         own_operands=1,

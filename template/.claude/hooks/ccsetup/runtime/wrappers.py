@@ -108,11 +108,11 @@ WRAPPERS = {
 
 # The programs in runners.py, so that it is loaded for these alone.
 RUNNER_NAMES = (
-    " aws-vault bun bundle bunx composer conda cross-env del-cli direnv docker docker-compose"
-    " doppler dotenv dotenv-cli dotenvx env-cmd fly flyctl hatch heroku infisical kubectl mamba"
-    " micromamba mise nerdctl node npm npx oc op parallel pdm php pipenv pipx pixi pnpm pnpx podman"
-    " podman-compose poetry premove py railway rimraf ruby rye sail shred shx spring ssh symfony"
-    " unlink uv uvx yarn "
+    " aws-vault bun bundle bunx composer conda cross-env ddev del-cli direnv docker docker-compose"
+    " doppler dotenv dotenv-cli dotenvx env-cmd fly flyctl hatch heroku infisical kubectl lando"
+    " mamba micromamba mise nerdctl node npm npx oc op parallel pdm php pipenv pipx pixi pnpm pnpx"
+    " podman podman-compose poetry premove py railway rimraf ruby rye sail shred shx spring ssh"
+    " symfony unlink uv uvx yarn "
 )
 
 

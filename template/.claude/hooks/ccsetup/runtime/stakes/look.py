@@ -12,6 +12,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from runtime.event import Event
 
+_RULED_GIT_COMMANDS = {
+    *("reset", "read-tree", "checkout", "switch", "restore", "checkout-index", "rm", "submodule"),
+    *("clean", "stash", "branch", "update-ref", "worktree"),
+    *("push", "reflog", "gc", "prune", "filter-branch", "filter-repo"),
+}
 _UNCERTAIN = {*"*?[", UNKNOWN}
 
 _looked_at: dict[Event, list[Stake]] = {}
@@ -35,8 +40,15 @@ def rules_of(event: Event, started: list[Program]) -> list[str]:
     return [rule for program in started if (rule := _rule_of(program, event))]
 
 
+def may_destroy(git: Program) -> bool:
+    """False for everyday commands, whose words need no closer reading."""
+    return not _RULED_GIT_COMMANDS.isdisjoint(git.arguments)
+
+
 def _rule_of(program: Program, event: Event) -> str | None:
     if program.name == "git":
+        if not may_destroy(program):
+            return None
         from runtime.stakes.git_command import GitCommand
 
         return GitCommand(program, may_look=not event.is_replay).rule
