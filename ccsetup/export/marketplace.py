@@ -15,9 +15,18 @@ PLUGIN_FOLDER = "plugin"
 LISTING = ".claude-plugin/marketplace.json"
 _MODULE_SCRIPTS = f"{MODULE}hooks/"
 _HOOKS_FILE = "hooks/hooks.json"
-_NOTICE = '{"systemMessage": "ccsetup hooks cannot start. Install their plugin again."}'
-# Exit 2 would block Claude. A missing script gives it, so `||` follows.
-_COMMAND = f"""sh "${{CLAUDE_PLUGIN_ROOT}}/hooks/ccsetup/run" --plugin || echo '{_NOTICE}'"""
+_NOTICE = """'{"systemMessage": "ccsetup hooks cannot start. %s"}'"""
+_IF_BROKEN = _NOTICE % "Install their plugin again."
+_IF_NO_SH = _NOTICE % "Their plugin needs sh, which comes with Git for Windows."
+_LAUNCHER = '/hooks/ccsetup/run" --plugin'
+# By its whole path, since PATH may lead into a repository that may have no code run.
+_IN_SH = f'/bin/sh "${{CLAUDE_PLUGIN_ROOT}}{_LAUNCHER} || echo {_IF_BROKEN}'
+_IN_POWERSHELL = (
+    f'try {{ sh "$env:CLAUDE_PLUGIN_ROOT{_LAUNCHER}; if ($LASTEXITCODE) {{ {_IF_BROKEN} }} }} '
+    f"catch {{ {_IF_NO_SH} }}"
+)
+# As in jinja/wiring.jinja, each shell skips the other's half. Exit 2 would block Claude.
+_COMMAND = f"echo \\'' <#' >/dev/null; {_IN_SH}; exit 0 #> >$null; {_IN_POWERSHELL}; exit 0"
 _LINE_ENDS = b"# sh cannot run a script with CRLF line ends.\n* text=auto eol=lf\n"
 
 
