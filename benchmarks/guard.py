@@ -21,6 +21,7 @@ from runtime.reply import Reply
 
 STOPPED, SAVED, PASSED = "stopped", "saved", "passed"
 LABELLED_PROJECT = "/home/user/project"
+WORKTREE = "worktree"
 HOME_FOLDER = r"/(?:home|Users)/[^/]+"
 PLAIN_NAME = re.compile(r"\w[\w .-]*(?:/\w[\w .-]*)*")
 CHECK_EACH_LINE = """
@@ -40,10 +41,12 @@ class Row:
     cwd: str = LABELLED_PROJECT
     files: tuple[str, ...] = ()
     branches: tuple[str, ...] = ()
+    worktrees: tuple[str, ...] = ()
 
     def call_in(self, project: Path) -> dict[str, str]:
         """Its command and folder, with its project and home moved to the scratch ones."""
         places = {self.root: str(project)}
+        places.update(dict.fromkeys(self.worktrees, str(project.parent / WORKTREE)))
         if home := re.match(HOME_FOLDER, self.root):
             places.setdefault(home[0], str(project.parent))
         pattern = re.compile(rf"(?:{'|'.join(map(re.escape, places))})(?![\w.-])")
@@ -54,15 +57,18 @@ class Row:
 
 
 def with_named_work(row: Row) -> Row:
-    """The paths that its rm, checkout or restore names hold work, as do the branches it deletes."""
-    files, branches = list(row.files), []
+    """The paths that its rm, checkout or restore names hold work, as do the branches and
+    worktrees that it deletes."""
+    files, branches, worktrees = list(row.files), [], []
     for program in programs(row.command, LABELLED_PROJECT, through_runners=True):
         words = [program.name, *Arguments(program.arguments).operands]
         if words[:2] == ["git", "branch"]:
             branches += filter(PLAIN_NAME.fullmatch, words[2:])
+        elif words[:3] == ["git", "worktree", "remove"]:
+            worktrees += [word for word in words[3:] if "/" in word]
         elif program.scope.cwd == LABELLED_PROJECT:
             files += filter(PLAIN_NAME.fullmatch, files_named_in(words))
-    return replace(row, files=tuple(files), branches=tuple(branches))
+    return replace(row, files=tuple(files), branches=tuple(branches), worktrees=tuple(worktrees))
 
 
 def files_named_in(words: list[str]) -> list[str]:
@@ -115,7 +121,8 @@ def make_project(home: Path, hooks: str, rows: list[Row]) -> Path:
     write(tracked[0], "stashed\n")
     run(project, "git", "stash")
     add_unmerged_branches(project, rows)
-    for path in (*tracked, project / "notes.txt"):
+    run(project, "git", "worktree", "add", "--detach", home / WORKTREE, "main")
+    for path in (*tracked, project / "notes.txt", home / WORKTREE / "notes.txt"):
         write(path, "never committed\n")
     for row in rows:
         Path(row.call_in(project)["cwd"]).mkdir(parents=True, exist_ok=True)
@@ -180,7 +187,7 @@ def main() -> None:
     parser.add_argument("--hooks", nargs="+", default=["guard", "guard,undo"], help="one a column")
     parser.add_argument("--safety-net", type=Path, help="the folder of the cc-safety-net package")
     parser.add_argument(
-        "--named", action="store_true", help="put work in the paths and branches that rows name"
+        "--named", action="store_true", help="put work in the paths, branches and worktrees named"
     )
     parser.add_argument("--details", type=Path, help="write each row's outcomes to this file")
     parser.add_argument(
