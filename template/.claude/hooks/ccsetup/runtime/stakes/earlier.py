@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from runtime.fast import Regex
 
 TYPE_CHECKING = False
@@ -20,6 +18,7 @@ _READERS = {
     *("mkdir", "mktemp", "rmdir", "ps", "kill", "pkill", "whoami", "xargs", "find"),
 }
 _WRITING_FLAGS = {"sed": ("-i", "--in-place"), "sort": ("-o", "--output"), "awk": ("-i",)}
+_EDITORS = {"cp", "mv", "ln", "rsync", "tar", "tee", "dd", "patch", "perl", *_WRITING_FLAGS}
 _GIT_READERS = {
     *("status", "log", "diff", "show", "fetch", "remote", "rev-parse", "rev-list", "ls-files"),
     *("ls-tree", "ls-remote", "cat-file", "grep", "blame", "describe", "shortlog", "merge-base"),
@@ -58,7 +57,7 @@ class Earlier:
         self.changes_stashes: str | None = None
         self.makes_folders = False
         self.moves: list[Program] = []
-        # Files that git has replaced with a commit's, and that no step has named since.
+        # Files that git has replaced with a commit's, and that no step has edited since.
         self.borrowed: set[str] = set()
         self._repositories: dict[str, Repository] = {}
 
@@ -69,10 +68,10 @@ class Earlier:
         self.makes_folders |= program.name in ("mkdir", "mktemp", "cp")
         if program.name == "mv":
             self.moves.append(program)
-        if not _only_reads(program):
+        if program.name in _EDITORS and not _only_reads(program):
+            self.note_files_changed(program.name)
+        elif not _only_reads(program):
             self.changes_files = self.changes_files or program.name
-            named = program.text
-            self.borrowed = {path for path in self.borrowed if os.path.basename(path) not in named}
 
     def note_files_changed(self, step: str) -> None:
         self.changes_files = self.changes_files or step
