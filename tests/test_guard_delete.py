@@ -31,6 +31,7 @@ CASES = {
     r"find . -name '*.o' -o -type f -delete": "delete-project",
     r"find . ! \( -name a -o -name b \) -delete": "delete-project",
     r"find . -type d -exec rm -rf {}/build \;": None,
+    r"find ~/old -exec rm -rf {}/build \;": "delete-outside",
     "find . -delete -name '*.o'": "delete-project",
     "find . -name '*.*' -delete": "delete-project",
     "find . -type f -exec sudo rm {} +": "delete-project",

@@ -125,6 +125,7 @@ def test_guard_names_the_loss_and_waits_on_a_save(project):
     [
         'git -C "$(cat d)" clean -fd',
         "make && git restore src/clean.py",
+        "find . -name .git -execdir git stash clear ';'",
         "git checkout side -- src/clean.py && cp a src/clean.py && git restore src/clean.py",
     ],
 )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from runtime.expansion import UNKNOWN
 from runtime.shell import MOST_NESTING
 from runtime.wrappers import without_wrappers
 
@@ -57,12 +56,6 @@ class FindCommand:
     @property
     def prints_by_default(self) -> bool:
         return not any(term.name in (*PRINTS, *COMMANDS, "-delete") for term in self.terms)
-
-    @property
-    def commands(self) -> list[list[str]]:
-        """Those that it starts, with UNKNOWN for what it finds."""
-        commands = [term.command for term in self.terms if term.command]
-        return [[word.replace("{}", UNKNOWN) for word in command] for command in commands]
 
     def _choices(self, depth: int) -> list[list[Term]]:
         choices: list[list[Term]] = [[]]

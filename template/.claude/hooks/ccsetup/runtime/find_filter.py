@@ -34,9 +34,10 @@ class Filter:
 
     def _follow(self, term: Term, is_narrow: bool) -> bool:
         """Whether the files that pass `term` are picked out, given whether those before it are."""
-        removes = term.removes_what_is_found or (term.runs_rm and "{}/.git" in term.command)
-        if removes or (self._is_piped and term.name in PRINTS):
+        if term.removes_what_is_found or (self._is_piped and term.name in PRINTS):
             self._deletions.append(is_narrow)
+        elif term.runs_rm:  # The name beside what is found picks files out, as in `rm {}.bak`.
+            self._deletions.append(is_narrow or "{}/.git" not in term.command)
         picks_out = _picks_out(term)
         if term.choices:
             ends = [self._follow_each(choice, is_narrow) for choice in term.choices]

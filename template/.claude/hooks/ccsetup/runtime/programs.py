@@ -121,6 +121,19 @@ def _read_command(event: Event) -> list[Program]:
     return programs(event.command, event.cwd, through_runners=True, in_powershell=in_powershell)
 
 
+def _started_by_find(find: Program) -> list[Program]:
+    from runtime.find_command import FindCommand
+
+    started = []
+    for term in FindCommand(find.arguments).terms:
+        if term.command:
+            inner = Program([word.replace("{}", UNKNOWN) for word in term.command], find.scope)
+            if term.name.endswith("dir"):  # It runs beside each file that is found.
+                inner.scope.cwd = UNKNOWN
+            started.append(inner)
+    return started
+
+
 def _may_be_a_runner(program: Program) -> bool:
     if program.name == "npm":  # It is the commonest, and seldom one.
         return "exec" in program.arguments or "x" in program.arguments
@@ -267,10 +280,7 @@ class Walk:
 
     def started_by(self, program: Program) -> list[Program]:
         if program.name == "find":
-            from runtime.find_command import FindCommand
-
-            commands = FindCommand(program.arguments).commands
-            return [Program(words, program.scope) for words in commands]
+            return _started_by_find(program)
         if not self.through_runners or not _may_be_a_runner(program):
             return []
         from runtime import runners
