@@ -8,6 +8,7 @@ import pytest
 from ccsetup.claude.model import Say, Use
 from format_check_tools import FORMATTERS as KNOWN
 from format_check_tools import choose
+from formatting.tasks import style_in_tasks
 from runtime.tools.edited import EditedFile
 from support import Folder, needs
 
@@ -214,6 +215,28 @@ def test_a_pre_commit_hooks_arguments_hold_for_the_check_and_the_fix(project, na
     assert project.read(file) == spaced
     project.spawn("sh", "-c", re.search("This fixes it: (.+)", said)[1])
     assert project.read(file) == formatted
+
+
+@pytest.mark.parametrize(
+    ("scripts", "recipe", "style"),
+    [
+        ({"a": "tsc && prettier -c --no-semi 'src/**'"}, "", ["--no-semi"]),
+        ({}, "@npx prettier -w \\\n\t\t--tab-width 4 . # --no-semi", ["--tab-width", "4"]),
+        ({"a": "prettier --no-semi src", "b": "prettier docs"}, "", []),
+        ({"a": "prettier --no-semi --parser flow src"}, "", []),
+        ({}, "cd web && prettier --config own.json .", []),
+        ({}, "prettier --config $(CONFIG) .", []),
+    ],
+)
+def test_a_style_is_taken_from_the_tasks_that_agree_on_it(tmp_path, scripts, recipe, style):
+    Folder(tmp_path).write("package.json", {"scripts": scripts})
+    Folder(tmp_path).write("Makefile", f"format:\n\t{recipe}\n")
+    assert style_in_tasks("prettier", str(tmp_path)) == style
+
+
+def test_a_makefiles_style_holds_for_the_check(project):
+    project.write("Makefile", "format:\n\truff format --line-length 120 .\n")
+    assert edited(project, "a.py", f"x = {list(range(100, 120))}\n").out == ""
 
 
 @needs("rustfmt")

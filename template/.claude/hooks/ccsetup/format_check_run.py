@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from format_check_tools import FILE, RUST_EDITION, Choice
+from formatting.tasks import style_in_tasks
 from runtime import Event, Result
 from runtime.fast import Regex
 from runtime.process import run
@@ -43,13 +44,13 @@ class Check:
         self.formatter = choice.formatter
         self.file = file
         self.seconds = seconds
-        self.folder = _working_folder(choice, file)
+        self._arguments = _style(choice)
+        self.folder = choice.folder if self._arguments else _working_folder(choice, file)
         self.output = ""  # For a compared formatter that did not fail, the formatted text.
-        self._arguments = choice.hook_arguments or []
         self.outcome = PASSED if _is_excluded(choice, file, seconds) else self._run()
 
     def command(self, words: list[str]) -> list[str]:
-        """`words` with the program's path and its hook's options, and with nothing to fill in."""
+        """`words` with the program's path and its options of style, and with nothing to fill in."""
         program, *rest = words
         command = [find_program(program, self.file) or program]
         for word in rest:
@@ -103,6 +104,14 @@ class Check:
         names = (self.file.name, "<stdin>")
         places = [f"{before}{name}:" for before in _BEFORE_A_NAME for name in names]
         return any(place in f"\n{self.output}" for place in places)
+
+
+def _style(choice: Choice) -> list[str]:
+    if choice.hook_arguments is not None:
+        return choice.hook_arguments
+    if not choice.formatter.is_known:
+        return []
+    return style_in_tasks(choice.formatter.name, choice.folder)
 
 
 def _working_folder(choice: Choice, file: EditedFile) -> str:
