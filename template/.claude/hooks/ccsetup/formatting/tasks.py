@@ -9,23 +9,27 @@ from runtime.tools.signs import read
 
 _COMMAND = Regex(r"[^&|;]+")
 # A variable cannot be filled in here, and a parser is for some kinds of file only.
-_NOT_FOR_US = ("$", "--parser")
+_NOT_FOR_US = Regex(r"\$|--parser")
 
 
 def style_in_tasks(formatter: str, folder: str) -> list[str]:
     """Empty unless all the tasks that run it agree."""
     lines = [line for line in _package_scripts(folder) + _recipes(folder) if formatter in line]
-    if not lines:
+    styles = _styles(formatter, lines) if lines else set()
+    if len(styles) != 1:
         return []
+    style = list(styles.pop())
+    return [] if _NOT_FOR_US.search(" ".join(style)) else style
+
+
+def _styles(formatter: str, lines: list[str]) -> set[tuple[str, ...]]:
     from formatting.usages import USAGES, after_command, style_options
 
     usage = USAGES[formatter]
     here = [line for line in lines if "cd" not in line.split()]
     commands = [found[0] for line in here for found in _COMMAND.finditer(line)]
     runs = [after_command(command, usage) for command in commands]
-    styles = {tuple(style_options(words, usage)) for words in runs if words is not None}
-    style = list(styles.pop()) if len(styles) == 1 else []
-    return [] if any(mark in word for word in style for mark in _NOT_FOR_US) else style
+    return {tuple(style_options(words, usage)) for words in runs if words is not None}
 
 
 def _package_scripts(folder: str) -> list[str]:
