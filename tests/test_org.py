@@ -88,6 +88,15 @@ def test_a_team_lives_under_the_standard(org, repo):
     assert "git-force-push" in repo.before_bash("git push -f").out
     assert len(repo.run("status", "--check", "--json", status=1).json["breaches"]) == 3
 
+    settings = {**repo.settings, "cleanupPeriodDays": "30"}
+    settings["hooks"]["PreToolUse"][0]["hooks"][0]["async"] = True
+    repo.write(SETTINGS, settings)
+    repo.write(".claude/settings.local.json", {"disableAllHooks": True})
+    void, weakened, disabled = repo.run("status", "--json").json["breaches"][3:]
+    assert void.startswith("Claude Code ignores settings.json for a fault in line")
+    assert weakened.startswith("the PreToolUse handler has its own `async`")
+    assert disabled.startswith("settings.local.json sets disableAllHooks")
+
 
 def test_plain_copier_starts_from_the_standard_and_takes_a_release(org, repo):
     org.write("standard.toml", STANDARD)

@@ -8,6 +8,7 @@ from ccsetup.base import files
 from ccsetup.base.errors import UserError
 from ccsetup.changes.merging import has_markers
 from ccsetup.changes.staging import Installed
+from ccsetup.checks import stopped
 from ccsetup.repo import idle_files
 from ccsetup.repo.settings import Settings
 from ccsetup.repo.target import CUSTOM, ORG_HOOKS, SCRIPTS, SETTINGS
@@ -115,4 +116,7 @@ def _unmet(installed: Installed, scripts: _Scripts, wiring: list[str]) -> list[s
         breaches.append(f"installed.json, which holds {standard.name}'s standard, is changed")
     if wiring and standard.required:
         breaches.append(f"the hooks that {standard.name} requires are not fully wired")
+    if standard.required:
+        for cause in stopped.causes(installed.target):
+            breaches.append(f"{cause}, which stops the hooks that {standard.name} requires")
     return breaches

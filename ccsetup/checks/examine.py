@@ -38,7 +38,7 @@ def examine(
     target: Target, paths: dict[Scope, Path], *, with_machine: bool = False
 ) -> list[Finding]:
     """`with_machine` adds what is the same for every repository here, and may start Python."""
-    loaded, findings = _load(paths)
+    loaded, findings = load(paths)
     project = None if target.is_user else target.root
     calls = list(_invocations(loaded, project))
     findings += _run_checks(loaded, calls, project)
@@ -55,7 +55,7 @@ def examine(
     return sorted(kept, key=lambda each: (scopes.index(each.scope), each.line))
 
 
-def _load(paths: dict[Scope, Path]) -> tuple[list[SettingsFile], list[Finding]]:
+def load(paths: dict[Scope, Path]) -> tuple[list[SettingsFile], list[Finding]]:
     """The files that can be read, and a finding for each that cannot."""
     loaded: list[SettingsFile] = []
     findings: list[Finding] = []
