@@ -48,6 +48,7 @@ def main(words: Sequence[str] | None = None) -> int:
 def _run(arguments: Namespace) -> int:
     module, function = arguments.run.split(":")
     command = getattr(importlib.import_module(f"ccsetup.commands.{module}"), function)
+    _find_template(arguments)
     outcome: Outcome = command(arguments)
     if getattr(arguments, "json", False) and outcome.data:
         print(json.dumps(outcome.data, indent=2), flush=True)
@@ -56,6 +57,15 @@ def _run(arguments: Namespace) -> int:
 
         show.blocks(outcome.blocks)
     return outcome.status
+
+
+def _find_template(arguments: Namespace) -> None:
+    """A relative path that leads nowhere from here starts from -C's folder, as other paths do."""
+    template = getattr(arguments, "template", None)
+    if template and not os.path.exists(template):
+        from_there = os.path.join(arguments.directory, template)
+        if os.path.exists(from_there):
+            arguments.template = from_there
 
 
 def _fail(message: str, status: int) -> int:

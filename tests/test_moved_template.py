@@ -21,8 +21,8 @@ def test_update_follows_it_to_its_new_place(repo, skeleton, tmp_path, cold_cache
     moved = Template(skeleton.root.rename(tmp_path / "moved")).fix()
     moved.git("tag", "1.1")
     cold_cache()
-    assert "cannot be reached" in repo.refuses("update")
-    repo.run("update", "--template", moved.root)
+    assert "update --template NEW" in repo.refuses("update")
+    repo.run("update", "--template", "../moved" if tagged else "moved")  # From -C, or from here.
     assert repo.read(GUARD) == moved.read(f"template/{GUARD}") + EDIT
     assert (repo.answers["_src_path"], repo.answers["_commit"]) == (str(moved.root), "1.1")
 

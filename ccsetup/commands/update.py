@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ccsetup.base import git
+from ccsetup.base.errors import UserError
 from ccsetup.changes import updating
 from ccsetup.changes.defaults import changed_defaults
 from ccsetup.changes.plan import Plan
@@ -14,7 +15,7 @@ from ccsetup.changes.staging import Installed
 from ccsetup.commands.writing import carry_out, clashes, exclusive
 from ccsetup.repo.target import Target
 from ccsetup.templates.packing import TEMPLATE_PATHS
-from ccsetup.templates.source import Source, Version, given_url
+from ccsetup.templates.source import MissingTemplate, Source, Version, given_url
 from ccsetup.ui import wizard
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled
 
@@ -31,8 +32,14 @@ _WAYS_ON = {
 @exclusive
 def run(target: Target, arguments: Namespace) -> Outcome:
     moved_to = Source(given_url(arguments.template)) if arguments.template else None
-    installed = Installed.at(target, moved_to=moved_to)
-    new = updating.destination(installed.version, moved_to or installed.source, arguments.ref)
+    try:
+        installed = Installed.at(target, moved_to=moved_to)
+        new = updating.destination(installed.version, moved_to or installed.source, arguments.ref)
+    except MissingTemplate as error:
+        if moved_to:
+            raise
+        advice = f"If it has moved, run {target.command('update --template NEW')}."
+        raise UserError(f"{error} {advice}") from None
     plan = updating.plan_update(installed, new, arguments.conflict)
     if plan.conflicts and _may_ask(arguments):
         wizard.say(*clashes(plan))
