@@ -39,6 +39,8 @@ FAULTS = [
     ("machine-path", settings("sh /Users/someone/a.sh"), {}),
     ("windows-path", settings(r"python3 .claude\hooks\a.py"), {}),
     ("windows-path", settings('sh "%USERPROFILE%/a.sh"'), {}),
+    ("windows-path", settings('sh "%UserProfile%/a.sh"'), {}),
+    ("windows-path", settings(r".venv\Scripts\python -m hooks"), {}),
     ("byte-order-mark", "\ufeff{}\r\n", {}),
     ("missing-script", settings(f"python3 {ROOT}/a.py"), {}),
     ("not-executable", settings(f"{ROOT}/a.bash"), {"a.bash": QUIET}),
