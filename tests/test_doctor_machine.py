@@ -7,11 +7,12 @@ from pathlib import Path
 
 import pytest
 
+from ccsetup.base.files import MOST_BYTES
 from ccsetup.checks import policy
 from ccsetup.checks.examine import examine
 from ccsetup.repo.target import SETTINGS, Target
 from managed import managed
-from support import Folder, bash, secret
+from support import Folder, Repository, bash, secret
 
 STUB = '#!/bin/sh\n: >"$0.ran"\nexit 49\n'
 
@@ -149,3 +150,14 @@ def test_what_copilot_refuses_is_told_to_those_who_use_it(repo):
     printed = repo.copilot().run(bash("true")).printed
     assert (repo / "ran").exists()
     assert "settings.local.json' could not be loaded" in printed
+
+
+def test_a_worktree_is_trusted_as_its_repository_is(repo, home):
+    trusted = {str(repo.root): {"hasTrustDialogAccepted": True}}
+    Folder(home).write(".claude/.claude.json", {"projects": trusted, "past": "x" * MOST_BYTES})
+    repo.new("redact").write("mentioned.txt", secret())
+    repo.commit().git("worktree", "add", "../other")
+    other = Repository(repo.root.with_name("other"), repo.template)
+    closed = {each["route"]: each["closed"] for each in doctor(other)["routes"]}
+    assert closed["mentioned-file"]
+    assert secret() not in other.claude().run(prompt="@mentioned.txt").seen

@@ -7,13 +7,12 @@ from enum import Enum
 from pathlib import Path
 from typing import Any
 
-from ccsetup.base import files
-from ccsetup.base.errors import UserError
-from ccsetup.base.jsondoc import Document
+from ccsetup.base import git
 from ccsetup.checks import policy
 from ccsetup.checks.examine import settings_paths
 from ccsetup.repo.target import MODULE, SCRIPTS, Target
 from runtime.install import Install, is_wired
+from runtime.plugin.managed import settings_in
 
 _MODULE_FILES = (
     f"{MODULE}.claude-plugin/plugin.json",
@@ -115,9 +114,15 @@ def why_not_loaded(level: Level) -> str:
 
 def is_trusted(folder: Path) -> bool:
     home = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home())
-    projects = _field(home / ".claude.json", "projects")
-    entry = projects.get(folder.as_posix()) if isinstance(projects, dict) else None
+    projects = settings_in(str(home / ".claude.json")).get("projects")
+    entry = projects.get(_trusted_as(folder).as_posix()) if isinstance(projects, dict) else None
     return isinstance(entry, dict) and entry.get("hasTrustDialogAccepted") is True
+
+
+def _trusted_as(folder: Path) -> Path:
+    """Claude Code trusts a repository as a whole, with its subfolders and worktrees."""
+    shared = (folder / (git.ask(folder, "rev-parse", "--git-common-dir") or "")).resolve()
+    return shared.parent if shared.name == ".git" else folder
 
 
 def _module_fault(levels: list[Level]) -> str:
@@ -150,12 +155,5 @@ def _beside(first_line: str, module: str) -> str:
 
 
 def _setting(target: Target, key: str) -> Any:
-    values = [_field(path, key) for path in settings_paths(target).values()]
+    values = [settings_in(str(path)).get(key) for path in settings_paths(target).values()]
     return next((value for value in reversed(values) if value is not None), None)
-
-
-def _field(path: Path, key: str) -> Any:
-    try:
-        return Document(files.read(path), path).get().get(key)
-    except UserError:
-        return None
