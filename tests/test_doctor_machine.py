@@ -52,6 +52,16 @@ def test_managed_settings_do_as_doctor_says(repo, home, monkeypatch, settings, s
     assert not closed["mentioned-file"]
 
 
+def test_a_managed_plugin_of_ours_is_named_and_no_route_is_called_open(repo, home, monkeypatch):
+    settings = {"allowManagedHooksOnly": True, "enabledPlugins": {"ccsetup-hooks@acme": True}}
+    file = Folder(home).write("managed.json", settings)
+    monkeypatch.setattr(policy, "managed_files", lambda: [str(file)])
+    said = doctor(repo.new("redact"))
+    (finding,) = said["findings"]
+    assert (finding["severity"], said["routes"]) == ("warning", [])
+    assert "ccsetup-hooks@acme run in their place" in finding["message"]
+
+
 @pytest.fixture
 def market(tmp_path):
     output = {"stdout": "from the plugin", "stderr": "", "interrupted": False}

@@ -21,19 +21,19 @@ class PluginCall(NamedTuple):
 
 def calls(loaded: list[SettingsFile], project: Path | None) -> Iterator[PluginCall]:
     """`loaded` goes from the weakest scope to the strongest."""
-    markets = _merged(loaded, "extraKnownMarketplaces")
-    for name, is_enabled in _merged(loaded, "enabledPlugins").items():
+    markets = merged(loaded, "extraKnownMarketplaces")
+    for name, is_enabled in merged(loaded, "enabledPlugins").items():
         if not is_enabled:
             continue
         if root := _in_a_local_market(name, markets, project) or _installed(name, project):
             yield from (PluginCall(name, call) for call in _calls_of(root))
 
 
-def _merged(loaded: list[SettingsFile], key: str) -> dict[str, Any]:
-    merged: dict[str, Any] = {}
+def merged(loaded: list[SettingsFile], key: str) -> dict[str, Any]:
+    table: dict[str, Any] = {}
     for file in loaded:
-        merged |= _table(file.value, key)
-    return merged
+        table |= _table(file.value, key)
+    return table
 
 
 def _installed(name: str, project: Path | None) -> Path | None:

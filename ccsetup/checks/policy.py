@@ -8,11 +8,14 @@ from typing import Any, NamedTuple
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
 from ccsetup.base.jsondoc import Document
-from ccsetup.checks.findings import Finding, SettingsFile
+from ccsetup.checks import plugins
+from ccsetup.checks.findings import Finding, SettingsFile, Severity
+from ccsetup.repo.target import PLUGIN
 from runtime.plugin.managed import managed_files
 
 _PLUGIN_ONLY = "strictPluginOnlyCustomization"
-_SWITCHES = ("disableAllHooks", "allowManagedHooksOnly", _PLUGIN_ONLY)
+_NO_HOOKS = "disableAllHooks"
+_SWITCHES = (_NO_HOOKS, "allowManagedHooksOnly", _PLUGIN_ONLY)
 
 
 class Switch(NamedTuple):
@@ -44,8 +47,24 @@ def _is_on(key: str, value: Any) -> bool:
     return value is True
 
 
+def our_plugin(managed: list[SettingsFile]) -> str | None:
+    """The exported plugin, where it runs in place of the hooks that are switched off."""
+    switch = switch_against_hooks(managed)
+    if switch is None or switch.key == _NO_HOOKS:
+        return None
+    for name, is_enabled in plugins.merged(managed, "enabledPlugins").items():
+        if is_enabled and name.startswith(f"{PLUGIN}@"):
+            return name
+    return None
+
+
 def check(managed: list[SettingsFile]) -> Iterator[Finding]:
     if switch := switch_against_hooks(managed):
         message = f"Managed settings set {switch.key}, so no project, local or user hook runs."
         fix = "Ask whoever manages this machine to lift it, or to provide the hooks as a plugin."
-        yield switch.file.finding("managed-settings", "error", (switch.key,), message, fix)
+        severity: Severity = "error"
+        if plugin := our_plugin(managed):
+            severity = "warning"
+            message += f" The hooks of the plugin {plugin} run in their place."
+            fix = "If those are all that you need, put managed-settings in `doctor.ignore`."
+        yield switch.file.finding("managed-settings", severity, (switch.key,), message, fix)

@@ -73,9 +73,9 @@ def levels_of(target: Target) -> list[Level]:
 
 
 def routes_of(target: Target) -> list[State]:
-    """Nothing where `redact` is not installed."""
+    """Nothing where `redact` is not installed, or a managed plugin runs in its place."""
     installed = levels_of(target)
-    if not installed:
+    if not installed or policy.our_plugin(policy.loaded()):
         return []
     levels = [level for level in installed if level.install.is_on("redact")]
     cause = _why_no_hook_runs(target) if levels else "redact is turned off"

@@ -10,8 +10,9 @@ from ccsetup.export import origin
 from ccsetup.export.addresses import address_of
 from ccsetup.export.folder import plan_export
 from ccsetup.export.managed import managed_settings
-from ccsetup.export.marketplace import PLUGIN, marketplace_files, marketplace_name
+from ccsetup.export.marketplace import marketplace_files, marketplace_name
 from ccsetup.export.versions import plugin_version
+from ccsetup.repo.target import PLUGIN
 from ccsetup.ui.outcome import Outcome, Styled, one_line
 
 

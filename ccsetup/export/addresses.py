@@ -8,7 +8,8 @@ from pathlib import Path
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
 from ccsetup.base.jsondoc import Document
-from ccsetup.export.marketplace import LISTING, PLUGIN
+from ccsetup.export.marketplace import LISTING
+from ccsetup.repo.target import PLUGIN
 
 _GITHUB = re.compile(r"(?:gh:|github:)?(?P<repo>[A-Za-z0-9][\w-]*/[\w.-]+?)(?:\.git)?", re.ASCII)
 _GIT_URL = re.compile(r"(https?|ssh)://[^\s/]+/\S+|file:///\S+|[\w.-]+@[\w.-]+:[^\s@]+")

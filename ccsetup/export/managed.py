@@ -3,9 +3,10 @@
 from typing import Any
 
 from ccsetup.export.addresses import Address
-from ccsetup.export.marketplace import PLUGIN, marketplace_name
+from ccsetup.export.marketplace import marketplace_name
 from ccsetup.export.origin import Origin
 from ccsetup.org.settings import RULE_LISTS
+from ccsetup.repo.target import PLUGIN
 
 # Without it, `claude -p` clones in the background, and a new machine's first runs have no hooks.
 _INSTALL_BEFORE_STARTING = {"env": {"CLAUDE_CODE_SYNC_PLUGIN_INSTALL": "1"}}

@@ -7,10 +7,8 @@ from typing import Any
 from ccsetup.base.files import File, json_file
 from ccsetup.export.origin import Origin
 from ccsetup.export.versions import plugin_version
-from ccsetup.repo.target import MODULE
+from ccsetup.repo.target import MODULE, PLUGIN
 
-# Not "ccsetup", which is the plugin that a project's own install has for its hooks module.
-PLUGIN = "ccsetup-hooks"
 PLUGIN_FOLDER = "plugin"
 LISTING = ".claude-plugin/marketplace.json"
 _MODULE_SCRIPTS = f"{MODULE}hooks/"

@@ -20,6 +20,8 @@ CUSTOM = ".claude/hooks/custom/"
 ORG_HOOKS = f"{SCRIPTS}org/"
 TUNING = ".claude/ccsetup.json"
 SYNC_RECORD = ".claude/ccsetup-sync.json"
+# The exported one. Not "ccsetup", which an install has for its hooks module.
+PLUGIN = "ccsetup-hooks"
 _SIGNS_OF_ORG_TEMPLATE = ("standard.toml", "upstream.toml", "copier.yml")
 
 
