@@ -22,10 +22,11 @@ if TYPE_CHECKING:
 
 # Matched against lower-case text: the end of a name, and what assigns to it.
 _ASSIGNED = Regex(
-    r"(pa?ss?w(?:o?r)?d|pass(?:phrase|code)?|pwd?|secret|token|key|credentials?|auth)"
-    r"(?:[_-]?(?:base|value|b64|base64|hex|prod|production|dev|test|staging|live|old|new|v?\d\d?))?"
-    r"""(?:(?:\\?["']\]?)?(?:: ?&?str(?:ing)?\??| string)?"""
-    r"""[ \t]{0,40}(=>|:=|\?=|[=!]==?(?= ?["'])|[=:>])[ \t]{0,40}|[ ])"""
+    r"(pa?ss?w(?:o?r)?d|pass(?:phrase|code)?|pwd?|psk|secret|token|key|credentials?|auth)"
+    r"(?:[_-]?(?:base|value|string|b64|base64|hex|prod|production|dev|test|staging|live|old|new"
+    r"|admin|root|confirm(?:ation)?|v?\d\d?))?"
+    r"""(?:(?:\\?["']\]?)?(?:: ?&?str(?:ing)?\??| (?:as )?string|\[\d*\])?"""
+    r"""[ \t]{0,40}(=>|:=|\?=|(?:[=!]==?|<-|\?\?|\|\|)(?= ?["'])|[=:>])[ \t]{0,40}|[ ])"""
 )
 _NAME_REVERSED = Regex(r"[\w.-]*")
 _VALUE = Regex(
@@ -48,14 +49,17 @@ _HARMLESS_NAME = Regex(
 )
 _NO_SECRET = Regex(
     r"[\^~<>=v ]{0,3}\d+\.[\dx*]|(?:npm|workspace|file|link|arn|op|sha\d+):|sha\d+-|\w+://"
-    r"|[A-Z]:\\|[.~]{0,2}/[a-z._][a-z0-9._-]*(?:/|\Z)|\d{4}-\d\d-\d\d"
+    r"|[A-Z]:\\|[.~]{0,2}/[a-z._][a-z0-9._-]*(?:/|\Z)|\d{4}-\d\d-\d\d|\d+/\d*[smhd]\b"
     r"|[a-z]{2,}(?:\.[a-z-]{2,})+/|\^?\[.{1,99}\][+*]\$?\Z"  # A namespace, or a pattern.
     r"|[a-z_]+[#$][a-z_]+\Z"  # A route's action, or a word and a variable.
+    r"|[+?][a-z -]+\Z"  # As in `${PASSWORD:+is-set}`.
 )
-_CODE = Regex(r"[*&!@$]{0,2}[A-Za-z_]\w*(?:(?:\??\.|->|::)[A-Za-z_]\w*)*(?=[(\[<]|!?\Z)")
+_CODE = Regex(r"[*&!@$]{0,2}[A-Za-z_]\w*(?:(?:\??\.|->|::)[A-Za-z_$]\w*)*(?=!?[(\[<]|!?\Z)")
 _NAMES_ITSELF = Regex(r"(?i)[a-z_.#/:-]*(?:pass|secret)[a-z_.#/:-]*")
+_NUMBERED_VARIABLE = Regex(r"[a-z_]*(?:password|passwd|secret)\d")
 _PLAIN_WORD = Regex(r"[A-Za-z]{3,}[,.:?!]?")
 _DEFAULTS = ("postgres", "postgresql", "database", "required", "optional", "disabled", "wordpress")
+_OWNERS = ("db", "user", "admin", "root", "smtp", "ftp")  # As in `$dbpass`.
 _NAME_REACH = 60
 _LONGEST_VALUE = 8100
 
@@ -69,6 +73,7 @@ class _Name:
         self.prefix = reversed_prefix[0][::-1] if reversed_prefix else ""
         self.keyword = text[match.start() : match.end(1)]
         self.operator = match[2]
+        self.is_confirmation = "confirm" in match[0]
         self.lead = before.removesuffix(self.prefix).rpartition("\n")[2]
         self.is_element = self.lead.endswith("<")
         self.in_capitals = (self.prefix + self.keyword).isupper()
@@ -144,6 +149,8 @@ def _is_password_name(name: _Name) -> bool:
     if not name.prefix:  # Not a test runner's "PASS: name".
         return name.operator != ":" or name.keyword.islower()
     is_compound = name.prefix.endswith(("_", "-", ".")) or name.keyword.istitle()
+    if name.prefix.lower() in _OWNERS:
+        return True
     return is_compound and not _HARMLESS_NAME.search(name.prefix.lower())
 
 
@@ -176,6 +183,8 @@ def _is_code(value: str, kind: str) -> bool:
     code = _CODE.match(value)
     if not code:
         return value.startswith(("(", "[", "{", "-")) and not _is_token(value, is_literal=False)
+    if _NUMBERED_VARIABLE.fullmatch(value):
+        return True
     if code.end() == len(value) and is_name(value) and (kind != "password" or "_" in value):
         return True
     return not (code.end() == len(value) and code[0].isalnum()) and _is_expression(code[0], value)
@@ -217,4 +226,4 @@ def _is_password_of_words(value: str, name: _Name) -> bool:
         return False
     if name.in_env:
         return len(value) >= 8
-    return len(value) >= 12 and not value[0].isupper()
+    return len(value) >= 12 and not value[0].isupper() and not name.is_confirmation

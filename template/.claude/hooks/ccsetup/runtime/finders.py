@@ -18,9 +18,13 @@ _OTHERS_TO_SPACES = bytes.maketrans(_OTHER_BYTES, b" " * len(_OTHER_BYTES))
 _PLAIN_BYTES = _LETTERS + b"_/-"
 _LONG_WORD = 16
 _PAGE_BYTES = 100_000  # A list of all the words would take ten times the memory of the text.
-_NAME_HINTS = ("pasw", "pssw", "pw", "secret", "token", "credential", "auth")
+_NAME_HINTS = ("pasw", "pssw", "pw", "psk", "secret", "token", "credential", "auth")
 _HEADER_HINTS = ("bearer", "basic ", "authorization", "cookie", "\ttrue\t", "\tfalse\t")
-_LOGIN_HINTS = ("passw", "passp", "identified ", "login", "auth", "@tcp(", "securestring")
+_LOGIN_HINTS = (
+    *("passw", "passp", "identified ", "login", "auth", "@tcp(", "securestring", "credential"),
+    *("pw ", "oracle:", "sqlplus", "| sudo", "_key',", "_salt',"),
+    *("mysql", "pdo(", "getconnection("),
+)
 _FLAG_HINTS = (" -p", " -u", " -a", " -w", "--user", "--proxy-user", "pass ", "pass:")
 _PGPASS_HINTS = (":543", ":643", ":*:")
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _QUOTED = r"""\\?"([^"\n]{4,200}?)\\?"|'([^'\n]{4,200})'"""
 _WORD = rf"""(?:{_QUOTED}|([^\s"'`;$<-][^\s"'`;]{{3,200}}))"""
 _SAME_COMMAND = r"\b[^\n|;&]{0,200}?"
+_GAP = r"(?:\s{1,40}\d{1,7}[\t→:])?[\s+]{1,40}"  # To the next field, past a line's number.
 _HOST = r"@[\w\[$%{]"
 
 # Each is a hint and a pattern, both for lower-case text. The last group that matched is the value.
@@ -31,6 +32,8 @@ _CERTAIN = (
         r"""://[\w.%+-]{0,100}:(?!\d{1,5}\b|["'])"""
         r"""((?:(?!["'][,:;)>\]}]|://)\S){4,100})""" + _HOST,
     ),
+    ("oracle:", r"jdbc:oracle:\w{1,9}:\w{1,64}/([^\s@]{4,100})@"),
+    ("define", r"""define\( ?'\w{1,30}_(?:key|salt)', {0,20}'([^'\n]{64})'"""),  # WordPress.
     ("@tcp(", r"\w:([^\s:]{4,100})@tcp\("),
     ("curl ", r"""curl [^\n]{0,200}?(?:-u|-user)[ =]?["']?[^\s:"']{1,100}:([^\s"']{4,200})"""),
     ("pass:", r""" -(?:pass(?:in|out|word)?|k)[ =]["']?pass:([^\s"']{4,200})"""),
@@ -50,6 +53,37 @@ _CERTAIN = (
 _LIKELY = (
     ("machine", r"machine\s{1,9}\S{1,200}\s{1,9}password[ \t]{1,9}(\S{4,200})"),
     ("password", r"(?m)(?:^|[\t→]|login \S{1,100}) {0,9}password[ \t]{1,9}([^\s=:(]\S{3,200})\r?$"),
+    # A directive, in a file that puts no operator after a name.
+    (
+        " ",
+        r"(?m)(?:^|[\t→])(?:requirepass|masterauth|(?:root|bind)pw|enable password"
+        rf"|(?:set)?env \w{{0,60}}pass(?:word|wd)?) {{1,20}}{_WORD}\r?$",
+    ),
+    # A name and its value, as two fields of one record.
+    (
+        "pass",
+        r"""(?:name|key)"? ?[:=] ?["']?[\w./-]{0,60}pass(?:word|wd|phrase)["']?,?"""
+        rf"""{_GAP}(?:"type": "\w+",{_GAP})?"?(?:parameter)?value"? ?[:=] ?{_WORD}""",
+    ),
+    ("value", rf'pass(?:word|wd|phrase)": ?\{{{_GAP}"value": ?(?:{_QUOTED})'),
+    ("variable ", rf'variable "\w{{0,60}}password" \{{[^{{}}]{{0,300}}?default += (?:{_QUOTED})'),
+    ("pass", rf"(?m)pass(?:word|wd|phrase): [|>]-?{_GAP}(\S{{4,200}})\r?$"),
+    ("pass", r"""(?:key|name)="[\w.-]{0,60}pass(?:word|wd|phrase)">([^\s<>]{4,200})</"""),
+    # A message or a note.
+    ("password", r"password(?::\*\*|\*\*:|:| is:?) `([^\s`]{4,200})`"),
+    ("password", r"(?m)password (?:is|[a-z ]{0,20}for \S{1,60}:):? ([^\s`'\"]{4,200}?)\.?\r?$"),
+    # Piped to a program that reads a password.
+    (
+        "echo ",
+        r"""echo (?:-n )?["']?(?:\w{1,32}:)?([^\s"'|]{4,200})["']? ?\| ?"""
+        r"(?:sudo -s\b|(?:sudo )?chpasswd|[^\n|;&]{0,200}--password-stdin)",
+    ),
+    ("sqlplus", r"sqlplus (?:-\w{1,9} )?\w{1,64}/([^\s@]{4,100})"),
+    (
+        "(",
+        r"""(?:getconnection|mysqli|connect|pdo)\([^\s,()]{1,200}, ?[^\s,()]{1,80}, ?"""
+        rf"(?:{_QUOTED})",
+    ),
     (" -p", rf"\b(?:mysql[a-z]{{0,6}}|mariadb|7z|7za|unrar){_SAME_COMMAND} -p{_WORD}"),
     (
         " -p",
@@ -76,7 +110,7 @@ _NOT_A_PASSWORD = Regex(r"[/~.]|[a-z]{1,20}:|.*(?:[ (]|\.[a-z]{2,4}\Z)|[\d:.]{1,
 
 def find(text: str, lower: str) -> Iterator[Span]:
     for start, end in _values(lower, _CERTAIN):
-        if not is_stand_in(text[start:end]):
+        if not is_stand_in(text[start:end]) and not _repeats_the_user(text, start, end):
             yield start, end, "password"
     for start, end in _values(lower, _LIKELY):
         if _could_be_password(text[start:end]):
@@ -91,6 +125,11 @@ def _values(lower: str, places: tuple[tuple[str, str], ...]) -> Iterator[tuple[i
         if hint in lower:
             for match in Regex(source).finditer(lower):
                 yield match.span(match.lastindex or 0)
+
+
+def _repeats_the_user(text: str, start: int, end: int) -> bool:
+    """As in `amqp://guest:guest@host`, where a mask would hide nothing."""
+    return text.endswith(f"://{text[start:end]}:", 0, start)
 
 
 def _could_be_password(value: str) -> bool:

@@ -8,15 +8,17 @@ SAMPLE = 200  # A value is judged by its start, so that a long one costs no more
 PASSWORD_SYMBOLS = "!@#$%^&*+"
 
 _REFERENCE = Regex(
-    r"\$[{(]|\{\{|#\{|%[(s]|\{[\w.]*\}|\A(?:<|\[REDACTED|ENC\[)"
+    r"\$[{(]|\{\{|#\{|%\(|%s(?![A-Za-z]*\d)|\{[\w.]*\}|\A(?:<|\[REDACTED|ENC\[)"
     r"|\A(?:\$[A-Za-z_]+\d?|\$[A-Z_][A-Z0-9_]*|%\w+%|\[[A-Za-z_ -]+\]|__\w+__|@\w+@)\Z"
     r"|\A\$\w+[.\[-]|\A\$env:"
 )
 _INVITATION = Regex(
-    r"(?i)your[_ -]|your(?:pass|api|secret|token|key)|(?:change|replace|fill)[_-]?(?:me|this|with)"
-    r"|my[_-]pass|placeholder|redacted|[_-]here\Z|x{4}|[_-]xxx\Z|\*{3}|\.{3}|…"
+    r"(?i)your[_ -]|your(?:pass|pwd|api|secret|token|key)|my[_-]pass"
+    r"|(?:change|replace|fill)[_-]?(?:me|this|with|it)"
+    r"|placeholder|redacted|[_-]here\Z|x{4}|[_-]xxx\Z|\*{3}|\A\*\*[a-z]+\*\*\Z|\.{3}|…"
     r"|(?<![a-z0-9])(?:example|dummy|fake|sample|todo)(?![a-z])"
-    r"|\A(?:(?:my|the|some|test|db|user)[_-]?)?(?:pass(?:word|wd)?|pwd|pw|secret|tok(?:en)?|key)\Z"
+    r"|\A(?:(?:my|the|some|test|db|user|auth|api|access)[_-]?)?"
+    r"(?:pass(?:word|wd)?|pwd|pw|secret|tok(?:en)?|key)\Z"
     r"|\A(?:null|none|true|false)\Z"
 )
 _FILLER = Regex(

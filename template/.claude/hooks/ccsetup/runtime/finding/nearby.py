@@ -28,9 +28,14 @@ _SECRET_WORD = Regex(
     r"|authorization|bearer"
 )
 # These say as much only as the end of a name that is given a value.
-_WEAK_WORDS = "pass pw pwd cred creds auth oauth authentication pat psk api"
+_WEAK_WORDS = "pass pw pwd cred creds auth oauth authentication pat psk api pepper"
 _FILE_NAME = Regex(r"[\w/-]{1,80}\.(?:py|[jt]sx?|go|rs|rb|java|php|md|json|ya?ml|sh|c|h|cs)\b")
-_BEFORE_A_HASH = ("@", "#", "h1:")
+# A call that signs or encrypts, and a list of keys.
+_TAKES_A_KEY = Regex(
+    r"""(?i)(?:jwt\.(?:sign|verify|encode|decode)\([^()]*,|fernet\(|hmac(?:\.new)?\((?:[^()]*,)?"""
+    r"""|(?:api|access|secret)[_-]?keys["']? ?[:=] ?\[?) ?b?["']?\Z"""
+)
+_BEFORE_A_HASH = ("@", "#", "h1:", "sha256=")
 _KEY_WORD = Regex(r"[a-z]*(?<!mon)(?<!hot)(?<!pub)(?<!public)(?<!host)key")
 # A value alone on its line, or under `value:`, belongs to the name on the line above.
 _CONTINUES = Regex(r"""(?i)[\s\d→:+-]*(?:<?["']?(?:value|default|string)["']?\s*[:=>]\s*)?["']?""")
@@ -38,7 +43,7 @@ _OPENS = Regex(r"""(?i)(?:[:=(\[,>]|\b(?:name|key)["']?\s?[:=]\s?["']?[\w.-]+["'
 _ASSIGNS = Regex(r"""(?:[:=>]\s*|\\?["'`])\Z""")
 _PATH_OR_NAME = Regex(
     r"\A[.~]|\A/[A-Za-z][a-z]{2}|\.[a-z]{2,5}(?:\Z|/)|/[a-z]{4,}/"
-    r"|\Asha\d|\A0x.{40}\Z|\Av?\d+\.\d|\A\d{4}-\d\d-"
+    r"|\Asha\d|\A0x.{40}\Z|\Av?\d+\.\d|\A\d{4}-\d\d-|\A(?i:fk|idx|uniq)_"
 )
 _PLAIN_NAME = Regex(r"[a-z_./-]+|[A-Z_./-]+")
 _IN_URL_PATH = Regex(r"/(?:token|key|apikey|secret)/([\w-]{20,})")
@@ -49,7 +54,7 @@ _NOT_SECRET = """id ids uuid guid sid hash hashed sha md digest checksum commit 
     cache primary foreign sort partition idempotency gpg pgp object page next continuation cursor
     pagination sync cancel cancellation address contract session request trace nonce salt site
     host ssh rsa recv signature cert certificate alphabet chars characters row dedup test msg
-    resp call toolu srvtoolu chatcmpl req pk cs"""
+    values resp call toolu srvtoolu chatcmpl req pk cs"""
 _PROVIDERS = """adafruit airtable algolia amplitude anthropic asana bitbucket bitly braintree
     bugsnag buildkite circleci clarifai cloudflare cloudinary codecov cohere coinbase confluent
     contentful coveralls databricks datadog deepgram deepseek digitalocean discord dropbox
@@ -95,6 +100,9 @@ def find(text: str) -> Iterator[Span]:
 def _is_secret(text: str, value: str, start: int) -> bool:
     if _PLAIN_NAME.fullmatch(value) or _PATH_OR_NAME.search(value[:SAMPLE]):
         return False
+    is_field_name = value.isalpha() and text.startswith('":', start + len(value))
+    if is_field_name or text.endswith(_BEFORE_A_HASH, 0, start):
+        return False
     if not (_has_token_shape(value) or _is_named_secret(_lead(text, start), value)):
         return False
     return is_generated(value) and not is_stand_in(value)
@@ -124,8 +132,8 @@ def _words(text: str) -> list[str]:
 
 
 def _is_named_secret(lead: str, value: str) -> bool:
-    if lead.endswith(_BEFORE_A_HASH):
-        return False
+    if _TAKES_A_KEY.search(lead):
+        return True
     words = _words(_FILE_NAME.sub(" ", lead))
     if _NAME_ENDS.intersection(words[-1:]) and _ASSIGNS.search(lead):
         return not _HARMLESS.intersection(words[-2:])
