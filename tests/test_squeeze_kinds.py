@@ -121,8 +121,10 @@ def test_a_passing_run_keeps_its_summary(command):
 
 @pytest.mark.parametrize("listing", ["git status", "git log --oneline -900", "ls"])
 def test_beside_a_listing_a_run_loses_only_its_passes(listing):
-    names = numbered("src/file_{n}.py", 900)
-    short = seen(f"{PASSES}300 passed\n{names}", f"pytest -v && {listing}", budget=1000)
+    names = numbered("src/file_{n}.py", 300)
+    text, command = f"{PASSES}300 passed\n{names}", f"pytest -v && {listing}"
+    assert seen(text, command, budget=1000) == text
+    short = seen(text, command)
     assert f"300 passed\n{names}" in short
     assert short.count("PASSED") == 1
 

@@ -40,10 +40,10 @@ def may_change(output: Output) -> bool:
 
 def replacement(output: Output, path: str, budget: int | None, limit: int | None) -> str | None:
     """The text with its note, or None to leave the output alone. None is also an option not set."""
-    short: str | None
+    short = None
     if _is_run(output):
         short = _run(output, path, min(budget or _RUN_BUDGET, limit or HOST_LIMIT))
-    else:
+    if short is None:
         short = _question(output, path, budget)
     return short if short and len(short) + _LEAST_SAVING <= len(output.text) else None
 
@@ -61,10 +61,10 @@ def _run(output: Output, path: str, budget: int) -> str | None:
     from squeezing import routine, runs
 
     note = _note("shortened", output.text, path)
-    if output.intent.kind == RUN_AND_LISTING:
-        report = routine.folded(output.text, _room(output.host_limit, note))
-        return report + note if report else _question(output, path, budget)
     room = _room(min(budget, output.host_limit), note)
+    if output.intent.kind == RUN_AND_LISTING:  # Folded or whole, since the listing was asked for.
+        report = routine.folded(output.text, room)
+        return report + note if report else None
     return runs.shortened(output.text, room, output.failed, output.intent) + note
 
 
