@@ -40,6 +40,7 @@ class Event:
         self.redaction = redaction or {"patterns": [], "allow": []}
         self.log_fields: dict[str, Any] = {}
         self._known_values: KnownValues | None = None
+        self._last_masked: object = None  # A later hook often masks what redact just has.
 
     def _text(self, field: str) -> str:
         value = self.payload.get(field)
@@ -75,7 +76,10 @@ class Event:
             from runtime.skip_paths import SkippedFiles
 
             return SkippedFiles(self).mask(text)
-        return self.mask_secrets(text, guesses=True)
+        if text and (text, self.redaction) != self._last_masked:
+            text = self.mask_secrets(text, guesses=True)
+            self._last_masked = (text, self.redaction)
+        return text
 
     @property
     def may_skip_paths(self) -> bool:
