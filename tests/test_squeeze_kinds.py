@@ -78,7 +78,10 @@ def stage_files(repo, count, lines):
         "terraform plan",
         "docker exec db psql -c 'select 1'",
         "bun -e 'await test(1)'",
-        "./make-report.sh",
+        "./check-rows.sh",
+        "make report",
+        "make -n build",
+        "./gradlew run",
         "echo 'never closed",
     ],
 )
@@ -96,7 +99,7 @@ def test_a_question_stays_whole(command):
         "cd web && CI=1 timeout 60 npx vitest run; echo $?",
         "pnpm --filter web run test:unit",
         "cargo nextest run",
-        "./gradlew :app:assemble",
+        "./gradlew :app:assembleDebug",
         "mvn -B verify",
         "dotnet test | Select-Object -Last 900",
         "docker compose -f a.yml build",
@@ -221,6 +224,19 @@ def test_a_repeated_block_is_shown_once():
     short = seen(f"FAIL one\n{stack}FAIL two\n{stack}2 failed", "jest", failed=True)
     repeat = "    at step0 (lib/runner.js:1)\n[... lines 24-42 hidden: a repeat of lines 3-21]"
     assert without_note(short) == f"FAIL one\n{stack}FAIL two\n{repeat}\n2 failed"
+
+
+@pytest.mark.parametrize(
+    ("command", "finding"),
+    [
+        ("ruff check . | head -200", "src/a{n}.py:1:1: F401 `os` imported but unused"),
+        ("npm run format:check | tail -200", "Would reformat: src/a{n}.ts"),
+        ("npx eslint .", "src/a{n}.ts\n  3:1  warning  Unexpected any"),
+    ],
+)
+def test_a_linters_findings_stay_though_none_is_called_an_error(command, finding):
+    text = numbered(finding, 150)
+    assert seen(text, command) == text
 
 
 def test_what_a_chosen_test_prints_stays():

@@ -17,7 +17,7 @@ RUN_AND_LISTING = "run and listing"
 _LISTING = "listing"
 _QUIET = "quiet"
 
-_WORD = Regex(r"[a-z0-9]+")
+_WORD = Regex(r"[A-Z]?[a-z0-9]+")
 _PLAIN_NAME = Regex(r"[\w:.@+-]+")
 
 
@@ -69,6 +69,12 @@ class Intent:
     def chooses_tests(self) -> bool:
         """Whether it names what to run, or is a script. What that prints may be its point."""
         return any(map(_chooses_tests, self._runs))
+
+    @property
+    def lints(self) -> bool:
+        """If so, what it prints is findings, whatever its status and its words."""
+        names = [name for run in self._runs for name in (run.name, *run.arguments)]
+        return any(_words_in(name) & tools.LINT_WORDS for name in names)
 
     @property
     def may_go_on_after_a_failure(self) -> bool:
@@ -159,9 +165,21 @@ def _role_by_task(name: str, arguments: list[str]) -> str:
         return _role_by_name(os.path.basename(task))
     if "/" in task or "." in task:
         task = ""  # A file or a package, whose name says nothing of what is done with it.
+    if name in tools.MAKERS:
+        return _role_by_targets(arguments)
     if name in tools.RUNNERS:
         return QUESTION if _words_in(task) & tools.QUESTION_WORDS else RUN
     return _role_by_name(task if name in tools.TASK_RUNNERS else name)
+
+
+def _role_by_targets(arguments: list[str]) -> str:
+    """A target may do anything, such as start the program or print a report."""
+    operands = Arguments(arguments, tools.FLAGS_WITH_A_VALUE).operands
+    targets = [word for word in operands if "=" not in word and not word.isdigit()]
+    roles = {_role_by_name(target) for target in targets}
+    if QUESTION in roles or "-n" in arguments:
+        return QUESTION
+    return RUN if RUN in roles or not targets else UNKNOWN
 
 
 def _task_and_operands(arguments: list[str]) -> list[str]:
@@ -187,6 +205,8 @@ def _role_by_name(name: str) -> str:
     is_program = name.endswith((".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".go", ".php"))
     if is_program or not _PLAIN_NAME.fullmatch(name):  # What follows `bun -e` is code.
         return UNKNOWN
+    if name.endswith(".sh"):
+        return RUN if words & tools.RUN_WORDS_OF_SCRIPTS else UNKNOWN
     return RUN if words & tools.RUN_WORDS or name in tools.RUNNERS else UNKNOWN
 
 
@@ -204,4 +224,4 @@ def _flags_in(arguments: list[str]) -> set[str]:
 
 
 def _words_in(name: str) -> set[str]:
-    return {word[0] for word in _WORD.finditer(name.lower())}
+    return {word[0].lower() for word in _WORD.finditer(name)}

@@ -68,7 +68,7 @@ def _summary_if_passed(text: str, room: int, intent: Intent, is_short: bool) -> 
     verdict = _passing_verdict(text)
     if verdict and not intent.may_go_on_after_a_failure:
         return _summary(text, min(room, _SHORT_REPORT), len(verdict))
-    if is_short or shows_trouble(text):
+    if is_short or intent.lints or shows_trouble(text):
         return None
     return _summary(text, room, _END_CHARACTERS)
 

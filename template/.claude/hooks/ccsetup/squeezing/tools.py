@@ -34,11 +34,13 @@ ANSWERING_BY_STATUS_IN_GIT = _words("diff grep")
 # Whatever their operands, these test, build or check.
 RUNNERS = _words(
     "pytest py.test unittest tox nox jest vitest mocha ava karma rspec phpunit pest ctest bats "
-    "gotestsum ginkgo tsc webpack rollup esbuild tsup make gmake ninja cmake meson msbuild "
-    "xcodebuild mvn mvnw gradle gradlew sbt ant gcc g++ cc clang clang++ rustc javac "
+    "gotestsum ginkgo tsc webpack rollup esbuild tsup ninja cmake meson msbuild "
+    "xcodebuild gcc g++ cc clang clang++ rustc javac "
     "eslint ruff mypy pyright flake8 pylint rubocop golangci-lint pre-commit sphinx-build "
     "swiftlint stylelint oxlint configure"
 )
+# These build when they are given no target.
+MAKERS = _words("make gmake mvn mvnw gradle gradlew sbt ant")
 # For these, the subcommand or the name of the task decides.
 TASK_RUNNERS = _words(
     "npm pnpm yarn bun deno turbo nx lerna ng next vite astro nuxt playwright cypress biome "
@@ -58,10 +60,15 @@ FLAGS_WITH_A_VALUE = (
 )
 
 # Words in the name of a task or a script.
-RUN_WORDS = _words(
-    "test tests spec e2e build rebuild compile install i ci add update upgrade sync restore "
-    "check checks typecheck tsc lint clippy vet fmt format verify tidy download pull apply "
-    "clean package publish pytest jest vitest nextest"
+RUN_WORDS_OF_SCRIPTS = _words("test tests spec e2e build rebuild compile install ci lint")
+RUN_WORDS = RUN_WORDS_OF_SCRIPTS | _words(
+    "i add update upgrade sync restore check checks typecheck tsc clippy vet fmt format verify "
+    "tidy download pull apply clean package publish all assemble release dist jar "
+    "pytest jest vitest nextest"
+)
+LINT_WORDS = _words(
+    "lint check checks typecheck fmt format vet clippy tsc eslint ruff mypy pyright flake8 pylint "
+    "rubocop swiftlint stylelint oxlint"
 )
 QUESTION_WORDS = _words(
     "help list ls show print log logs status info tree tasks dependencies dependency outdated "
@@ -70,7 +77,8 @@ QUESTION_WORDS = _words(
 # With one of these flags, a runner runs nothing, or its report is the answer.
 QUESTION_FLAGS = _words(
     "--help -h --version --list -list --list-tests --listTests --collect-only --co --fixtures "
-    "--dry-run --showConfig --print-config --json --diff --statistics -E"
+    "--dry-run --showConfig --print-config --json --diff --statistics -E "
+    "--listFiles --explainFiles --traceResolution"
 )
 # Their `-t` and `-s` have nothing to do with tests.
 WITH_OTHER_SHORT_FLAGS = _words("docker podman nx git")
