@@ -137,6 +137,9 @@ def test_only_the_new_copy_of_an_old_fault_is_reported(session, case, ending):
     said = session.edit(file, (case.start + new + old).replace("\n", ending))
     assert places(said) == [f"{file}:{len(case.start.splitlines()) + 1}"]
     assert session.edit(file, f"{case.start}\n\n{old}{new}".replace("\n", ending)) == ""
+    # A linter's cache has seen each of these texts by now.
+    assert session.edit(file, (case.start + old).replace("\n", ending)) == ""
+    assert session.edit(file, (case.start + new + old).replace("\n", ending)) == said
 
 
 @each_linter

@@ -32,8 +32,18 @@ class Report:
 
     def mark(self, finding: Finding) -> str:
         """Tells a finding from others of its kind, by the text of its line without spaces."""
-        source = "".join(self.lines[finding.line - 1 : finding.line])
+        source = "".join(self._source_of(finding))
         return _checksum("".join(source.split()))
+
+    def on_lines_of(self, text: str) -> Report:
+        """With only the findings whose line `text` has too."""
+        known = set(Report([], text).lines)
+        kept = [each for each in self.findings if known.issuperset(self._source_of(each))]
+        return Report(kept, "\n".join(self.lines))
+
+    def _source_of(self, finding: Finding) -> list[str]:
+        """Its line, if it names one."""
+        return self.lines[finding.line - 1 : finding.line]
 
     def marks_by_kind(self, findings: list[Finding]) -> dict[str, list[str]]:
         marks: dict[str, list[str]] = {}

@@ -21,7 +21,9 @@ _BIOME_WAITS = re.compile(
     r"|noUndeclaredVariables|useConst)$"
 )
 _SHELLCHECK_WAITS = ("SC2034", "SC2154", "SC2329")
-_GO_WAITS = re.compile(r"(imported|declared)( as \w+)? and not used|^undefined: | undefined \(type")
+_GO_WAITS = re.compile(
+    r"(imported|declared) (as \w+ )?(and|but) not used|^unde(fined|clared name): | undefined \(type"
+)
 
 _SHELLCHECK_GIVES_UP = ("SC1072", "SC1073")
 _BIOME_LINE = re.compile(r"(?m)^::(?:error|warning) title=([^,]+),file=.*?,line=(\d+).*?::(.*)")
@@ -84,8 +86,8 @@ def shellcheck(done: Finished) -> list[Finding]:
     return findings
 
 
-def go_vet(done: Finished, folder: str, paths: list[str]) -> list[Finding]:
-    """Only those in the file, which goes by any of `paths`. Vet reads its whole package."""
+def go_vet(done: Finished, folder: str, file: str) -> list[Finding]:
+    """Only those in `file`. Vet reads its whole package."""
     output = _output(done)
     if "build constraints exclude all Go files" in output:
         return []
@@ -95,7 +97,7 @@ def go_vet(done: Finished, folder: str, paths: list[str]) -> list[Finding]:
     return [
         Finding(int(line), "", text.strip(), bool(_GO_WAITS.search(text)), bool(prefix))
         for prefix, path, line, text in lines
-        if os.path.normpath(os.path.join(folder, path)) in paths
+        if os.path.normpath(os.path.join(folder, path)) == file
     ]
 
 

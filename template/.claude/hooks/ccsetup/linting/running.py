@@ -59,7 +59,7 @@ class Run:
 
     def now(self) -> Report:
         if self._is("go-vet"):
-            return self._vet(self._file.path, [], self.text)
+            return self._vet_on_disk()
         return self._on_file(self._file, self.text)
 
     def earlier(self, text: str) -> Report:
@@ -93,18 +93,25 @@ class Run:
             done = self._call(arguments, self._choice.folder, _write(temporary, "text", text))
         return Report(_READERS[name](done), text)
 
+    def _vet_on_disk(self) -> Report:
+        if _SKIPPED_BY_GO.intersection(self._file.path_from(self._choice.folder).split("/")):
+            return Report([], self.text)
+        done = self._call([*self._arguments, "."], self._file.folders[0])
+        return self._vetted(done, self._file.path, self.text)
+
     def _vet_with_overlay(self, text: str) -> Report:
         with tempfile.TemporaryDirectory() as temporary:
-            copy = _write(temporary, self._file.name, text)
+            # For a text that it has seen, Go repeats its output, with the path of that time.
+            copy = _write(temporary, self._file.name, f"{text}\n// {temporary}\n")
             overlay = _write(temporary, "overlay", json.dumps({"Replace": {self._file.path: copy}}))
-            return self._vet(copy, ["-overlay", overlay], text)
+            done = self._call([*self._arguments, "-overlay", overlay, "."], self._file.folders[0])
+        on_disk = self._vetted(done, self._file.path, self.text)
+        if on_disk.findings:  # An older Go takes no notice of the overlay.
+            return on_disk.on_lines_of(text)
+        return self._vetted(done, copy, text)
 
-    def _vet(self, source: str, flags: list[str], text: str) -> Report:
-        if _SKIPPED_BY_GO.intersection(self._file.path_from(self._choice.folder).split("/")):
-            return Report([], text)
-        package = self._file.folders[0]
-        done = self._call([*self._arguments, *flags, "."], package)
-        findings = reading.go_vet(done, package, [self._file.path, source])
+    def _vetted(self, done: Finished, path: str, text: str) -> Report:
+        findings = reading.go_vet(done, self._file.folders[0], path)
         return Report(findings, text, is_partial=reading.go_gave_up(done))
 
     def _call(self, arguments: list[str], folder: str, stdin: str = os.devnull) -> Finished:
