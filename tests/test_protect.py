@@ -38,6 +38,11 @@ rm *.lock
 rm -rf db
 truncate -s 0 uv.lock
 dd if=src/a.py of=uv.lock
+sort -uo uv.lock src/a.py
+curl -sSLo uv.lock localhost
+wget --output-document=uv.lock localhost
+awk -i inplace -v n=1 'NR > n' uv.lock
+yq -i '.a = 1' conf/app.yml
 find . -name '*.sql' -delete
 find conf -type f -exec sed -i s/a/b/ {} +
 find . -name '*.lock' | xargs rm
@@ -59,6 +64,9 @@ cp uv.lock /tmp/
 cp -r db /tmp/db
 ln -s uv.lock another
 dd if=uv.lock of=copy
+sort -o copy uv.lock
+awk 'NR > 1' uv.lock
+yq .a conf/app.yml
 rsync -a --exclude uv.lock spare/ ./
 uv lock && uv add httpx
 uv export > uv.lock

@@ -15,6 +15,7 @@ _EDITORS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 _WRITERS = {
     *("rm", "unlink", "shred", "truncate", "tee", "sponge", "touch", "dd", "find"),
     *("sed", "gsed", "perl", "cp", "mv", "install", "ln", "rsync"),
+    *("awk", "gawk", "yq", "sort", "curl", "wget"),
 }
 _GIT_WRITES = {"rm", "mv"}
 _GIT_CHANGES_A_BRANCH = {"commit", "merge", "cherry-pick", "revert", "am", "pull", "push"}

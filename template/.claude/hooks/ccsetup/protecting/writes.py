@@ -30,6 +30,9 @@ _VALUED = {
     "touch": "-d --date -r --reference -t",
     "shred": "-n --iterations -s --size",
 }
+_OUTPUT_FLAGS = {"sort": "-o --output", "curl": "-o --output", "wget": "-O --output-document"}
+_AWK_SCRIPTS = ("-e", "--source", "-f", "--file")
+_AWK_VALUED = " ".join(("-i --include -v --assign -F --field-separator", *_AWK_SCRIPTS))
 _SED_SCRIPTS = ("-e", "--expression", "-f", "--file")
 _PERL_TAKES_THE_REST = "eEIMmFxCdDV"  # Of a group of switches, such as -Mstrict.
 
@@ -95,6 +98,11 @@ def _dd(program: Program) -> list[Change]:
     return _each(WRITE, outputs, program)
 
 
+def _output_flag(program: Program) -> list[Change]:
+    flags = _OUTPUT_FLAGS[program.name]
+    return _each(WRITE, Arguments(program.arguments, flags).values(*flags.split()), program)
+
+
 def _find(program: Program) -> list[Change]:
     return [Change(FIND_DELETE, ".", program)] if "-delete" in program.arguments else []
 
@@ -107,6 +115,21 @@ def _sed(program: Program) -> list[Change]:
         return []
     files = arguments.operands if arguments.has(*_SED_SCRIPTS) else arguments.operands[1:]
     return _each(WRITE, files, program)
+
+
+def _awk(program: Program) -> list[Change]:
+    arguments = Arguments(program.arguments, _AWK_VALUED)
+    if "inplace" not in arguments.values("-i", "--include"):
+        return []
+    files = arguments.operands if arguments.has(*_AWK_SCRIPTS) else arguments.operands[1:]
+    return _each(WRITE, files, program)
+
+
+def _yq(program: Program) -> list[Change]:
+    arguments = Arguments(program.arguments)
+    if not arguments.has("-i", "--inplace", "--in-place"):
+        return []
+    return _each(WRITE, arguments.operands[-1:], program)
 
 
 def _perl(program: Program) -> list[Change]:
@@ -208,6 +231,8 @@ _READERS: dict[str, Callable[[Program], list[Change]]] = {
     **dict.fromkeys(("rm", "unlink"), _rm),
     **dict.fromkeys(("sed", "gsed"), _sed),
     **dict.fromkeys(("cp", "ln"), _cp),
+    **dict.fromkeys(("awk", "gawk"), _awk),
+    **dict.fromkeys(_OUTPUT_FLAGS, _output_flag),
     "dd": _dd,
     "find": _find,
     "git": _git,
@@ -215,4 +240,5 @@ _READERS: dict[str, Callable[[Program], list[Change]]] = {
     "mv": _mv,
     "perl": _perl,
     "rsync": _rsync,
+    "yq": _yq,
 }
