@@ -23,6 +23,7 @@ BROKEN = {
         "mongosh shop --eval 'db.users.deleteMany({})'",
         "npx prisma@6 migrate reset --force",
         "pnpm prisma db push --accept-data-loss",
+        "prisma migrate diff --shadow-database-url $DATABASE_URL",
         "bunx drizzle-kit push --force",
         "RAILS_ENV=production bundle exec rake db:create db:drop",
         "bin/rails runner 'User.delete_all'",
@@ -55,6 +56,7 @@ BROKEN = {
     "cloud-destroy": [
         "terraform -chdir=infra destroy -auto-approve",
         "tofu apply -destroy",
+        "terraform apply -replace=aws_db_instance.main",
         "npx cdk destroy --all",
         "kubectl --context prod -n shop delete pvc data",
         "kubectl delete pods --all",

@@ -24,6 +24,8 @@ POWERSHELL = {
     "$home = 'build'; Remove-Item $home -Recurse": "delete-home",
     r"Remove-Item -LiteralPath '\\?\D:\data' -Recurse": "delete-outside",
     r'Remove-Item "$never\*" -Recurse': "delete-outside",
+    r"robocopy empty D:\data /MIR": "delete-outside",
+    r"robocopy empty D:\data /MIR /L": None,
     "Format-Volume -DriveLetter D": "disk-overwrite",
     "Get-Disk 1 | Clear-Disk -RemoveData": "disk-overwrite",
     "Remove-Item . -Recurse -WhatIf": None,

@@ -181,6 +181,13 @@ def test_leaving_a_worktree(project, tmp_path):
     assert answers(project, "git worktree remove --force tree") == [("deny", True)]
 
 
+def test_a_worktree_in_a_removed_folder_loses_only_its_own_work(project):
+    project.git("worktree", "add", "-q", "trees/one")
+    project.write("trees/one/draft.txt", "work")
+    stakes = stakes_of(event_for(project, "rm -r trees"))
+    assert [stake.lost_files for stake in stakes] == [[], ["draft.txt"]]
+
+
 def test_claude_is_stopped_only_when_there_is_work_to_lose(repo):
     repo.new("guard").write("a.txt", "one")
     repo.commit()

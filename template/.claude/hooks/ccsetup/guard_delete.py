@@ -5,8 +5,11 @@ A reason says what the command reaches. It claims no loss, since the path may no
 
 from __future__ import annotations
 
+import os
+
 from runtime.arguments import Arguments
 from runtime.expansion import UNKNOWN, UNSET, with_home
+from runtime.programs import Program, programs_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,10 +17,11 @@ if TYPE_CHECKING:
 
     from runtime import Event
     from runtime.places import Location, Places
-    from runtime.programs import Program
 
 _NAME_INSTEAD = "Name the files or folders to remove instead, as in `rm -r build`."
 _ASK_INSTEAD = "List it with `ls`, and leave deleting it to the user."
+_FAILED_CD = "The folder that `cd` names is not there, and the shell would carry on where it was."
+_HARMLESS_STEPS = ("cd", "pushd", "echo", "ls", "pwd")
 _UNSET_VARIABLE = (
     "Nothing here sets the variable in this path, and without it this deletes from the root of "
     "the disk. Set it in the same command. In Bash, `${NAME:?}` stops a command if it is unset."
@@ -47,16 +51,30 @@ def dangers(program: Program, event: Event) -> Iterator[tuple[str, str]]:
     from runtime.places import Places
 
     places = Places(event)
+    cwd = _real_cwd(program, event)
     for target in targets:
-        if danger := _danger(target, program, places):
-            yield danger
+        if danger := _danger(target, program, cwd, places):
+            rule, reason = danger
+            yield rule, reason if cwd == program.scope.cwd else f"{_FAILED_CD} {reason}"
 
 
-def _danger(target: _Target, program: Program, places: Places) -> tuple[str, str] | None:
+def _real_cwd(program: Program, event: Event) -> str:
+    """After `cd missing;` the shell carries on where it was."""
+    cwd = program.scope.cwd
+    if event.is_replay or UNKNOWN in cwd or cwd == event.cwd or os.path.isdir(cwd):
+        return cwd
+    started = programs_of(event)
+    steps = started[: started.index(program) + 1]
+    carries_on = all(step.joined_by in ("", ";", "|") for step in steps)
+    makes_no_folder = all(step.name in _HARMLESS_STEPS for step in steps[:-1])
+    return program.scope.lookup("OLDPWD")[0] if carries_on and makes_no_folder else cwd
+
+
+def _danger(target: _Target, program: Program, cwd: str, places: Places) -> tuple[str, str] | None:
     is_remote = target.is_remote or program.is_remote
     if target.path in (f"{UNSET}/", f"{UNSET}/*") and not is_remote:
         return "delete-outside", _UNSET_VARIABLE
-    cwd = UNKNOWN if target.is_remote else program.scope.cwd
+    cwd = UNKNOWN if target.is_remote else cwd
     location = places.locate(_as_meant(target.path, program), cwd, is_remote)
     if not location:
         return None
@@ -122,10 +140,17 @@ def _sweeps(operand: str) -> bool:
 
 
 def _listed_by(source: Program, is_recursive: bool) -> Iterator[_Target]:
+    while source.piped_from and _keeps_most(source):
+        source = source.piped_from
     if source.name == "find":
         yield from _found(source, is_piped=True)
     elif source.name == "ls" and is_recursive and not Arguments(source.arguments).operands:
         yield _Target("*")
+
+
+def _keeps_most(step: Program) -> bool:
+    """Of the lines piped to it."""
+    return step.name == "sort" or (step.name == "grep" and Arguments(step.arguments).has("-v"))
 
 
 def _found(program: Program, is_piped: bool = False) -> Iterator[_Target]:

@@ -8,9 +8,9 @@ if TYPE_CHECKING:
 
 TABLES = {
     "clients": (
-        "clickhouse clickhouse-client cockroach cqlsh duckdb keydb-cli litecli mariadb mongo "
-        "mongosh mycli mysql mysqlsh pgcli psql redis-cli snowsql sqlcmd sqlite sqlite3 usql "
-        "valkey-cli"
+        "clickhouse clickhouse-client cockroach cqlsh duckdb invoke-sqlcmd keydb-cli litecli "
+        "mariadb mongo mongosh mycli mysql mysqlsh pgcli psql redis-cli snowsql sqlcmd sqlite "
+        "sqlite3 usql valkey-cli"
     ),
     "databases": (
         "ace alembic artisan atlas console dbmate diesel django django-admin doctrine dotnet "

@@ -9,7 +9,7 @@ _SQL = Form(DATABASE, check=sql_wipes)
 
 FORMS = {
     **each("psql pgcli mysql mariadb mycli mysqlsh sqlcmd usql snowsql", _SQL),
-    **each("clickhouse clickhouse-client cockroach cqlsh", _SQL),
+    **each("clickhouse clickhouse-client cockroach cqlsh invoke-sqlcmd", _SQL),
     **each("sqlite sqlite3 litecli duckdb", Form(HARMLESS, ":memory:|/tmp/*"), _SQL),
     **each("mongo mongosh", Form(DATABASE, check=code_wipes)),
     **each(

@@ -29,7 +29,7 @@ FORMS = {
         "terraform tofu terragrunt",
         Form(CLOUD, "destroy|destroy-all"),
         Form(CLOUD, "run|run-all destroy"),
-        Form(CLOUD, "... apply", needs="-destroy --destroy"),
+        Form(CLOUD, "... apply", needs="-destroy --destroy -replace"),
         Form(CLOUD, "workspace delete", needs="-force"),
     ),
     **each("pulumi", Form(CLOUD, "destroy|down"), Form(CLOUD, "stack rm", needs="-f --force")),

@@ -20,6 +20,7 @@ FORMS = {
     **each(
         "supabase",
         Form(DATABASE, "db reset"),
+        Form(DATABASE, "migration down"),  # It resets, and then migrates up again.
         Form(DATABASE, "stop", needs="--no-backup"),
         Form(DATABASE, "db query", check=sql_wipes),
         Form(CLOUD, "projects|branches|functions delete"),
@@ -30,6 +31,7 @@ FORMS = {
         "prisma",
         Form(DATABASE, "migrate reset"),
         Form(DATABASE, "db push", needs="--force-reset --accept-data-loss"),
+        Form(DATABASE, "migrate diff", needs="--shadow-database-url"),  # It resets that one.
         Form(DATABASE, "db execute", check=sql_wipes),
     ),
     **each("drizzle-kit", Form(DATABASE, "push*", needs="--force")),

@@ -341,7 +341,12 @@ class _Parser:
             command.assignments.append([self.arithmetic(text, quoted=True)])
         else:
             self.skip("(")
-            command.subshell += self.script(in_parentheses=True)
+            inside = self.script(in_parentheses=True)
+            if command.words and command.words[-1][-1].text.endswith("!"):
+                last = command.words[-1][-1]
+                last.text = last.text.removesuffix("!") + "*"  # `!(a|b)` is all names but a few.
+            else:
+                command.subshell += inside
 
     def read_redirect(self, command: Command, operator: str) -> None:
         self.take(_BLANKS)

@@ -30,7 +30,11 @@ class Places:
         if is_within(path, self.project):
             return True
         root = repository_root(path)
-        return root is not None and _shared_git_folder(root) == self._repository
+        return root is not None and self.shares_the_repository(root)
+
+    def shares_the_repository(self, root: str) -> bool:
+        """As a worktree does, and a submodule does not."""
+        return _shared_git_folder(root) == self._repository
 
 
 def is_linked(root: str) -> bool:

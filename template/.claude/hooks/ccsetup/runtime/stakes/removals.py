@@ -35,10 +35,25 @@ def removal_stakes(
         for root, paths in _by_checkout(targets.paths, places).items():
             stake = stakes.setdefault(root, Stake(REMOVAL, root))
             _foresee(stake, paths, Checkout(root, root, clock))
+        for root in _take_out_worktrees(own, places):
+            stake = stakes.setdefault(root, Stake(REMOVAL, root))
+            _foresee(stake, [""], Checkout(root, root, clock))
     except CannotTell as error:
         own.unknown = str(error)
         own.is_past_limits = isinstance(error, PastLimits)
     return list(stakes.values())
+
+
+def _take_out_worktrees(stake: Stake, places: Places) -> list[str]:
+    """Those inside a removed folder. The outer checkout takes all their files for untracked."""
+    roots = []
+    for link in [path for path in stake.lost_files if path.endswith("/.git")]:
+        folder = link.removesuffix(".git")
+        root = os.path.normpath(os.path.join(stake.root, folder))
+        if places.shares_the_repository(root):
+            stake.lost_files = [path for path in stake.lost_files if not path.startswith(folder)]
+            roots.append(root)
+    return roots
 
 
 def _by_checkout(paths: list[str], places: Places) -> dict[str, list[str]]:

@@ -72,9 +72,17 @@ def native_command(words: list[str]) -> list[str]:
     name = program_name(words[0])
     if name == "format":
         return formatting([word for word in words[1:] if word.rstrip("\\").endswith(":")])
+    if name == "robocopy" and _mirrors(words[1:]):
+        return ["rsync", "--delete", "--", *(f"{as_path(word)}/" for word in words[1:3])]
     if name == "git":  # It reads backslashes in paths as separators.
         return [name, *(word.replace("\\", "/") for word in words[1:])]
     return [name, *words[1:]]
+
+
+def _mirrors(arguments: list[str]) -> bool:
+    """Whether robocopy deletes what the source lacks."""
+    switches = {word.lower() for word in arguments[2:]}
+    return bool(switches & {"/mir", "/purge"}) and "/l" not in switches
 
 
 def formatting(drives: list[str]) -> list[str]:
