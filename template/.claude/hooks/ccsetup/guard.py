@@ -43,15 +43,19 @@ def pre_tool_use(event: Event) -> list[Result]:
         verdicts += _by_state(started, event)
     chosen = _strongest([verdict for verdict in verdicts if verdict.action in ("deny", "ask")])
     if chosen:
-        rule = chosen[0].rule
-        if all(verdict.unless_saved for verdict in chosen):
-            rule += ", unless undo saves the work"
-        event.log(f"{rule}: {event.command or event.tool_name}", stopped=1)
+        _log(chosen, event)
     return [verdict.result() for verdict in chosen]
 
 
 def pre_skill_shell_command(event: Event) -> list[Result]:
     return pre_tool_use(event)
+
+
+def _log(verdicts: list[_Verdict], event: Event) -> None:
+    rule = verdicts[0].rule
+    if all(verdict.unless_saved for verdict in verdicts):
+        rule += ", unless undo saves the work"
+    event.log(f"{rule}: {event.command or event.tool_name}", stopped=1)
 
 
 def _strongest(verdicts: list[_Verdict]) -> list[_Verdict]:

@@ -30,10 +30,14 @@ def scopes_of(event: Event, stakes: list[Stake]) -> list[Scope]:
         if scope:
             _add(scope, stake)
             scope.moves_head |= stake.rule == "git-discard" and _switches_branch(event)
+    _add_exposed(scopes, stakes)
+    return list(scopes.values())
+
+
+def _add_exposed(scopes: dict[str, Scope], stakes: list[Stake]) -> None:
     for root in {stake.root for stake in stakes if stake.rule == REMOVAL and stake.unknown}:
         if exposed := exposed_work(root):
             scopes.setdefault(root, Scope(root)).exposed_files.update(exposed)
-    return list(scopes.values())
 
 
 def _add(scope: Scope, stake: Stake) -> None:

@@ -82,14 +82,18 @@ def _removes_nothing(program: Program) -> bool:
     return not any(_UNCERTAIN.intersection(path) or os.path.lexists(path) for path in paths)
 
 
+def _may_lose_something(started: list[Program], rules: list[str | None]) -> bool:
+    ruled = [program for program, rule in zip(started, rules) if rule]
+    moves_files = any(program.name == "mv" for program in started)  # Perhaps to where they go.
+    return any(moves_files or not _removes_nothing(program) for program in ruled)
+
+
 def _look(event: Event) -> list[Stake]:
     if event.is_replay:
         return []
     started = programs_of(event)
     rules = [_rule_of(program, event) for program in started]
-    ruled = [program for program, rule in zip(started, rules) if rule]
-    moves_first = ruled and any(program.name == "mv" for program in started)
-    if all(map(_removes_nothing, ruled)) and not moves_first and not discards_worktree(event):
+    if not discards_worktree(event) and not _may_lose_something(started, rules):
         return []
     from runtime.stakes.line import Line
 

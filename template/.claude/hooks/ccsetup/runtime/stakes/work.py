@@ -81,7 +81,7 @@ class Work:
                 path = f"{folder}/{entry.name}".removeprefix("/")
                 if entry.is_dir(follow_symlinks=False):
                     folders.append(path)
-                elif _has_content(entry) and path != ".git" and not path.endswith(_BY_PRODUCTS):
+                elif _may_be_work(entry) and path != ".git":
                     yield path
 
     def _is_work(self, path: str) -> bool:
@@ -113,9 +113,9 @@ class Work:
         return any(os.path.exists(os.path.join(path, name)) for name in names)
 
 
-def _has_content(entry: os.DirEntry[str]) -> bool:
-    """Unlike a socket or a pipe."""
-    return entry.is_symlink() or entry.is_file()
+def _may_be_work(entry: os.DirEntry[str]) -> bool:
+    """A socket or a pipe is none."""
+    return (entry.is_symlink() or entry.is_file()) and not entry.name.endswith(_BY_PRODUCTS)
 
 
 def is_folder(path: str) -> bool:
