@@ -34,6 +34,8 @@ def hidden(text):
         "machine example.org\n  login app\n  password {}\n",
         "     1\tmachine example.org\n     2\tlogin app\n     3\tpassword {}\n",
         "db.internal:5432:shop:app:{}",
+        "localhost:15432:shop:app:{}",
+        "db.example.com:25060:shop:app:{}",
         "*:*:*:app:{}\r\n",
         "Cookie: theme=dark; sessionid={}; lang=en",
         "< set-cookie: sid={}; Path=/; HttpOnly",
@@ -105,6 +107,19 @@ def test_a_generated_value_near_a_secret_word(frame, alphabet):
 @pytest.mark.parametrize("frame", ["postgres://app:{}@db/shop", "run -e DB_PASSWORD={} app"])
 def test_an_odd_character_leaves_no_tail(frame, odd):
     password = f"k7{noise(8)}{odd}{noise(8, seed=1)}"
+    assert hidden(frame.format(password)) == password
+
+
+@pytest.mark.parametrize(
+    ("frame", "password"),
+    [
+        ("machine example.org password {} login app", "plainwords"),
+        ("run --db-password={} app", "twoplainwords"),
+        ("password: {}\nuser: app", "k7first 9!second"),
+        ("password: {} (expires in 2030)", "k7first"),
+    ],
+)
+def test_a_password_of_words(frame, password):
     assert hidden(frame.format(password)) == password
 
 

@@ -39,6 +39,8 @@ _LINE_END = Regex(r"[ \t]{0,40}(?:[\r\n#]|\Z)")
 _INLINE_END = Regex(r"[;,)}\]<]|&[\w-]{1,40}=")
 # More of a bare value, after a character that would have ended it in code.
 _TAIL = Regex(r"""(?:(?!\\[nrt])[^\s=:/>]){0,200}[A-Za-z0-9!](?=\s|\Z)""")
+# The rest of a setting's line, if each word of it has a digit and so is no remark.
+_MORE_WORDS = Regex(r"(?: (?=[^\s\d]{0,40}\d)[^\s#(=:][^\s=:]{3,100}){1,8}(?=\r?\n|\Z)")
 _SECRET_KEY = Regex(
     r"(?:api|access|secret|private|signing|encryption|master|licen[cs]e|account|client|auth|app"
     r"|session|shared|subscription|service|role|admin|deploy|hmac|jwt)[_.-]?\Z"
@@ -90,7 +92,8 @@ class _Name:
 
     def takes_plain_text(self) -> bool:
         """Whether a value without quotes is text here, and never code."""
-        return self.in_env or self.in_connection_string or self.is_element
+        is_flag = self.prefix.startswith("--") and self.operator == "="
+        return self.in_env or self.in_connection_string or self.is_element or is_flag
 
 
 def find(text: str, lower: str) -> Iterator[Span]:
@@ -106,6 +109,8 @@ def find(text: str, lower: str) -> Iterator[Span]:
         is_literal = not value["bare"] or name.takes_plain_text()
         if _is_secret(text[start:end], kind, name, is_literal):
             at = _with_tail(text, end) if value["bare"] and not name.is_element else end
+            if value["bare"] and name.starts_line() and (more := _MORE_WORDS.match(text, at)):
+                at = more.end()
             yield start, at, kind
         elif end - start >= SAMPLE:
             at = end - 100  # Rereading a long value for each name in it is quadratic.

@@ -26,7 +26,7 @@ _LOGIN_HINTS = (
     *("mysql", "pdo(", "getconnection("),
 )
 _FLAG_HINTS = (" -p", " -u", " -a", " -w", "--user", "--proxy-user", "pass ", "pass:")
-_PGPASS_HINTS = (":543", ":643", ":*:")
+_PGPASS_HINTS = (":543", ":643", "5432:", ":*:", ".com:", ".net:")
 
 
 def by_format(text: str) -> Iterator[Span]:
