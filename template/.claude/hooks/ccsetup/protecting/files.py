@@ -8,7 +8,7 @@ from protecting.lock_files import LOCK_FILES
 from protecting.project import Project
 from runtime.ignore_patterns import IgnorePatterns
 from runtime.paths import flavour_at
-from runtime.stakes.places import is_within, relative
+from runtime.stakes.worktrees import is_within, relative
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from runtime.repository import repository_root
-from runtime.stakes.places import Places, is_within
+from runtime.stakes.worktrees import Worktrees, is_within
 
 
 class Project:
     def __init__(self, project_dir: str) -> None:
-        self._places = Places(project_dir)
-        self.root = self._places.project
+        self._worktrees = Worktrees(project_dir)
+        self.root = self._worktrees.project
 
     def has_checkout(self, root: str) -> bool:
         """Whether `root` is the project's own or one of its worktrees. A submodule is neither."""
         if root == self.root:
             return True
-        return self._places.in_project(root) and Places(root).in_project(self.root)
+        return self._worktrees.in_project(root) and Worktrees(root).in_project(self.root)
 
     def root_for(self, path: str) -> str | None:
         """The folder from which patterns are matched against `path`."""

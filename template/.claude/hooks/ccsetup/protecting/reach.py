@@ -10,9 +10,9 @@ from runtime.arguments import Arguments
 from runtime.expansion import UNKNOWN, known_text
 from runtime.ignore_patterns import IgnorePatterns
 from runtime.stakes.checkout import Clock
-from runtime.stakes.places import is_linked
 from runtime.stakes.stake import CannotTell
 from runtime.stakes.work import entries_of, is_folder, is_made_by_tools
+from runtime.stakes.worktrees import is_linked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

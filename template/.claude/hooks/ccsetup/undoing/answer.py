@@ -9,8 +9,8 @@ import sys
 from runtime import Event, Result, add_context, failures, tell_person
 from runtime.results import work_saved
 from runtime.stakes import limits
-from runtime.stakes.places import is_within
 from runtime.stakes.stake import REMOVAL, Stake
+from runtime.stakes.worktrees import is_within
 from undoing import folder, scopes
 from undoing.saves.records import Budget, Save, UndoError
 from undoing.saves.writing import write_save

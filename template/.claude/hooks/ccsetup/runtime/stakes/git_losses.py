@@ -8,9 +8,9 @@ from runtime.expansion import UNKNOWN
 from runtime.fast import Regex
 from runtime.stakes.checkout import NOT_SPELLED_OUT, Checkout
 from runtime.stakes.forecast import Forecast
-from runtime.stakes.places import is_linked
 from runtime.stakes.stake import CannotTell, Stash
 from runtime.stakes.work import Work
+from runtime.stakes.worktrees import is_linked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

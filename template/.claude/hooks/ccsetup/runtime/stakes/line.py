@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import os
 
-from runtime import places
 from runtime.expansion import UNKNOWN, UNSET
+from runtime.places import Places
 from runtime.repository import repository_root
 from runtime.stakes.checkout import Checkout, Clock
 from runtime.stakes.earlier import Earlier
 from runtime.stakes.forecast import Forecast
 from runtime.stakes.git_command import GitCommand
-from runtime.stakes.places import Places, is_linked, is_within
 from runtime.stakes.stake import CannotTell, PastLimits, Stake
+from runtime.stakes.worktrees import Worktrees, is_linked, is_within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,8 +24,8 @@ class Line:
     def __init__(self, event: Event, steps: list[Program]) -> None:
         self._steps = steps
         self._cwd = event.cwd
-        self._places = Places(event.project_dir)
-        self._machine = places.Places(event)
+        self._worktrees = Worktrees(event.project_dir)
+        self._places = Places(event)
         self._earlier = Earlier(event.command, steps)
         self._clock = Clock()
         self._find: Program | None = None  # The last one that removes.
@@ -63,7 +63,7 @@ class Line:
 
     def _is_scratch(self, path: str) -> bool:
         """A worktree of the project is not, wherever it lies."""
-        return self._machine.is_scratch(path) and not self._places.in_project(path)
+        return self._places.is_scratch(path) and not self._worktrees.in_project(path)
 
     def _note(self, program: Program) -> None:
         if program.name != "git":
@@ -82,18 +82,18 @@ class Line:
             self._find = program
         elif self._find and _is_started_by(program, self._find):
             return []  # The Stake of the `find` covers it.
-        return removal_stakes(program, self._earlier.moves, self._places, self._clock)
+        return removal_stakes(program, self._earlier.moves, self._worktrees, self._clock)
 
     def _git_stakes(self, git: GitCommand, rule: str) -> list[Stake]:
         from runtime.stakes.git_losses import foresee
 
-        stake = Stake(rule, self._places.project)
+        stake = Stake(rule, self._worktrees.project)
         try:
             checkout = self._checkout(git)
             if not checkout:
                 return []
             stake.root = checkout.root
-            stake.in_project = self._places.in_project(checkout.root)
+            stake.in_project = self._worktrees.in_project(checkout.root)
             foresee(git, Forecast(stake, checkout, self._earlier))
         except CannotTell as error:
             _give_up(stake, error)

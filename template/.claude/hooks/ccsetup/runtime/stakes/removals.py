@@ -6,36 +6,36 @@ import os
 
 from runtime.repository import repository_root
 from runtime.stakes.checkout import Checkout
-from runtime.stakes.places import is_linked, is_within, relative
 from runtime.stakes.stake import REMOVAL, CannotTell, PastLimits, Stake
 from runtime.stakes.targets import Targets
 from runtime.stakes.work import Work, is_folder, is_made_by_tools
+from runtime.stakes.worktrees import is_linked, is_within, relative
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from runtime.programs import Program
     from runtime.stakes.checkout import Clock
-    from runtime.stakes.places import Places
+    from runtime.stakes.worktrees import Worktrees
 
 _MOST_PATHSPECS = 50  # With more, git is quicker to list everything.
 
 
 def removal_stakes(
-    program: Program, moves: list[Program], places: Places, clock: Clock
+    program: Program, moves: list[Program], worktrees: Worktrees, clock: Clock
 ) -> list[Stake]:
     """`moves` are the `mv` commands that run before it."""
-    targets = Targets(places, clock)
-    own = Stake(REMOVAL, places.project)
+    targets = Targets(worktrees, clock)
+    own = Stake(REMOVAL, worktrees.project)
     stakes = {own.root: own}
     try:
         targets.add_removed_by(program)
         for move in moves if program.name == "rm" else []:
             targets.add_moved_in(move, program)
         own.unknown = targets.unknown
-        for root, paths in _by_checkout(targets.paths, places).items():
+        for root, paths in _by_checkout(targets.paths, worktrees).items():
             stake = stakes.setdefault(root, Stake(REMOVAL, root))
             _foresee(stake, paths, Checkout(root, root, clock))
-        for root in _take_out_worktrees(own, places):
+        for root in _take_out_worktrees(own, worktrees):
             stake = stakes.setdefault(root, Stake(REMOVAL, root))
             _foresee(stake, [""], Checkout(root, root, clock))
     except CannotTell as error:
@@ -44,37 +44,37 @@ def removal_stakes(
     return list(stakes.values())
 
 
-def _take_out_worktrees(stake: Stake, places: Places) -> list[str]:
+def _take_out_worktrees(stake: Stake, worktrees: Worktrees) -> list[str]:
     """Those inside a removed folder. The outer checkout takes all their files for untracked."""
     roots = []
     for link in [path for path in stake.lost_files if path.endswith("/.git")]:
         folder = link.removesuffix(".git")
         root = os.path.normpath(os.path.join(stake.root, folder))
-        if places.shares_the_repository(root):
+        if worktrees.shares_the_repository(root):
             stake.lost_files = [path for path in stake.lost_files if not path.startswith(folder)]
             roots.append(root)
     return roots
 
 
-def _by_checkout(paths: list[str], places: Places) -> dict[str, list[str]]:
+def _by_checkout(paths: list[str], worktrees: Worktrees) -> dict[str, list[str]]:
     """Those in the project, each relative to the root of its own checkout."""
     found: dict[str, list[str]] = {}
     roots: dict[str, str | None] = {}
     for path in paths:
-        is_whole = is_folder(path) and (path == places.project or is_linked(path))
+        is_whole = is_folder(path) and (path == worktrees.project or is_linked(path))
         folder = path if is_whole else os.path.dirname(path)
         if folder not in roots:
-            roots[folder] = _root_of(folder, places)
+            roots[folder] = _root_of(folder, worktrees)
         root = roots[folder]
         if root and not is_within(path, os.path.join(root, ".git")):
             found.setdefault(root, []).append(relative(path, root))
     return found
 
 
-def _root_of(folder: str, places: Places) -> str | None:
-    if not places.in_project(folder):
+def _root_of(folder: str, worktrees: Worktrees) -> str | None:
+    if not worktrees.in_project(folder):
         return None
-    return repository_root(folder) or places.project
+    return repository_root(folder) or worktrees.project
 
 
 def _foresee(stake: Stake, paths: list[str], checkout: Checkout) -> None:

@@ -8,19 +8,19 @@ from runtime.arguments import Arguments
 from runtime.expansion import UNKNOWN
 from runtime.paths import as_on_disk
 from runtime.stakes.checkout import NOT_SPELLED_OUT
-from runtime.stakes.places import is_within
 from runtime.stakes.work import is_folder
+from runtime.stakes.worktrees import is_within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from runtime.programs import Program
     from runtime.stakes.checkout import Clock
-    from runtime.stakes.places import Places
+    from runtime.stakes.worktrees import Worktrees
 
 
 class Targets:
-    def __init__(self, places: Places, clock: Clock) -> None:
-        self._places = places
+    def __init__(self, worktrees: Worktrees, clock: Clock) -> None:
+        self._worktrees = worktrees
         self._clock = clock
         self.paths: list[str] = []  # Absolute. Each goes with all that is in it.
         self.unknown: str | None = None
@@ -79,7 +79,7 @@ class Targets:
                 self.paths += Sync(rsync, self._clock).removed(sources, path)
 
     def _touches_project(self, path: str) -> bool:
-        return self._places.in_project(path) or is_within(self._places.project, path)
+        return self._worktrees.in_project(path) or is_within(self._worktrees.project, path)
 
     def _may_be_in_project(self, word: str, cwd: str) -> bool:
         known = os.path.join(cwd, word).partition(UNKNOWN)[0]

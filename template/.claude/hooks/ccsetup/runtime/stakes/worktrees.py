@@ -20,7 +20,7 @@ def relative(path: str, folder: str) -> str:
     return path[len(os.path.join(folder, "")) :].replace(os.sep, "/")
 
 
-class Places:
+class Worktrees:
     def __init__(self, project_dir: str) -> None:
         folder = os.path.realpath(project_dir)
         self.project = repository_root(folder) or folder
