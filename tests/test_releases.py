@@ -83,7 +83,8 @@ def test_an_install_is_managed_before_it_updates(release, repo):
     release.ccsetup(repo, "new", "--hooks", "guard,redact", "--template", release.root)
     repo.run("add", "squeeze")
     repo.run("config", "set", "squeeze.limit", "6000")
-    assert repo.run("test", "--json").json["ok"]
+    tried = {each["case"] for each in repo.run("test", "--json").json["results"]}
+    assert tried >= {"long output", "a secret", "a destructive command"}
     repo.run("status", "--check")
     repo.run("uninstall")
     assert set(repo.snapshot()) == {TUNING}

@@ -112,12 +112,13 @@ def test_a_faulty_sample_is_refused_with_its_line(repo):
         assert cause in said
 
 
-def test_a_hook_without_samples_gets_general_cases_and_runs_no_tuned_command(repo, tmp_path):
-    repo.new("format-check,stop-check")
-    repo.tune({"stop-check": {"command": f"touch '{tmp_path}/ran'"}})
+def test_a_hook_without_samples_is_still_tried_and_runs_no_tuned_command(repo, tmp_path):
+    command = f"touch '{tmp_path}/ran'"
+    repo.new("session-start,stop-check")
+    repo.tune({"stop-check": {"command": command}, "session-start": {"context": [command]}})
     for path in (repo / SCRIPTS).glob("*.samples.json"):
         path.unlink()
-    assert {each["hook"] for each in results(repo)} == {"format-check", "stop-check"}
+    assert {each["hook"] for each in results(repo)} == {"session-start", "stop-check"}
     assert not (tmp_path / "ran").exists()
 
 

@@ -12,7 +12,7 @@ from ccsetup.base import files
 from ccsetup.base.jsondoc import Document
 from ccsetup.claude.driver import USUAL_PROMPT
 from ccsetup.claude.model import Say, Use
-from ccsetup.proof import cases
+from ccsetup.proof import cases, first_release
 from ccsetup.proof.cases import Call, Case, Scene, ScriptedTurn, Setup
 from ccsetup.proof.entries import Entry
 from runtime.commands import definition
@@ -64,6 +64,9 @@ def samples_of(hook: str, install: Install, project: Path) -> Samples:
         return _with_general_cases(samples, {event: [] for event in events}, project)
     if path.exists():
         return samples
+    if names := first_release.CASE_NAMES.get(hook):
+        ours = _Loader(first_release.SAMPLES_FOLDER / path.name, hook, install, project).load()
+        return _only(ours, names)
     # Only the samples know which options start the repository's commands, so no tuning applies.
     defaults = {name: option.default for name, option in entry.options.items()}
     return _with_general_cases(replace(samples, setup=Setup(defaults)), entry.events, project)
@@ -73,6 +76,12 @@ def samples_path(hook: str, install: Install) -> Path:
     built_in = Path(install.folder, install.catalog.hook(hook).module)
     file = install.custom.get(hook, str(built_in))
     return Path(f"{file.removesuffix('.py').removesuffix(DESCRIPTION_SUFFIX)}.samples.json")
+
+
+def _only(samples: Samples, names: tuple[str, ...]) -> Samples:
+    kept_cases = [case for case in samples.cases if case.name in names]
+    kept_scenes = [scene for scene in samples.scenes if scene.name in names]
+    return replace(samples, cases=kept_cases, scenes=kept_scenes)
 
 
 def _for_a_command(samples: Samples, described: Definition, project: Path) -> Samples:
