@@ -16,7 +16,7 @@ from ccsetup.repo.proposals import (
     PATHS_OPTION,
     SETUP_OPTION,
     first_hooks,
-    is_left_open,
+    first_tuning,
 )
 from ccsetup.repo.target import CUSTOM, SETTINGS, Target
 from ccsetup.templates.source import Version
@@ -43,11 +43,9 @@ def choose(target: Target, version: Version, arguments: Namespace, asks: bool) -
     if asks:
         wizard.say(*_findings(target, version, detected))
     hooks = _hooks(arguments.hooks, version, detected, asks)
-    proposed = {
-        key: value
-        for key, value in _proposals(target, detected).items()
-        if value and key not in tuning and is_left_open(key, hooks, version.standard)
-    }
+    branch = detection.default_branch(target.root)
+    found = first_tuning(target, hooks, version.standard, detected, branch)
+    proposed = {key: value for key, value in found.items() if key not in tuning}
     if not asks:
         shell = arguments.shell or _shell(asks)
         return Chosen(hooks, shell, tuning, detected.unreadable, proposed)
@@ -85,18 +83,6 @@ def _hooks(names: str | None, version: Version, detected: Detected, asks: bool) 
     if asks:
         hooks = wizard.choose_hooks(version.catalog, hooks, required)
     return hooks + required
-
-
-def _proposals(target: Target, detected: Detected) -> dict[str, Any]:
-    if target.is_user:
-        return {}
-    branch = detection.default_branch(target.root)
-    return {
-        CHECK_OPTION: detected.check,
-        SETUP_OPTION: detected.setup,
-        PATHS_OPTION: detection.lock_files(target.root),
-        BRANCHES_OPTION: [branch] if branch else [],
-    }
 
 
 def _agreed(proposed: dict[str, Any]) -> dict[str, Any]:

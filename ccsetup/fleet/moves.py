@@ -1,12 +1,9 @@
 """One repository's way to a version: the plan, and the same in words for whoever reviews it."""
 
 import json
-from collections.abc import Mapping
 from typing import NamedTuple
 
-from ccsetup.base import files
 from ccsetup.base.errors import UserError
-from ccsetup.base.jsondoc import Document
 from ccsetup.changes import staging, updating
 from ccsetup.changes.defaults import changed_defaults
 from ccsetup.changes.plan import Plan
@@ -41,37 +38,18 @@ def set_up(target: Target, version: Version, default_branch: str | None) -> Move
     # The machine of whoever rolls out says nothing of the team's shell.
     rendering = staging.wanted(target, version, {"hooks": hooks, "shell": "sh"})
     plan = staging.stage(target, None, rendering)
-    found = {
-        proposals.SETUP_OPTION: detected.setup,
-        proposals.PATHS_OPTION: detection.lock_files(target.root),
-        proposals.BRANCHES_OPTION: [default_branch] if default_branch else [],
-    }
-    tuning = _still_open(found, target, version, hooks)
+    tuning = proposals.first_tuning(target, hooks, version.standard, detected, default_branch)
+    check = tuning.pop(proposals.CHECK_OPTION, None)
     if tuning:
         plan.put(target.path(TUNING), tuning_file.with_values(target.path(TUNING), tuning))
         plan.move_to_end(target.answers_path)
-    suggested = _still_open({proposals.CHECK_OPTION: detected.check}, target, version, hooks)
     news = _hook_lines("Adds", {*hooks, *version.standard.hooks}, version)
     news += [f"Sets `{key}` to {_shown(value)}." for key, value in tuning.items()]
     news += changed_settings(plan, target)
-    for key, command in suggested.items():
-        news.append(f"Leaves `{key}` unset. To use it: `ccsetup config set {key} '{command}'`")
+    if check:
+        key = proposals.CHECK_OPTION
+        news.append(f"Leaves `{key}` unset. To use it: `ccsetup config set {key} '{check}'`")
     return Move(plan, version, None, news)
-
-
-def _still_open(
-    found: Mapping[str, object], target: Target, version: Version, hooks: list[str]
-) -> dict[str, object]:
-    """Those of the installed hooks that neither the standard nor the team has settled."""
-    path = target.path(TUNING)
-    tuned = Document(files.read(path), path)
-    values = {}
-    for key, value in found.items():
-        hook, _, option = key.partition(".")
-        is_open = proposals.is_left_open(key, hooks, version.standard)
-        if value and is_open and tuned.get(hook, option) is None:
-            values[key] = value
-    return values
 
 
 def description(move: Move) -> str:
