@@ -205,14 +205,14 @@ def test_claude_code_voids_the_file_as_the_table_says(repo, settings):
     assert (repo / "loaded").exists() == loads
 
 
-def test_a_wildcard_locks_values_as_they_are_and_lets_a_team_add_rules(tmp_path):
-    text = HEAD + '[options]\nlocked = ["guard.*", "guard.git-clean"]\nguard.git-reset = "ask"'
+def test_a_wildcard_locks_each_rule_as_its_name_does_and_lets_a_team_add_rules(tmp_path):
+    text = HEAD + '[options]\nlocked = ["guard.*", "guard.git-clean"]\nguard.git-reset = "auto"'
     tuning = Tuning(CATALOG, Standard(json.loads(compiled(tmp_path, text))))
     rules = [{"id": "ours", "pattern": "deploy"}]
-    tuning.apply({"guard": {"enabled": False, "delete-work": "off", "rules": rules}}, "team")
+    tuning.apply({"guard": {"enabled": False, "git-reset": "off", "rules": rules}}, "team")
     guard = tuning.values["guard"]
     actions = [guard[rule] for rule in ("delete-work", "git-discard", "git-reset", "git-clean")]
-    assert actions == ["auto", "auto", "ask", "deny"]
+    assert actions == ["off", "deny", "auto", "deny"]
     assert (guard["enabled"], guard["rules"], len(tuning.breaches)) == (True, rules, 2)
 
 

@@ -72,14 +72,13 @@ def compile_standard(root: Path, catalog: Catalog) -> dict[str, File]:
     options = Options(catalog, NO_STANDARD, list(scripts))
     values = _values(reader, options, hooks)
     locked = _locked(reader, options, values)
-    by_wildcard = [key for key in locked if key not in reader.texts("options", "locked")]
     default = reader.texts("hooks", "default", hooks)
     events = {event for hook, path in scripts.items() for event in _events(hook, path, catalog)}
     standard: dict[str, object] = {
         "name": name,
         "required": _required(reader, hooks, values),
         "default": [hook for hook in default if hook not in scripts],
-        "options": _with_auto_kept(values, by_wildcard, options),
+        "options": values,
         "locked": locked,
         **_settings(reader),
         "hooks": list(scripts),
@@ -127,19 +126,6 @@ def _matching(pattern: str, known: list[str], options: Options) -> list[str]:
     # What a team adds to such a list takes nothing away, so only its own name locks it.
     additive = [key for key, spec in options.specs.items() if spec.is_additive]
     return [key for key in known if fnmatchcase(key, pattern) and key not in additive]
-
-
-def _with_auto_kept(
-    values: dict[str, dict[str, Any]], keys: list[str], options: Options
-) -> dict[str, dict[str, Any]]:
-    """A rule that is locked with no value takes a fixed action. These keep their default."""
-    kept = {hook: dict(section) for hook, section in values.items()}
-    for key in keys:
-        hook, _, name = key.partition(".")
-        spec = options.specs.get(key)
-        if spec and spec.when_locked:
-            kept.setdefault(hook, {}).setdefault(name, spec.default)
-    return kept
 
 
 def _settings(reader: _Reader) -> dict[str, object]:
