@@ -188,7 +188,10 @@ def test_help_imports_nothing_heavy(repo):
 
 def test_with_nobody_to_ask_the_proposals_are_given_as_commands(repo):
     repo.write("uv.lock", "")
-    said = repo.run("new", "--hooks", "protect,session-start", "--template", repo.template.root).out
+    said = repo.run("new", "--hooks", "protect", "--template", repo.template.root).out
+    repo.write(TUNING, "{")  # No obstacle to adding a hook.
+    said += repo.run("add", "session-start").out
+    (repo / TUNING).unlink()
     for command in re.findall(r"ccsetup (config set .*)", said):
         repo.run(*shlex.split(command))
     tuning = json.loads(repo.read(TUNING))

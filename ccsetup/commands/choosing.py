@@ -1,6 +1,8 @@
 """What `ccsetup new` is to install: from its flags, the defaults and the person's answers."""
 
+import json
 import os
+import shlex
 import shutil
 from argparse import Namespace
 from dataclasses import dataclass
@@ -17,6 +19,7 @@ from ccsetup.repo.proposals import (
     SETUP_OPTION,
     first_hooks,
     first_tuning,
+    open_options,
 )
 from ccsetup.repo.target import CUSTOM, SETTINGS, Target
 from ccsetup.templates.source import Version
@@ -26,6 +29,12 @@ from runtime.catalog import Catalog
 from runtime.install import custom_hooks
 
 _SHELLS = {"powershell": "PowerShell", "sh": "sh, which needs Git Bash on Windows"}
+_PURPOSES = {
+    CHECK_OPTION: "test before each turn ends",
+    SETUP_OPTION: "install dependencies when a cloud session starts",
+    PATHS_OPTION: "protect the lock files",
+    BRANCHES_OPTION: "protect the default branch",
+}
 
 
 @dataclass(frozen=True)
@@ -43,9 +52,8 @@ def choose(target: Target, version: Version, arguments: Namespace, asks: bool) -
     if asks:
         wizard.say(*_findings(target, version, detected))
     hooks = _hooks(arguments.hooks, version, detected, asks)
-    branch = detection.default_branch(target.root)
-    found = first_tuning(target, hooks, version.standard, detected, branch)
-    proposed = {key: value for key, value in found.items() if key not in tuning}
+    options = open_options(target, hooks, version.catalog, version.standard) - tuning.keys()
+    proposed = first_tuning(target, options, detected, detection.default_branch(target.root))
     if not asks:
         shell = arguments.shell or _shell(asks)
         return Chosen(hooks, shell, tuning, detected.unreadable, proposed)
@@ -83,6 +91,15 @@ def _hooks(names: str | None, version: Version, detected: Detected, asks: bool) 
     if asks:
         hooks = wizard.choose_hooks(version.catalog, hooks, required)
     return hooks + required
+
+
+def as_steps(proposed: dict[str, Any]) -> list[str]:
+    """The commands that would take up these proposals."""
+    steps = []
+    for key, value in proposed.items():
+        typed = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        steps.append(f"To {_PURPOSES[key]}:\n   ccsetup config set {key} {shlex.quote(typed)}")
+    return steps
 
 
 def _agreed(proposed: dict[str, Any]) -> dict[str, Any]:

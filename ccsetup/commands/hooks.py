@@ -10,8 +10,11 @@ from ccsetup.changes import salvage, staging
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.reconcile import THEIRS
 from ccsetup.changes.staging import Installed
+from ccsetup.commands.choosing import as_steps
 from ccsetup.commands.writing import carry_out, exclusive
 from ccsetup.org.trial import itself_or_sample
+from ccsetup.repo.detection import default_branch, detect
+from ccsetup.repo.proposals import first_tuning, open_options
 from ccsetup.repo.target import CUSTOM, SYNC_RECORD, TUNING, Target
 from ccsetup.templates.render import Rendering
 from ccsetup.templates.source import MissingTemplate, first_version
@@ -98,7 +101,9 @@ def add(target: Target, arguments: Namespace) -> Outcome:
         return Outcome([f"Already installed: {', '.join(names)}."])
     rendering = installed.wanted(hooks=installed.answers.hooks + new)
     plan = staging.stage(target, installed, rendering)
-    return carry_out(plan, arguments, f"Added {', '.join(new)}.")
+    options = open_options(target, new, installed.version.catalog, installed.version.standard)
+    proposed = first_tuning(target, options, detect(target.root), default_branch(target.root))
+    return carry_out(plan, arguments, f"Added {', '.join(new)}.", *as_steps(proposed))
 
 
 @exclusive

@@ -1,7 +1,5 @@
 """`ccsetup new`: the wizard, and the same with flags."""
 
-import json
-import shlex
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -16,20 +14,12 @@ from ccsetup.commands import choosing
 from ccsetup.commands.writing import carry_out, listing
 from ccsetup.repo import ignoring, tuning_file
 from ccsetup.repo.answers import Answers
-from ccsetup.repo.proposals import BRANCHES_OPTION, CHECK_OPTION, PATHS_OPTION, SETUP_OPTION
 from ccsetup.repo.settings import Settings
 from ccsetup.repo.target import SECOND_ANSWERS, SETTINGS, TUNING, Target
 from ccsetup.templates.source import Source, Version, first_version, given_url
 from ccsetup.ui import wizard
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, count
 from runtime.install import Install
-
-_PURPOSES = {
-    CHECK_OPTION: "test before each turn ends",
-    SETUP_OPTION: "install dependencies when a cloud session starts",
-    PATHS_OPTION: "protect the lock files",
-    BRANCHES_OPTION: "protect the default branch",
-}
 
 
 def run(arguments: Namespace) -> Outcome:
@@ -176,8 +166,6 @@ def _next_steps(target: Target, unoffered: dict[str, Any]) -> list[Block]:
     if not target.is_user:
         steps.append(f"Commit .claude and {target.answers_path.name}.")
     steps.append("Start a new Claude Code session.")
-    for key, value in unoffered.items():
-        typed = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-        steps.append(f"To {_PURPOSES[key]}:\n   ccsetup config set {key} {shlex.quote(typed)}")
+    steps += choosing.as_steps(unoffered)
     numbered = [Indented(f"{number}. {step}") for number, step in enumerate(steps, 1)]
     return ["", "Next:", *numbered]

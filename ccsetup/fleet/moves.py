@@ -38,7 +38,8 @@ def set_up(target: Target, version: Version, default_branch: str | None) -> Move
     # The machine of whoever rolls out says nothing of the team's shell.
     rendering = staging.wanted(target, version, {"hooks": hooks, "shell": "sh"})
     plan = staging.stage(target, None, rendering)
-    tuning = proposals.first_tuning(target, hooks, version.standard, detected, default_branch)
+    options = proposals.open_options(target, hooks, version.catalog, version.standard)
+    tuning = proposals.first_tuning(target, options, detected, default_branch)
     check = tuning.pop(proposals.CHECK_OPTION, None)
     if tuning:
         plan.put(target.path(TUNING), tuning_file.with_values(target.path(TUNING), tuning))

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from ccsetup.base import files
-from ccsetup.base.jsondoc import Document
 from ccsetup.repo.detection import Detected, lock_files
 from ccsetup.repo.target import TUNING, Target
 from runtime.catalog import Catalog
 from runtime.standard import Standard
+from runtime.tuning import SHARED_FILE, Tuning
 
 CHECK_OPTION = "stop-check.command"
 SETUP_OPTION = "session-start.setup"
@@ -27,24 +26,25 @@ def first_hooks(catalog: Catalog, standard: Standard, detected: Detected) -> lis
     return [name for name in catalog.hooks if name in wanted]
 
 
-def first_tuning(
-    target: Target, hooks: list[str], standard: Standard, detected: Detected, branch: str | None
-) -> dict[str, Any]:
-    """For options that neither the standard nor the team has set. `branch` is the default one."""
+def open_options(
+    target: Target, hooks: list[str], catalog: Catalog, standard: Standard
+) -> set[str]:
+    """Those of these hooks that neither the standard nor the team has settled."""
     if target.is_user:
-        return {}
+        return set()
+    tuning = Tuning(catalog, standard)
+    tuning.load_file(str(target.path(TUNING)), SHARED_FILE)
+    keys = {f"{hook}.{option}" for hook in hooks for option in catalog.hook(hook).options}
+    return {key for key in keys if key not in tuning.origins and not standard.locks(key)}
+
+
+def first_tuning(
+    target: Target, options: set[str], detected: Detected, default_branch: str | None
+) -> dict[str, Any]:
     found = {
         CHECK_OPTION: detected.check,
         SETUP_OPTION: detected.setup,
         PATHS_OPTION: lock_files(target.root),
-        BRANCHES_OPTION: [branch] if branch else [],
+        BRANCHES_OPTION: [default_branch] if default_branch else [],
     }
-    path = target.path(TUNING)
-    tuned = Document(files.read(path), path)
-    values = {}
-    for key, value in found.items():
-        hook, _, option = key.partition(".")
-        is_standard = option in standard.options.get(hook, {}) or standard.locks(key)
-        if value and hook in hooks and not is_standard and tuned.get(hook, option) is None:
-            values[key] = value
-    return values
+    return {key: value for key, value in found.items() if value and key in options}
