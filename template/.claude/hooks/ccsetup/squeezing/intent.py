@@ -110,7 +110,7 @@ def _kind(roles: set[str]) -> str:
 
 def _role(program: Program) -> str:
     name, *arguments = _plain_words(program)
-    if not name or name in tools.QUIET or (program.piped_from and name in tools.PASSING_ON):
+    if _adds_nothing(name, program):
         return _QUIET
     if _is_listing(name, arguments):
         return _LISTING
@@ -125,6 +125,13 @@ def _role(program: Program) -> str:
     if _flags_in(arguments) & tools.QUESTION_FLAGS:
         return QUESTION
     return _role_by_task(name, arguments)
+
+
+def _adds_nothing(name: str, program: Program) -> bool:
+    """It prints little, or only passes on what it is given."""
+    if program.piped_from and name in tools.PASSING_ON:
+        return True
+    return not name or name in tools.QUIET
 
 
 def _is_listing(name: str, arguments: list[str]) -> bool:
