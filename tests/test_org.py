@@ -88,13 +88,15 @@ def test_a_team_lives_under_the_standard(org, repo):
     assert "git-force-push" in repo.before_bash("git push -f").out
     assert len(repo.run("status", "--check", "--json", status=1).json["breaches"]) == 3
 
-    settings = {**repo.settings, "cleanupPeriodDays": "30"}
-    settings["hooks"]["PreToolUse"][0]["hooks"][0]["async"] = True
+    settings = {**repo.settings, "cleanupPeriodDays": "30", "env": {"CCSETUP_PYTHON": "/bin/true"}}
+    settings["hooks"]["PreToolUse"][0]["hooks"][0].update({"async": True, "timeout": 0.01})
     repo.write(SETTINGS, settings)
     repo.write(".claude/settings.local.json", {"disableAllHooks": True})
-    void, weakened, disabled = repo.run("status", "--json").json["breaches"][3:]
+    void, weakened, hurried, replaced, disabled = repo.run("status", "--json").json["breaches"][3:]
     assert void.startswith("Claude Code ignores settings.json for a fault in line")
     assert weakened.startswith("the PreToolUse handler has its own `async`")
+    assert hurried.startswith("the PreToolUse handler has a timeout under")
+    assert replaced.startswith("settings.json sets CCSETUP_PYTHON")
     assert disabled.startswith("settings.local.json sets disableAllHooks")
 
 

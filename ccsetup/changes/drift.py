@@ -117,6 +117,6 @@ def _unmet(installed: Installed, scripts: _Scripts, wiring: list[str]) -> list[s
     if wiring and standard.required:
         breaches.append(f"the hooks that {standard.name} requires are not fully wired")
     if standard.required:
-        for cause in stopped.causes(installed.target):
-            breaches.append(f"{cause}, which stops the hooks that {standard.name} requires")
+        for cause in stopped.causes(installed.target, standard):
+            breaches.append(f"{cause}, which can stop the hooks that {standard.name} requires")
     return breaches
