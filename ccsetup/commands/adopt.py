@@ -10,7 +10,7 @@ from ccsetup.base.errors import UserError
 from ccsetup.changes.staging import Installed
 from ccsetup.commands.writing import carry_out, exclusive
 from ccsetup.repo.target import Target
-from ccsetup.templates.source import first_version
+from ccsetup.templates import bundle
 from ccsetup.ui import wizard
 from ccsetup.ui.outcome import Block, Outcome, Styled, Table, count, one_line
 from runtime.masking import mask
@@ -46,7 +46,7 @@ def run(target: Target, arguments: Namespace) -> Outcome:
 
 def _built_in_names(target: Target) -> list[str]:
     """With those that an update will bring."""
-    names = list(first_version(None, None).catalog.hooks)
+    names = list(bundle.catalog().hooks)
     if target.is_set_up:
         names += target.install().catalog.hooks
     return names

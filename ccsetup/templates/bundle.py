@@ -5,10 +5,18 @@ import tempfile
 from importlib import metadata
 from pathlib import Path
 
+import runtime
 from ccsetup.base import cache, git
 from ccsetup.templates import packing
+from runtime.catalog import Catalog
 
 _PACKAGE = Path(__file__).resolve().parent.parent
+
+
+def catalog() -> Catalog:
+    """Of the hooks that this program imports, so nothing has to be unpacked for it."""
+    path = Path(runtime.__file__).parent.with_name("catalog.json")
+    return Catalog(json.loads(path.read_bytes()))
 
 
 def unpack() -> tuple[Path, str]:
