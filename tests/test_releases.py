@@ -19,7 +19,7 @@ from support import (
 )
 
 RELEASES = {"format 1": "300018de7720d6b4a091f654746661c53dfcdb4b"}
-OWN_HOOK = f"{CUSTOM}mine.py"
+OWN_HOOK = f"{CUSTOM}lint.py"  # A built-in hook has had this name since.
 EDITED = f"{SCRIPTS}dispatch.py"
 
 
@@ -61,7 +61,8 @@ def test_an_install_updates(release, repo, stock, update):
     repo.write(SETTINGS, USERS_SETTINGS)
     choices = ("--hooks", "all", "--set", "squeeze.limit=6000")
     release.ccsetup(repo, "new", *choices, "--template", release.root)
-    release.ccsetup(repo, "create", "mine", "--event", "Notification")
+    release.ccsetup(repo, "create", "lint", "--event", "Notification")
+    repo.run("config", "set", "lint.tool", "mine")
     repo.run("status", "--check")
     repo.append(EDITED, EDIT)
     hooks = repo.answers["hooks"]
@@ -77,6 +78,8 @@ def test_an_install_updates(release, repo, stock, update):
     assert "waiting for you" in repo.fire("Notification").out
     status = repo.run("status", "--json").json
     assert (status["edited"], status["missing"], status["wiring"]) == ([EDITED], [], [])
+    assert status["tuning"] == []
+    assert "lint.py. Rename" in repo.refuses("add", "lint")
 
 
 def test_an_install_is_managed_before_it_updates(release, repo):

@@ -101,7 +101,8 @@ def _load_tuning(installed: Installed) -> Tuning:
     target = installed.target
     version = installed.version
     own_hooks = [*custom_hooks(str(target.path(CUSTOM))), *version.standard.hooks]
-    return Tuning(version.catalog, version.standard, own_hooks).load(str(target.claude_dir))
+    catalog = version.catalog.beside(own_hooks, installed.answers.hooks)
+    return Tuning(catalog, version.standard, own_hooks).load(str(target.claude_dir))
 
 
 def _unmet(installed: Installed, scripts: _Scripts, wiring: list[str]) -> list[str]:

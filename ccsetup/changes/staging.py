@@ -4,16 +4,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from ccsetup.base.errors import UserError
 from ccsetup.changes import exclusions
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.reconcile import reconcile
 from ccsetup.repo import answers, command_events
 from ccsetup.repo.answers import Answers
 from ccsetup.repo.settings import Settings, Wiring
-from ccsetup.repo.target import MODULE, SCRIPTS, SETTINGS, Target
+from ccsetup.repo.target import CUSTOM, MODULE, SCRIPTS, SETTINGS, Target
 from ccsetup.templates.render import Rendering, render
 from ccsetup.templates.source import Source, Version
 from runtime.commands.definition import Definition
+from runtime.install import custom_hooks
 
 _COMMAND_HOOKS = f"{SCRIPTS}runtime/commands/definition.py"
 
@@ -85,12 +87,22 @@ def stage(
     plan = Plan(target.root)
     old_files = old.pristine.files if old else {}
     new_files = new.files if new else {}
+    if new:
+        _refuse_taken_names(target, new.version, new_files.keys() - old_files.keys())
     reconcile(plan, target.path, old_files, new_files, conflict)
     # Once only, so that an exclusion which the user takes out stays out.
     if _SIGN_OF_EXCLUSIONS in new_files.keys() - old_files.keys():
         exclusions.add(plan)
     record(plan, target, old.answers if old else None, new, rewire=False)
     return plan
+
+
+def _refuse_taken_names(target: Target, version: Version, added: set[str]) -> None:
+    """A custom hook would stop running once a built-in one of its name is installed."""
+    for name, path in custom_hooks(str(target.path(CUSTOM))).items():
+        hook = version.catalog.hook(name)
+        if hook.gives_way and f"{SCRIPTS}{hook.module}.py" in added:
+            raise UserError(f"ccsetup's {name} hook would take the place of {path}. Rename that.")
 
 
 def record(

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any
 
 # Hooks run from the lowest `order` to the highest. This is the place of one that states none.
@@ -56,6 +57,8 @@ class Hook:
         self.summary: str = entry.get("summary", "")
         self.is_default: bool = entry.get("default", False)
         self.order: int = entry.get("order", CUSTOM_ORDER)
+        # Whether it leaves its name to a custom hook, which may be older than it is.
+        self.gives_way: bool = entry.get("gives-way", False)
         # Files and folders beside the catalog that are installed only with this hook.
         self.files: list[str] = entry.get("files", [f"{self.module}.py"])
         # For each event, the tools that it handles. An empty list stands for all.
@@ -78,6 +81,15 @@ class Catalog:
         self.timeouts: dict[str, int] = entries["timeouts"]  # Of each event's handler, in seconds.
         self.events = list(self.timeouts)
         self.hooks = {name: Hook(name, entry) for name, entry in entries["hooks"].items()}
+
+    def beside(self, custom: Iterable[str], chosen: list[str]) -> Catalog:
+        """Without the hooks that are not installed and give way to one of `custom`."""
+        taken = [name for name in custom if name not in chosen and self.hook(name).gives_way]
+        if not taken:
+            return self
+        narrowed = Catalog({"timeouts": self.timeouts, "hooks": {}})
+        narrowed.hooks = {name: hook for name, hook in self.hooks.items() if name not in taken}
+        return narrowed
 
     def timeout(self, event: str, hooks: list[str]) -> int:
         """Of the handler that runs these hooks."""

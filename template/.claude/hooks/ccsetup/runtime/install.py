@@ -18,7 +18,7 @@ class Install:
     def __init__(self, claude_dir: str) -> None:
         self.claude_dir = claude_dir
         self.folder = os.path.join(claude_dir, "hooks", "ccsetup")
-        self.catalog = Catalog(fast.read_json(os.path.join(self.folder, "catalog.json")))
+        catalog = Catalog(fast.read_json(os.path.join(self.folder, "catalog.json")))
         installed = fast.read_json(os.path.join(self.folder, "installed.json"))
         self.chosen: list[str] = installed["hooks"]
         self.standard = Standard(installed["standard"])
@@ -26,6 +26,7 @@ class Install:
         self.custom_folder = os.path.join(claude_dir, "hooks", "custom")
         self.custom = custom_hooks(self.custom_folder)
         self.custom.update(custom_hooks(os.path.join(self.folder, "org")))
+        self.catalog = catalog.beside(self.custom, self.chosen)
         misnamed = [self.custom.pop(name) for name in self.catalog.hooks if name in self.custom]
         self.tuning = self.tuned(Tuning(self.catalog, self.standard, self.custom))
         for path in misnamed:

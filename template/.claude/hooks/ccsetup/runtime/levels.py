@@ -109,7 +109,7 @@ class Levels:
         """The `protect` options of all levels together."""
         from runtime.protected_lists import added_up
 
-        return added_up(self.having("protect"))
+        return added_up([each for each in self.having("protect") if "protect" in each.chosen])
 
     def _hooks_beside_project(self, project: Install) -> Hooks:
         event = self._event

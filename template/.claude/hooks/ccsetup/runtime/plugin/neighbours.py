@@ -104,6 +104,8 @@ def has_failed(hook: str, event: Event) -> bool:
 
 def is_as_strict(other: Install, plugin: Install, hook: str) -> bool:
     """Whether `other` runs `hook` with all that the plugin's standard and lists ask for."""
+    if hook in other.custom and hook in plugin.chosen:
+        return False  # The two share only a name.
     is_required_script = hook in plugin.standard.required and hook in plugin.custom
     if is_required_script and _read(other.custom.get(hook, "")) != _read(plugin.custom[hook]):
         return False
