@@ -135,9 +135,9 @@ def stop(event):
     repo.write(f"{CUSTOM}other.hook.json", {"event": "PreToolUse", "command": command})
     repo.run("restore")
 
-    def after(tool, given, text):
+    def after(tool, given, text, **more):
         result = {"result_type": "success", "text_result_for_llm": text}
-        fields = {"tool_name": tool, "tool_input": given, "tool_result": result}
+        fields = {"tool_name": tool, "tool_input": given, "tool_result": result, **more}
         return from_copilot(repo, "PostToolUse", **fields)
 
     both = after("Edit", patch("*** Add File: a", "+1", "*** Update File: b", "+2"), "Done")
@@ -146,6 +146,7 @@ def stop(event):
     assert untagged(failed["additionalContext"]) == f"Exit code 3\n{MASKED}"
     served = after("notes-list", {}, LOGIN)
     assert untagged(served["modifiedResult"]["textResultForLlm"]) == MASKED
+    assert after("notes-list", {}, LOGIN, transcript_path=None) == served  # A later step fails.
     renamed = from_copilot(repo, "PreToolUse", tool_name="Read", tool_input={"path": "a"})
     assert renamed == {"modifiedArgs": {"path": "b"}}
     assert from_copilot(repo, "Stop") == {"decision": "block", "reason": "Go on."}

@@ -40,11 +40,16 @@ def answer(payload: dict[str, Any], claude_dir: str, dispatch: Dispatch) -> dict
         return fast.dumps({"systemMessage": support.UNKNOWN_AGENT}) if is_news else ""
     try:
         adapter = _ADAPTERS[agent](payload, dispatch)
-        adapter.run()
-        _add_notices(adapter.outcome, agent, Install(claude_dir), event)
+        try:
+            adapter.run()
+            _add_notices(adapter.outcome, agent, Install(claude_dir), event)
+        except Exception as error:  # A refusal or a masked output from before it still counts.
+            if text := _fault_notice(event, agent, error):
+                adapter.outcome.for_person.append(text)
         return adapter.reply()
     except Exception as error:
-        return _give_up(event, f"{agent}'s call was not understood: {type(error).__name__}")
+        text = _fault_notice(event, agent, error)
+        return {"type": "progress", "message": text, "systemMessage": text} if text else {}
 
 
 def _add_notices(outcome: Outcome, agent: str, install: Install, event: Event) -> None:
@@ -55,12 +60,13 @@ def _add_notices(outcome: Outcome, agent: str, install: Install, event: Event) -
         outcome.for_person.append(support.UNMASKED_BACKGROUND)
 
 
-def _give_up(event: Event, fault: str) -> dict[str, Any]:
+def _fault_notice(event: Event, agent: str, error: Exception) -> str:
+    """Logs the fault. The words for the person are empty if they have been told."""
+    fault = f"{agent}'s call was not understood: {type(error).__name__}"
     failures.log(event, "dispatcher", "failed", {"message": fault})
     if not failures.is_news(event, "dispatcher"):
-        return {}
-    text = f"ccsetup hooks did not run. {fault}. Run `ccsetup update`."
-    return {"type": "progress", "message": text, "systemMessage": text}
+        return ""
+    return f"Some ccsetup hooks did not run. {fault}. Run `ccsetup update`."
 
 
 def _is_claude_code(payload: dict[str, Any]) -> bool:
