@@ -67,6 +67,9 @@ def test_fields_of_the_wrong_type_are_no_failure(installed):
         fields = dict.fromkeys(["tool_input", "tool_response", "cwd", "session_id"], 3)
         payload = {**fields, "hook_event_name": event, "tool_name": "Bash"}
         assert installed.send(event, json.dumps(payload).encode()).out == ""
+    nameless = {"hook_event_name": "PostToolUse", "tool_name": 3, "tool_response": secret()}
+    reply = installed.send("PostToolUse", json.dumps(nameless).encode()).specific
+    assert reply["updatedToolOutput"].startswith("[REDACTED:")
 
 
 def test_broken_tuning_falls_back_on_the_defaults(installed):

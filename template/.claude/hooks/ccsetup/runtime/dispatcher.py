@@ -62,6 +62,8 @@ class Dispatcher:
     def run(self, is_cut: bool = False) -> Reply:
         """`is_cut` says that the payload has lost parts, which Claude must then not see either."""
         installs = self._levels.hooks()
+        if self._has_output() and not self._event.tool_name and self._event.redaction["enabled"]:
+            installs.setdefault("redact", None)  # No matcher can say that this output is harmless.
         hooks = [self._running.catalog.hook(name) for name in installs]
         hooks.sort(key=lambda hook: hook.order)
         earlier = [hook for hook in hooks if hook.order <= CUSTOM_ORDER]
