@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from ccsetup.repo.target import ANSWERS, TUNING
+from ccsetup.repo.target import ANSWERS, SETTINGS, TUNING
 from support import secret
 
 ESCAPE = "\x1b]0;title\x07\x9b2J\r"
@@ -32,6 +32,11 @@ def test_a_file_cannot_drive_the_terminal(installed):
     assert not CONTROL.search(installed.run("config", "list", status=1).said)
     installed.replace(ANSWERS, "- guard", r'- "gu\e[2Jard"')
     assert "gu?[2Jard" in installed.refuses("status")
+
+
+def test_damaged_files_are_no_fault_of_ours(installed):
+    installed.write(SETTINGS, "[" * 5000 + "]" * 5000)
+    installed.run("doctor", status=1)
 
 
 def test_a_fault_of_ours_is_one_line_a_log_and_exit_3(installed, monkeypatch, tmp_path):

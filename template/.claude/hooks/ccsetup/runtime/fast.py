@@ -66,7 +66,10 @@ def dumps(value: object) -> str:
 def read_json(path: str, object_pairs_hook: Any = None) -> Any:
     with open(path, "rb") as file:
         text = file.read().decode().removeprefix("\ufeff")
-    return loads(text, object_pairs_hook)
+    try:
+        return loads(text, object_pairs_hook)
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
 
 
 class Regex:

@@ -114,7 +114,7 @@ def events_of(path: str, events: list[str]) -> list[str]:
 def _described_events(path: str, events: list[str]) -> list[str]:
     try:
         described = fast.read_json(path)["event"]
-    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+    except (OSError, ValueError, LookupError, TypeError):
         return []  # The dispatcher reports it.
     return [event for event in events if event == described]
 

@@ -100,7 +100,7 @@ class Tuning:
             pass
         except UnicodeError:
             self._ignore(name, "it is not saved as UTF-8")
-        except (OSError, ValueError, RecursionError) as error:
+        except (OSError, ValueError) as error:
             self._ignore(name, f"it cannot be read as JSON: {error}")
 
     def _ignore(self, origin: str, reason: str) -> None:

@@ -65,7 +65,7 @@ def read(path: str) -> Definition:
         fields = fast.read_json(path)
     except UnicodeError:
         raise BadDefinition(f"{path}: it is not saved as UTF-8") from None
-    except (OSError, ValueError, RecursionError) as error:
+    except (OSError, ValueError) as error:
         raise BadDefinition(f"{path}: it cannot be read as JSON: {error}") from None
     return Definition(fields, path)
 

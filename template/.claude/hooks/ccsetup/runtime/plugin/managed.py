@@ -57,7 +57,7 @@ def settings_in(path: str) -> dict[str, Any]:
     """Nothing, for a file that Claude Code cannot load either."""
     try:
         settings = fast.read_json(path) if os.path.isfile(path) else {}
-    except (OSError, ValueError, RecursionError):
+    except (OSError, ValueError):
         return {}
     return settings if isinstance(settings, dict) else {}
 
