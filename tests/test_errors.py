@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from ccsetup.repo.target import ANSWERS, SETTINGS, TUNING
+from ccsetup.repo.target import ANSWERS, SCRIPTS, SETTINGS, TUNING
 from support import secret
 
 ESCAPE = "\x1b]0;title\x07\x9b2J\r"
@@ -37,6 +37,9 @@ def test_a_file_cannot_drive_the_terminal(installed):
 def test_damaged_files_are_no_fault_of_ours(installed):
     installed.write(SETTINGS, "[" * 5000 + "]" * 5000)
     installed.run("doctor", status=1)
+    for hooks, standard in [(["gaurd"], {}), ([], []), (["guard"], {"required": 1})]:
+        installed.write(f"{SCRIPTS}installed.json", {"hooks": hooks, "standard": standard})
+        assert "restore --force" in installed.run("config", "list", status=2).said
 
 
 def test_a_fault_of_ours_is_one_line_a_log_and_exit_3(installed, monkeypatch, tmp_path):

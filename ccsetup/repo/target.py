@@ -96,10 +96,13 @@ class Target:
         """The hooks and options as the running hooks see them."""
         self.answers()
         try:
-            return Install(str(self.claude_dir))
-        except (OSError, ValueError, LookupError, TypeError) as error:
+            install = Install(str(self.claude_dir))
+            if not set(install.chosen) <= install.catalog.hooks.keys():
+                raise ValueError("installed.json names a hook that is not in the catalog")
+        except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
             fix = self.command("restore --force")
             raise UserError(f"The installed hooks are broken ({error}). Run {fix}.") from None
+        return install
 
     def custom_events(self, events: list[str]) -> list[str]:
         """Those of `events` that the repository's own Python hooks handle."""

@@ -12,11 +12,11 @@ class Standard:
 
     def __init__(self, entries: dict[str, Any]) -> None:
         self.name: str = entries.get("name", "")
-        self.required: list[str] = entries.get("required", [])
-        self.default: list[str] = entries.get("default", [])
+        self.required: list[str] = list(entries.get("required", []))
+        self.default: list[str] = list(entries.get("default", []))
         self.options: dict[str, dict[str, Any]] = entries.get("options", {})
-        self.locked: list[str] = entries.get("locked", [])
-        self.hooks: list[str] = entries.get("hooks", [])  # The organisation's own.
+        self.locked: list[str] = list(entries.get("locked", []))
+        self.hooks: list[str] = list(entries.get("hooks", []))  # The organisation's own.
         self.entries: list[dict[str, Any]] = entries.get("entries", [])  # For settings.json.
 
     def locks(self, key: str) -> bool:
