@@ -39,10 +39,16 @@ def main(words: Sequence[str] | None = None) -> int:
         return _fail("interrupted.", INTERRUPTED)
     except UserError as error:
         return _fail(str(error), BAD_INPUT)
-    except OSError as error:
-        return _fail(f"{error.filename or 'a file'}: {error.strerror or error}.", BAD_INPUT)
     except Exception as error:
+        if cause := _file_error(error):
+            return _fail(f"{cause.filename or 'a file'}: {cause.strerror or cause}.", BAD_INPUT)
         return _fail(f"a fault in ccsetup ({type(error).__name__}). {_log_fault()}", OUR_FAULT)
+
+
+def _file_error(error: Exception) -> OSError | None:
+    """Before Python 3.13, `Path.resolve` turns a loop of links into a RuntimeError."""
+    cause = error.__context__ if type(error) is RuntimeError else error
+    return cause if isinstance(cause, OSError) else None
 
 
 def _run(arguments: Namespace) -> int:

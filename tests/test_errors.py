@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from ccsetup.repo.target import ANSWERS, SCRIPTS, SETTINGS, TUNING
-from support import secret
+from support import posix_only, secret
 
 ESCAPE = "\x1b]0;title\x07\x9b2J\r"
 CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -40,6 +40,19 @@ def test_damaged_files_are_no_fault_of_ours(installed):
     for hooks, standard in [(["gaurd"], {}), ([], []), (["guard"], {"required": 1})]:
         installed.write(f"{SCRIPTS}installed.json", {"hooks": hooks, "standard": standard})
         assert "restore --force" in installed.run("config", "list", status=2).said
+
+
+@posix_only
+def test_clumsy_arguments_are_bad_input(installed, tmp_path):
+    (tmp_path / "loop").symlink_to("loop")
+    for words, cause in [
+        (("-C", tmp_path / "loop", "doctor"), "loop"),
+        (("update", "--template", "~no-such-user/template"), "cannot be reached"),
+        (("test", "--claude", "~no-such-user/claude"), "is not a program"),
+        (("fleet", "update", "--manifest", ""), "needs a file"),
+        (("adopt", ""), "Give the names"),
+    ]:
+        assert cause in installed.run(*words, status=2).said
 
 
 def test_a_fault_of_ours_is_one_line_a_log_and_exit_3(installed, monkeypatch, tmp_path):

@@ -54,6 +54,8 @@ def _built_in_names(target: Target) -> list[str]:
 
 def _named(typed: list[str], found: Survey, target: Target) -> list[Candidate]:
     names = " ".join(typed).replace(",", " ").split()
+    if not names:
+        raise UserError("Give the names of handlers, or --all.")
     by_name = {each.name: each for each in found.candidates}
     adopted = descriptions.adopted_in(target)
     for name in names:

@@ -1,5 +1,6 @@
 """`ccsetup test`."""
 
+import os
 import shutil
 import sys
 import tempfile
@@ -135,7 +136,7 @@ def _copilot(given: str | None) -> Path | None:
 
 
 def _program(given: str, advice: str) -> Path:
-    if found := shutil.which(str(Path(given).expanduser().absolute())):
+    if found := shutil.which(str(Path(os.path.expanduser(given)).absolute())):
         return Path(found)
     raise UserError(f"{given} is not a program. {advice}")
 

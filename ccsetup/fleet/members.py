@@ -46,6 +46,8 @@ def _refresh_clone(clone: Path, url: str) -> None:
 
 def find(start: Path, folders: list[str], manifest: str | None) -> list[Member]:
     found: list[Member] = []
+    if manifest == "":  # As from a variable that CI has not set.
+        raise UserError("--manifest needs a file.")
     if manifest:
         found += _listed(start / manifest)
     elif not folders:

@@ -200,7 +200,7 @@ def given_url(template: str) -> str:
 def recordable(url: str) -> str:
     """`url` spelled so that plain Copier takes it for a git repository, from any folder."""
     if not URL.match(url):
-        path = Path(url).expanduser().resolve()
+        path = Path(os.path.expanduser(url)).resolve()
         return str(path) if (path / ".git").exists() else f"git+{path.as_uri()}"
     understood = url.startswith(("git@", "git://", "git+", *_ALIASES, *_ALIASES.values()))
     return url if understood or url.endswith(".git") else f"git+{url}"
