@@ -77,6 +77,12 @@ def test_a_remembered_python_that_is_gone_is_replaced(installed, home):
     assert is_denied(installed.before_bash(DESTRUCTIVE))
 
 
+def test_a_wrong_choice_of_python_is_passed_over_or_named(installed, tmp_path):
+    assert is_denied(installed.before_bash(DESTRUCTIVE, env={"CCSETUP_PYTHON": str(tmp_path)}))
+    reply = installed.before_bash("ls", env={"CCSETUP_PYTHON": shutil.which("false")}).json
+    assert "CCSETUP_PYTHON" in reply["systemMessage"]
+
+
 def test_with_no_python_the_person_is_told_once(installed, tmp_path):
     env = path_with(tmp_path / "bin")
     reply = installed.before_bash("ls", env=env).json

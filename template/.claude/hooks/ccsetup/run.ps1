@@ -113,6 +113,9 @@ try {
     & $python -I -S ([IO.Path]::Combine($PSScriptRoot, 'dispatch.py')) @args
     if ($LASTEXITCODE -eq 0) { exit 0 }
 } catch {}
+if ($python -eq $env:CCSETUP_PYTHON) {
+    Stop-Launcher 'the Python in CCSETUP_PYTHON could not run dispatch.py. If it is 3.9 or later, run: ccsetup status'
+}
 foreach ($folder in $folders) {
     try {
         if (Get-OurPython $folder) { [IO.File]::Delete([IO.Path]::Combine($folder, 'python')) }
