@@ -49,6 +49,10 @@ def test_a_fix_arrives_and_all_that_is_local_stays(team, template, update):
     assert {name: team.read(name) for name in own} == own
     assert team.answers["_commit"] == template.git("describe", "--always")
     assert "Already up to date" in team.refuses("update", status=0)
+    team.replace(
+        ANSWERS, team.answers["_commit"], template.git("describe", "--always", "--abbrev=20")
+    )
+    assert "Already up to date" in team.refuses("update", status=0)
 
 
 @either_way

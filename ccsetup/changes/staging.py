@@ -120,9 +120,9 @@ def record(
     if new is None:
         plan.put(target.answers_path, None)
         return
-    recorded = answers.completed(
-        new.answers, new.version.url, new.version.name, settings.had, settings.added
-    )
+    version = new.version
+    name = before.commit if before and version.is_called(before.commit) else version.name
+    recorded = answers.completed(new.answers, version.url, name, settings.had, settings.added)
     if before is None or not _says_the_same(target, recorded):
         plan.put(target.answers_path, recorded)
 

@@ -42,6 +42,12 @@ class Version:
     def name(self) -> str:
         return git.run(self.repository, "describe", "--tags", "--always", self.commit)
 
+    def is_called(self, name: str) -> bool:
+        """How much of a commit's id git gives depends on the clone, and on `core.abbrev`."""
+        tag, _, digits = name.rpartition("-g")
+        is_same_commit = bool(_COMMIT_NAME.fullmatch(name)) and self.commit.startswith(digits)
+        return is_same_commit and tag == self.name.rpartition("-g")[0]
+
     @cached_property
     def catalog(self) -> Catalog:
         if entries := self._json(CATALOG):
