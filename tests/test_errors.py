@@ -40,6 +40,7 @@ def test_damaged_files_are_no_fault_of_ours(installed):
     for hooks, standard in [(["gaurd"], {}), ([], []), (["guard"], {"required": 1})]:
         installed.write(f"{SCRIPTS}installed.json", {"hooks": hooks, "standard": standard})
         assert "restore --force" in installed.run("config", "list", status=2).said
+        installed.run("doctor", status=1)
 
 
 @posix_only

@@ -10,7 +10,7 @@ from typing import Any
 from ccsetup.base import git
 from ccsetup.checks import policy
 from ccsetup.checks.examine import settings_paths
-from ccsetup.repo.target import MODULE, SCRIPTS, Target
+from ccsetup.repo.target import BROKEN_INSTALL, MODULE, SCRIPTS, Target
 from runtime.install import Install, is_wired
 from runtime.plugin.managed import settings_in
 
@@ -65,7 +65,7 @@ def levels_of(target: Target) -> list[Level]:
     """Those that act in `target`, its own first."""
     levels = []
     for each in dict.fromkeys([target, Target.user()]):
-        with suppress(OSError, ValueError, LookupError, TypeError):  # None there, or a broken one.
+        with suppress(*BROKEN_INSTALL):
             install = Install(str(each.claude_dir))
             if "redact" in install.chosen:
                 levels.append(Level(each, install))

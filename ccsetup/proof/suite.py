@@ -11,10 +11,8 @@ from ccsetup.proof.offline import Verdict, try_others, try_ours
 from ccsetup.proof.samples import Samples, samples_of, samples_path
 from ccsetup.proof.scratch import Scratch
 from ccsetup.repo import idle_files
-from ccsetup.repo.target import CUSTOM, ORG_HOOKS, SCRIPTS, Target
+from ccsetup.repo.target import BROKEN_INSTALL, CUSTOM, ORG_HOOKS, SCRIPTS, Target
 from runtime.install import Install, hook_name
-
-_BROKEN_INSTALL = (OSError, ValueError, LookupError, TypeError)
 
 
 def prove(
@@ -29,7 +27,7 @@ def prove(
     if target.is_set_up or target.path(SCRIPTS).exists():
         try:
             install = Install(str(target.claude_dir))
-        except _BROKEN_INSTALL as error:
+        except BROKEN_INSTALL as error:
             yield Verdict.not_run("ccsetup", "loading", f"{error}; run `ccsetup restore --force`")
             return
         yield from _loading_faults(target, install)
@@ -47,7 +45,7 @@ def left_out(target: Target, with_others: bool) -> list[str]:
         return notes
     try:
         install = Install(str(target.claude_dir))
-    except _BROKEN_INSTALL:
+    except BROKEN_INSTALL:
         return notes
     if names := [hook for hook in _working(target, install) if _needs_consent(hook, install)]:
         notes.append(

@@ -22,6 +22,8 @@ TUNING = ".claude/ccsetup.json"
 SYNC_RECORD = ".claude/ccsetup-sync.json"
 # The exported one. Not "ccsetup", which an install has for its hooks module.
 PLUGIN = "ccsetup-hooks"
+# What reading a missing or damaged install raises.
+BROKEN_INSTALL = (OSError, ValueError, LookupError, TypeError, AttributeError)
 _SIGNS_OF_ORG_TEMPLATE = ("standard.toml", "upstream.toml", "copier.yml")
 
 
@@ -99,7 +101,7 @@ class Target:
             install = Install(str(self.claude_dir))
             if not set(install.chosen) <= install.catalog.hooks.keys():
                 raise ValueError("installed.json names a hook that is not in the catalog")
-        except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+        except BROKEN_INSTALL as error:
             fix = self.command("restore --force")
             raise UserError(f"The installed hooks are broken ({error}). Run {fix}.") from None
         return install
