@@ -28,6 +28,7 @@ def masked(folder, text):
     ("name", "is_secret"),
     [
         *((name, True) for name in ("STRIPE_API_KEY", "PGPASSWORD", "db_pass", "GH_TOKEN_2")),
+        *((name, True) for name in ("API_KEY_STAGING", "OPENAI_KEY_WORK", "DB_PW", "ADMIN_JWT")),
         *((name, False) for name in ("GITHUB_SHA", "GPG_KEY", "PUBLIC_KEY", "SECRET_NAME")),
     ],
 )
@@ -66,6 +67,25 @@ def test_ignored_files_count_whatever_the_variables_name(project, name):
     assert masked(project, f"{VALUE} tr0ub@dor3 tr0ub%40dor3") == f"{MASK} {MASK} {MASK}"
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "# API_KEY={}",
+        "# A='open\nAPI_KEY={}\n# B='",
+        'AUTH_TOKEN="Bearer {}"',
+        "API_KEYS=first,{}",
+        "export API_KEY={};",
+        "API_KEY=${{OTHER:-{}}}",
+        "FEED=https://example.com/feed?page=1&access_token={}",
+        'DB="Server=db;User Id=app;Password={};"',
+        "CHAT_WEBHOOK_URL=https://example.com/hooks/{}",
+    ],
+)
+def test_a_secret_inside_a_value_or_a_comment(project, line):
+    project.write(".env", line.format(VALUE))
+    assert masked(project, f"saw {VALUE} here") == f"saw {MASK} here"
+
+
 def test_a_worktree_has_its_own_values_and_the_projects(project, tmp_path):
     project.commit().git("worktree", "add", "--quiet", tmp_path / "tree")
     project.write(".env", f"A_KEY={VALUE}")
@@ -90,6 +110,11 @@ def test_a_value_of_several_lines_is_masked_whole_or_by_line(project):
         "GOOGLE_CREDENTIALS=/etc/app/key-2024.json",
         "TOKEN_URL=https://localhost:8443/oauth2/token",
         "TOKEN_TTL=31536000",
+        "TOKEN_EXPIRY=30minutes",
+        "SECRETS_PREFIX=shop/production",
+        "PARTITION_KEY_FIELD=customer_account_number_2",
+        "TOKEN_URL=https://login.example.com/3f2b8c1e-9a47-4d6b-b5e0-71c8d2a94f36/token",
+        f"SSH_KEY=/home/me/{VALUE}",
         "DB=postgres://postgres:postgres@localhost:5432/app",
         "LLM=claude-sonnet-4-5-20250929",
         "CACHE=redis-12345.c1.eu-west-1.localhost",

@@ -17,6 +17,7 @@ _ASSIGNMENT = Regex(
     r"|(?P<bare>.*))"
 )
 _COMMENT = Regex(r"[ \t]#.*")
+_COMMENTED_OUT = Regex(r"(?m)^[ \t]*#[# \t]*((?:export )?\w+=.*)")
 _ESCAPE = Regex(r"""\\([nrt"\\$])""")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
 
@@ -31,6 +32,9 @@ def read(path: str) -> Iterator[tuple[str, str]]:
     except OSError:
         return
     yield from parse(text)
+    # A key that is switched off still works. Each line is read alone, as its quote may not close.
+    for line in _COMMENTED_OUT.finditer(text.removeprefix("\ufeff")):
+        yield from parse(line[1])
 
 
 def parse(text: str) -> Iterator[tuple[str, str]]:

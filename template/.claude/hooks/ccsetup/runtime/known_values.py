@@ -22,15 +22,24 @@ _KIND = "known-secret"
 _SHORTEST = 8
 _SECRET_NAME = Regex(
     r"PASS(?:WORD|WD|PHRASE)|SECRET|(?:TOKEN|APIKEY|CREDENTIALS?)(?![A-Z])"
-    r"|(?<![A-Z])(?:PASS|KEYS?|AUTH|PAT|SALT|CREDS)(?:_?\d*\Z|_(?:B64|BASE|HEX|PROD|DEV|TEST|LIVE))"
-    r"|_PWD\Z"
+    r"|(?<![A-Z])(?:(?:DB)?PASS|(?:PRIVATE|ACCESS)?KEYS?|AUTH|PAT|PSK|SALT|CREDS)"
+    r"(?:_?\d*\Z|_(?:B64|BASE|HEX|PROD|STAG|DEV|TEST|LIVE))|_PWD?\Z"
 )
+# Under such a name, only a long random value counts.
+_SUSPECT_NAME = Regex(r"KEY|PASS|JWT|BEARER|AUTHORIZATION|COOKIE|WEBHOOK|HEADERS")
 # What is about a secret, and what is published.
 _HARMLESS_NAME = Regex(
     r"_(?:FILE|PATH|DIR|ID|NAME|ARN|TYPE|HEADER|HOST|REGION|VERSION|SHA|COMMIT|BUCKET|MODEL)\Z"
+    r"|_(?:TTL|EXPIRY|EXPIRES_IN|TIMEOUT|ALGORITHM|HASHER|PREFIX|PROJECT|NAMESPACE|AUDIENCE)\Z"
     r"|PUBLIC|PUBLISHABLE|\A(?:GPG|GIT_CONFIG)_KEY|CACHE_KEY"
 )
-_URL_PASSWORD = Regex(r"://[^\s/:@]*:([^\s/]+)@")
+# In a URL's login or query, or in a connection string.
+_INNER_SECRET = Regex(
+    r"://[^\s/:@]*:([^\s/]+)@"
+    r"|(?i:[;?& ][a-z_-]{0,20}(?:password|pwd|secret|token|(?:api|account|access)_?key))"
+    r"""=["']?([^\s;&"']+)"""
+)
+_LONG_WORD = Regex(r"[A-Za-z0-9_+/][\w+/.-]{19,}={0,2}")
 _URL_ESCAPES = Regex(r"(?:%[0-9A-Fa-f]{2})+")
 _LETTERS_AND_DIGITS = Regex(r"[A-Za-z0-9]+")
 
@@ -81,10 +90,8 @@ class KnownValues:
 
 def _from_environment() -> Iterator[Value]:
     for name, text in os.environ.items():
-        if "@" in text:
-            yield from _url_passwords(text, None)
-        if len(text) >= _SHORTEST and _is_secret_name(name):
-            yield from _whole_and_lines(text, True, None)
+        if len(text) >= _SHORTEST:
+            yield from _values_of(name.upper(), text, None)
 
 
 def _from_files(paths: list[str]) -> Iterator[Value]:
@@ -92,27 +99,38 @@ def _from_files(paths: list[str]) -> Iterator[Value]:
         from runtime import dotenv
 
         for name, text in dotenv.read(path):
-            yield from _url_passwords(text, path)
-            if not _HARMLESS_NAME.search(name.upper()):
-                yield from _whole_and_lines(text, _is_secret_name(name), path)
+            yield from _values_of(name.upper(), text, path)
 
 
-def _url_passwords(text: str, file: str | None) -> Iterator[Value]:
-    for match in _URL_PASSWORD.finditer(text):
-        yield Value(match[1], True, file)
-        if "%" in match[1]:
-            yield Value(_url_decoded(match[1]), True, file)
-
-
-def _whole_and_lines(text: str, has_secret_name: bool, file: str | None) -> Iterator[Value]:
+def _values_of(name: str, text: str, file: str | None) -> Iterator[Value]:
+    if "@" in text or "=" in text:
+        yield from _inner_secrets(text, file)
+    has_secret_name = bool(_SECRET_NAME.search(name))
+    is_suspect = has_secret_name or bool(_SUSPECT_NAME.search(name))
+    if not (is_suspect or file) or _HARMLESS_NAME.search(name):
+        return
     yield Value(text.strip(), has_secret_name, file)
     if "\n" in text:  # Grep shows one line of it.
         yield from (Value(line.strip(), False, file) for line in text.split("\n"))
+    if is_suspect:
+        yield from (Value(part, False, file) for part in _long_parts(name, text) - {text})
 
 
-def _is_secret_name(name: str) -> bool:
-    name = name.upper()
-    return bool(_SECRET_NAME.search(name)) and not _HARMLESS_NAME.search(name)
+def _long_parts(name: str, text: str) -> set[str]:
+    """As in "Bearer KEY" or a list of keys. Those of a path or a URL are mostly ids."""
+    if "WEBHOOK" in name:
+        return {text.rpartition("/")[2]}
+    if "://" in text or text.startswith(("/", "~", ".")):
+        return set()
+    return {word[0] for word in _LONG_WORD.finditer(text)}
+
+
+def _inner_secrets(text: str, file: str | None) -> Iterator[Value]:
+    for match in _INNER_SECRET.finditer(text):
+        secret = match[1] or match[2]
+        yield Value(secret, True, file)
+        if "%" in secret:
+            yield Value(_url_decoded(secret), True, file)
 
 
 def _url_decoded(text: str) -> str:
