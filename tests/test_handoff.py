@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 from collections import deque
+from datetime import datetime, timedelta, timezone
 
 import pytest
 
@@ -136,6 +137,17 @@ def test_a_stale_note_is_not_given_back(project):
     stop(project, "one", prompt("Task"))
     os.utime(state.project_store(str(project.root)).path("handoff one"), (0, 0))
     assert given_back(project, "one") is None
+
+
+@pytest.mark.parametrize("is_fresh", [True, False])
+def test_an_interrupted_turn_has_no_stop_and_is_kept(project, tmp_path, is_fresh):
+    place = {"env": {"CLAUDE_PID": "11"}, "transcript_path": tmp_path / "two.jsonl"}
+    given_back(project, "one", "startup", **place)
+    typed_at = datetime.now(timezone.utc) - timedelta(hours=1 if is_fresh else 5)
+    texts = ("Rename the parser", "[Request interrupted by user]")
+    append(tmp_path / "one.jsonl", *(prompt(t, timestamp=typed_at.isoformat()) for t in texts))
+    note = given_back(project, "two", "clear", **place) or ""
+    assert note.endswith("first:\n- Rename the parser") == is_fresh
 
 
 def test_a_missing_huge_or_half_written_transcript(project, tmp_path):

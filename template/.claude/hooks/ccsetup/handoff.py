@@ -21,6 +21,7 @@ _MOST_FILES = 20
 _PATH_BYTES = 150
 _ELLIPSIS = "..."
 _EDITORS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
+_SPEAKERS = (b'"user"', b'"assistant"', b'"queued_command"')
 _HEADING = "[HANDOFF] A record of this conversation, from before it was cleared or compacted."
 
 
@@ -51,11 +52,12 @@ class _News:
 
 
 def stop(event: Event) -> None:
-    _write_note(event)
+    _write_note(event, event.session_id, event.transcript_path)
+    _claim_process(event)
 
 
 def pre_compact(event: Event) -> None:
-    _write_note(event)
+    stop(event)
 
 
 def session_start(event: Event) -> Result | None:
@@ -63,6 +65,8 @@ def session_start(event: Event) -> Result | None:
     _claim_process(event)
     if session is None:
         return None
+    if session != event.session_id:
+        _catch_up(event, session)
     note = _load(event, _key(session))
     if note is None or _is_stale(note, event):
         return None
@@ -101,12 +105,24 @@ def _claim_process(event: Event) -> None:
 def _cleared_session(event: Event) -> str | None:
     store = event.project_store
     if process := os.environ.get("CLAUDE_PID"):
-        return str(store.get(f"process {process}"))
+        session = store.get(f"process {process}")
+        return session if isinstance(session, str) else None
     # With no process to go by, a note is given back only if it cannot be another session's.
     fresh = [note for note in _all_notes(event) if not _is_stale(note, event)]
     if len(fresh) == 1:
         return fresh[0].session
     return None
+
+
+def _catch_up(event: Event, session: str) -> None:
+    """A turn that the user interrupts ends with no Stop, so the note may lack its prompt."""
+    path = os.path.join(os.path.dirname(event.transcript_path), f"{session}.jsonl")
+    records = transcript.records_backwards(path, _SPEAKERS)
+    # Not the file's own time, since /clear has just written to it.
+    latest = next(filter(transcript.message_of, records), {})
+    oldest_fresh = time.gmtime(max(0, time.time() - event.options["max-age"] * 60))
+    if str(latest.get("timestamp", "")) >= time.strftime("%Y-%m-%dT%H:%M:%S", oldest_fresh):
+        _write_note(event, session, path)
 
 
 def _all_notes(event: Event) -> list[_Note]:
@@ -123,16 +139,16 @@ def _is_stale(note: _Note, event: Event) -> bool:
     return time.time() - written > most_seconds
 
 
-def _write_note(event: Event) -> None:
+def _write_note(event: Event, session: str, path: str) -> None:
     """Add what the transcript has gained since the last note."""
     from runtime.process import git
 
-    key = _key(event.session_id)
-    end = transcript.end_of_last_line(event.transcript_path)
+    key = _key(session)
+    end = transcript.end_of_last_line(path)
     note = _load(event, key)
     if note is None or 0 < end < note.read:  # A transcript that has shrunk is another one.
-        note = _Note({"session": event.session_id})
-    news = _read_news(event, since=note.read)
+        note = _Note({"session": session})
+    news = _read_news(event, path, since=note.read)
     if task := requests.task_in_summary(news.summary, is_only_source=not note.prompts):
         note.summary = _line(task, event, _SUMMARY_BYTES)
     _add_prompts(note, news.prompts[::-1])
@@ -141,10 +157,9 @@ def _write_note(event: Event) -> None:
         first_line = event.mask(str(reply)).strip().partition("\n")[0]
         note.reply = _line(first_line, event)
     note.read = max(end, note.read)
-    note.open_line = end < transcript.size_of(event.transcript_path)
+    note.open_line = end < transcript.size_of(path)
     note.branch = event.mask(git(event.cwd, "branch", "--show-current") or news.branch)
     event.project_store.set(key, vars(note))
-    _claim_process(event)
 
 
 def _add_prompts(note: _Note, prompts: list[str]) -> None:
@@ -171,10 +186,9 @@ def _add_files(note: _Note, files: list[str]) -> None:
     note.files = list(each_once)[:_MOST_FILES]
 
 
-def _read_news(event: Event, since: int) -> _News:
+def _read_news(event: Event, path: str, since: int) -> _News:
     news = _News()
-    speakers = (b'"user"', b'"assistant"', b'"queued_command"')
-    for record in transcript.records_backwards(event.transcript_path, speakers, since):
+    for record in transcript.records_backwards(path, _SPEAKERS, since):
         blocks = transcript.blocks_of(record)
         news.branch = news.branch or record.get("gitBranch") or ""
         if record.get("type") == "assistant":
