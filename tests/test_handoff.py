@@ -60,6 +60,12 @@ def test_the_last_thirty_prompts_fit_in_3_kb(project):
     assert len("\n".join(prompts).encode()) <= 3000
 
 
+def test_a_long_task_has_the_room_that_is_left(project):
+    plan = "Implement this plan: " + "Do one step. " * 150 + "Keep the old name."
+    stop(project, "one", prompt(plan), prompt("Go on"))
+    assert f"- {plan}\n- Go on" in given_back(project, "one")
+
+
 def command(name, arguments=""):
     tags = f"<command-message>{name}</command-message>\n<command-name>/{name}</command-name>"
     return prompt(f"{tags}\n<command-args>{arguments}</command-args>")

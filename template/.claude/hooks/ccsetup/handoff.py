@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 _MOST_PROMPTS = 30
 _PROMPTS_BYTES = 3000
-_LINE_BYTES = 600
+_PROMPT_BYTES = 2400  # A plan is one long prompt.
+_REPLY_BYTES = 600
 _SUMMARY_BYTES = 900
 _SHRINK_BYTES = 5
 _MOST_FILES = 20
@@ -155,7 +156,7 @@ def _write_note(event: Event, session: str, path: str) -> None:
     _add_files(note, news.files)
     if reply := event.payload.get("last_assistant_message") or news.reply:
         first_line = event.mask(str(reply)).strip().partition("\n")[0]
-        note.reply = _line(first_line, event)
+        note.reply = _line(first_line, event, _REPLY_BYTES)
     note.read = max(end, note.read)
     note.open_line = end < transcript.size_of(path)
     note.branch = event.mask(git(event.cwd, "branch", "--show-current") or news.branch)
@@ -197,7 +198,7 @@ def _read_news(event: Event, path: str, since: int) -> _News:
         elif record.get("isCompactSummary"):
             news.summary = news.summary or "\n".join(requests.texts_of(blocks))
         elif typed := requests.typed_in(record):
-            news.prompts.append(_line(typed, event))
+            news.prompts.append(_line(typed, event, _PROMPT_BYTES))
     return news
 
 
@@ -216,7 +217,7 @@ def _edited_file(block: dict[str, Any], event: Event) -> str:
     return _cut(event.mask(relative), _PATH_BYTES)
 
 
-def _line(text: str, event: Event, size: int = _LINE_BYTES) -> str:
+def _line(text: str, event: Event, size: int) -> str:
     return _cut(" ".join(event.mask(text).split()), size)
 
 
@@ -244,7 +245,7 @@ def _labelled(label: str, value: str) -> list[str]:
 
 def _request_lines(note: _Note) -> list[str]:
     """Long prompts give way first, so that all of them fit."""
-    for size in range(_LINE_BYTES, 0, -_SHRINK_BYTES):
+    for size in range(_PROMPT_BYTES, 0, -_SHRINK_BYTES):
         lines = _labelled("The task, from a compaction summary: ", note.summary)
         lines += [f"An earlier prompt: {_cut(prompt, size)}" for prompt in note.earlier]
         listed = "".join(f"\n- {_cut(prompt, size)}" for prompt in note.prompts)
