@@ -20,7 +20,8 @@ _UNLIKE_PROSE = re.compile(r"[\d_./]|[a-z][A-Z]")
 
 
 def names_in(text: str) -> set[str]:
-    return set(filter(_UNLIKE_PROSE.search, set(_CANDIDATE.findall(text))))
+    each_word_once = " ".join(set(text.split()))  # A log repeats most of its words.
+    return set(filter(_UNLIKE_PROSE.search, set(_CANDIDATE.findall(each_word_once))))
 
 
 @dataclass
@@ -30,13 +31,14 @@ class Cut:
     call: Call
     received: str
     passed_on: str
-    unshown: set[str]  # The names that only this output has had so far.
+    unshown: set[str] = field(default_factory=set)  # Names that only this output has had so far.
     used: set[str] = field(default_factory=set)
     messages: set[str] = field(default_factory=set)
 
     @property
     def hidden(self) -> list[str]:
-        return sorted(name for name in self.used if name not in self.passed_on)
+        not_masked = (name for name in self.used if name in self.received)
+        return sorted(name for name in not_masked if name not in self.passed_on)
 
 
 class Names:
@@ -46,16 +48,15 @@ class Names:
         self._known = Seen()
         self._watched: list[Cut] = []
 
-    def watch(self, call: Call, received: str, passed_on: str) -> None:
-        """Call this before `note_output`, after which the output's names are known ones."""
-        new = {name for name in names_in(received) if name not in self._known}
-        self._watched.append(Cut(call, received, passed_on, new))
-
-    def note_output(self, call: Call, text: str) -> None:
-        names = self._learn(text)
-        for cut in self._watched:
-            if cut.call is not call:
-                cut.unshown -= names
+    def note_output(self, text: str, cut: Cut | None) -> None:
+        """`cut` is what squeeze made of this output, if it shortened it."""
+        names = names_in(text)
+        for earlier in self._watched:
+            earlier.unshown -= names
+        if cut:
+            cut.unshown = {name for name in names if name not in self._known}
+            self._watched.append(cut)
+        self._known.update(cut.unshown if cut else names)
 
     def note_writing(self, message: str, text: str) -> list[Cut]:
         """Returns the cuts that this message is too late for."""

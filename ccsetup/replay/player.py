@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ccsetup.replay.calls import Call
 from ccsetup.replay.findings import Findings
-from ccsetup.replay.names import Names
+from ccsetup.replay.names import Cut, Names
 from ccsetup.replay.settings import Masker, Values
 from ccsetup.replay.stage import Answer, Stage, temporary_stage
 from ccsetup.replay.tally import Tally
@@ -111,25 +111,27 @@ class _Player:
             return
         text = transcript.text_of(result)
         failed = bool(result.get("is_error"))
+        cut = None
         if call.is_shell or not failed:  # No hook can change another tool's error.
-            self._filter_output(call, text, failed)
-        self._names[call.agent].note_output(call, text)
+            cut = self._filter_output(call, text, failed)
+        self._names[call.agent].note_output(text, cut)
         if not call.agent:
             self._batch.append(call.in_batch(text))
             self._batch_message = call.message
 
-    def _filter_output(self, call: Call, text: str, failed: bool) -> None:
+    def _filter_output(self, call: Call, text: str, failed: bool) -> Cut | None:
         is_measured = call.is_shell and not text.startswith(_PREVIEW_START)
         hooks = ("redact", "squeeze") if is_measured else ("redact",)
-        saved = 0
+        cut = None
         for answer in self._send(call.after(text, failed), *hooks):
             if answer.hook == "redact":
                 self._tally.add_masks(call, answer)
             elif answer.passed_on != answer.received:
-                saved = len(answer.received) - len(answer.passed_on)
-                self._names[call.agent].watch(call, answer.received, answer.passed_on)
+                cut = Cut(call, answer.received, answer.passed_on)
         if is_measured:
+            saved = len(cut.received) - len(cut.passed_on) if cut else 0
             self._tally.add_shell_output(call, len(text), saved)
+        return cut
 
     def _watch_context(self, record: Json, record_id: str, message: str) -> None:
         # The calls of one message and their results may alternate.
