@@ -34,8 +34,7 @@ def by_format(text: str) -> Iterator[Span]:
     if _has_odd_word(text):
         from runtime.finding import tokens
 
-        yield from tokens.of_providers(text)
-        yield from tokens.encoded_secrets(text)
+        yield from tokens.find(text)
     if "PRIVATE KEY" in text or "Private-Lines" in text:
         from runtime.finding import private_keys
 

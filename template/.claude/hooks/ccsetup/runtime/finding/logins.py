@@ -23,7 +23,8 @@ _SAME_COMMAND = r"\b[^\n|;&]{0,200}?"
 _GAP = r"(?:\s{1,40}\d{1,7}[\t→:])?[\s+]{1,40}"  # To the next field, past a line's number.
 _HOST = r"@[\w\[$%{]"
 
-# Each is a hint and a pattern, both for lower-case text. The last group that matched is the value.
+# Each is a hint, or several parted by "|", and a pattern. Both are for lower-case text. The last
+# group that matched is the value.
 _CERTAIN = (
     ("://", r"""://[^\s/:"'<>]{0,100}:([^\s/"'<>]{1,200})""" + _HOST),
     # Odd characters, unless they close a string or follow a port.
@@ -45,7 +46,7 @@ _CERTAIN = (
         r"[\s\d:→+]{0,30}password[ \t]{1,9}(\S{4,200})",
     ),
     (
-        ":",
+        ":*:|543|643|.com:|.net:",
         r"(?m)(?::(?:\d?[56]43\d|\*)|\.(?:com|net):\d{4,5}):"
         r"[\w*-]{1,64}:(?!\d+:)[\w.@*-]{1,64}:(\S{4,200})\r?$",
     ),
@@ -56,7 +57,7 @@ _LIKELY = (
     ("password", r"(?m)(?:^|[\t→]|login \S{1,100}) {0,9}password[ \t]{1,9}([^\s=:(]\S{3,200})\r?$"),
     # A directive, in a file that puts no operator after a name.
     (
-        " ",
+        "requirepass|masterauth|rootpw|bindpw|enable password|env ",
         r"(?m)(?:^|[\t→])(?:requirepass|masterauth|(?:root|bind)pw|enable password"
         rf"|(?:set)?env \w{{0,60}}pass(?:word|wd)?) {{1,20}}{_WORD}\r?$",
     ),
@@ -81,13 +82,16 @@ _LIKELY = (
     ),
     ("sqlplus", r"sqlplus (?:-\w{1,9} )?\w{1,64}/([^\s@]{4,100})"),
     (
-        "(",
+        "getconnection(|mysqli(|connect(|pdo(",
         r"""(?:getconnection|mysqli|connect|pdo)\([^\s,()]{1,200}, ?[^\s,()]{1,80}, ?"""
         rf"(?:{_QUOTED})",
     ),
-    (" -p", rf"\b(?:mysql[a-z]{{0,6}}|mariadb|7z|7za|unrar){_SAME_COMMAND} -p{_WORD}"),
     (
-        " -p",
+        "mysql|mariadb|7z |7za |unrar",
+        rf"\b(?:mysql[a-z]{{0,6}}|mariadb|7z|7za|unrar){_SAME_COMMAND} -p{_WORD}",
+    ),
+    (
+        " -p ",
         rf"\b(?:login|mongo[a-z]{{0,7}}|sqlcmd|bcp|zip|unzip|ipmitool){_SAME_COMMAND} -p {_WORD}",
     ),
     ("redis-cli", rf"redis-cli{_SAME_COMMAND} -a {_WORD}"),
@@ -98,7 +102,7 @@ _LIKELY = (
     ("</", r">([^\s<>]{4,200})</[\w:]{0,30}pass(?:word|wd|phrase)>"),
     ("securestring", rf"convertto-securestring(?: -[a-z]{{1,20}}){{0,4}} {_WORD}"),
     (
-        "(",
+        "login|auth|credential",
         r"""(?:login|auth|authenticate|authentication|credentials?)"""
         rf"""[ =]?\([^\s,()]{{1,80}}, ?(?:{_QUOTED})""",
     ),
@@ -123,7 +127,7 @@ def find(text: str, lower: str) -> Iterator[Span]:
 
 def _values(lower: str, places: tuple[tuple[str, str], ...]) -> Iterator[tuple[int, int]]:
     for hint, source in places:
-        if hint in lower:
+        if any(each in lower for each in hint.split("|")):
             for match in Regex(source).finditer(lower):
                 yield match.span(match.lastindex or 0)
 

@@ -13,9 +13,10 @@ if TYPE_CHECKING:
 
 _REACH = 80
 _MOST_WORDS_BETWEEN = 3
+_SHORTEST = 16
 _BARE = Regex(
-    r"(?a)(?:\\[nrt]|%[0-9A-F]{2}|(?<![\w+/~-]))"
-    r"(?P<value>[\w+/~-](?:[\w+/~-]|\.(?=\w)){15,}={0,2})"
+    rf"(?a)(?:\\[nrt]|%[0-9A-F]{{2}}|(?<![\w+/~-]))(?=[\w+/~.-]{{{_SHORTEST}}})"
+    r"(?P<value>[\w+/~-]+(?:\.\w[\w+/~-]*)*={0,2})"
 )
 _QUOTED = Regex(
     r"""(?a)["'`](?![\w.-]{1,60}=[^="'])"""
@@ -41,9 +42,9 @@ _KEY_WORD = Regex(r"[a-z]*(?<!mon)(?<!hot)(?<!pub)(?<!public)(?<!host)key")
 _CONTINUES = Regex(r"""(?i)[\s\d→:+-]*(?:<?["']?(?:value|default|string)["']?\s*[:=>]\s*)?["']?""")
 _OPENS = Regex(r"""(?i)(?:[:=(\[,>]|\b(?:name|key)["']?\s?[:=]\s?["']?[\w.-]+["']?|\{)\s*\Z""")
 _ASSIGNS = Regex(r"""(?:[:=>]\s*|\\?["'`])\Z""")
+_PART_OF_A_PATH = Regex(r"\.[a-z]{2,5}(?:\Z|/)|/[a-z]{4,}/")
 _PATH_OR_NAME = Regex(
-    r"\A[.~]|\A/[A-Za-z][a-z]{2}|\.[a-z]{2,5}(?:\Z|/)|/[a-z]{4,}/"
-    r"|\Asha\d|\A0x.{40}\Z|\Av?\d+\.\d|\A\d{4}-\d\d-|\A(?i:fk|idx|uniq)_"
+    r"[.~]|/[A-Za-z][a-z]{2}|sha\d|0x.{40}\Z|v?\d+\.\d|\d{4}-\d\d-|(?i:fk|idx|uniq)_"
 )
 _PLAIN_NAME = Regex(r"[a-z_./-]+|[A-Z_./-]+")
 _IN_URL_PATH = Regex(r"/(?:token|key|apikey|secret)/([\w-]{20,})")
@@ -98,7 +99,10 @@ def find(text: str) -> Iterator[Span]:
 
 
 def _is_secret(text: str, value: str, start: int) -> bool:
-    if _PLAIN_NAME.fullmatch(value) or _PATH_OR_NAME.search(value[:SAMPLE]):
+    sample = value[:SAMPLE]
+    if _PART_OF_A_PATH.search(sample) or _PATH_OR_NAME.match(sample):
+        return False
+    if len(value.rstrip("=")) < _SHORTEST or _PLAIN_NAME.fullmatch(value):
         return False
     is_field_name = value.isalpha() and text.startswith('":', start + len(value))
     if is_field_name or text.endswith(_BEFORE_A_HASH, 0, start):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from runtime.fast import Regex
 from runtime.finding.looks import is_filler
+from runtime.terminal import pages
 from runtime.token_formats import TOKEN_FORMATS, UNPREFIXED_FORMATS
 
 TYPE_CHECKING = False
@@ -12,7 +13,8 @@ if TYPE_CHECKING:
 
     from runtime.finders import Span
 
-_LONG_WORD = Regex(r"[!#-&*+\--~]{18,}")
+_SHORTEST_TOKEN = 18
+_SHORTEST_BASE64 = 60
 _ESCAPE_BEFORE = Regex(r"(?:\\[nrt]|%[0-9A-F]{2})\Z")
 # Providers lengthen their tokens, and half a token is still a leak.
 _TAIL = Regex(r"(?:[A-Za-z0-9_+~-]|[./](?=[a-z]{0,12}[A-Z0-9][\w+-]{5}))*")
@@ -26,8 +28,20 @@ _DECODED_KEY = Regex(
 )
 
 
-def of_providers(text: str) -> Iterator[Span]:
-    long_words = "\n".join(match[0] for match in _LONG_WORD.finditer(text))
+def find(text: str) -> Iterator[Span]:
+    long_words = _long_words(text, _SHORTEST_TOKEN)
+    yield from _of_providers(text, long_words)
+    if _BASE64.search(_long_words(long_words, _SHORTEST_BASE64)):
+        yield from _encoded_secrets(text)
+
+
+def _long_words(text: str, shortest: int) -> str:
+    """Much less to search than `text`. What it lacks is not looked for there."""
+    words = {word for page in pages(text) for word in page.split() if len(word) >= shortest}
+    return "\n".join(words)
+
+
+def _of_providers(text: str, long_words: str) -> Iterator[Span]:
     for start, end, kind in _in_formats(text, long_words):
         if not is_filler(text[start:end]):
             yield start, end, kind
@@ -64,13 +78,13 @@ def _starts_a_word(text: str, start: int) -> bool:
     return True
 
 
-def encoded_secrets(text: str) -> Iterator[Span]:
+def _encoded_secrets(text: str) -> Iterator[Span]:
     """Base64 that holds a private key or a provider's token, whatever it is called."""
     for match in _BASE64.finditer(text):
         decoded = _decode(match[0])
         if _DECODED_KEY.search(decoded):
             yield (*match.span(), "private-key")
-        elif decoded.isascii() and any(of_providers(decoded)):
+        elif decoded.isascii() and any(_of_providers(decoded, decoded)):
             yield (*match.span(), "encoded-secret")
 
 
