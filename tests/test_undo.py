@@ -140,10 +140,12 @@ def dirty(repo):
 def test_command_then_undo_gives_the_state_from_before(repo, seed):
     make_random_history(repo, random.Random(seed))
     before = state(repo)
-    discard(repo, COMMANDS[seed % len(COMMANDS)])
+    command = COMMANDS[seed % len(COMMANDS)]
+    assert "work_saved" in hook(repo, command)
+    is_refused = repo.spawn("sh", "-c", command, status=None).status != 0
     forget(repo)
     after = state(repo)
-    assert after != before
+    assert after != before or is_refused
     repo.run("undo")
     assert state(repo) == before
     forget(repo)
