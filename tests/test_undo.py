@@ -79,7 +79,7 @@ def on_disk(root):
 
 def state(repo):
     questions = (
-        "git ls-files --stage; git status --porcelain=2 --branch; git for-each-ref; "
+        "git ls-files --stage -v; git status --porcelain=2 --branch; git for-each-ref; "
         "git stash list --format='%H %gs'; git rev-parse -q --verify MERGE_HEAD; "
         "git rev-list --objects --all --indexed-objects | sort"
     )
@@ -151,6 +151,37 @@ def test_command_then_undo_gives_the_state_from_before(repo, seed):
     forget(repo)
     repo.run("undo")
     assert state(repo) == after
+
+
+SUBMODULE = (
+    "git clone -q . ../lib && git -c protocol.file.allow=always submodule -q add ../lib src/lib"
+    " && git commit -qm lib && echo work >src/lib/a.txt"
+)
+FILTERED = (
+    "git config filter.f.clean 'tr a b' && git config filter.f.smudge 'tr b a'"
+    " && echo '*.bin filter=f' >src/.gitattributes && yes a | head -c 200000 >src/large.bin"
+    " && git add src && git commit -qm large"
+)
+ODD_STATES = [
+    (SUBMODULE, "rm -rf src/lib"),
+    (FILTERED, "git reset --hard HEAD~1"),
+    ("git commit -qm more src && git sparse-checkout set docs", "git reset --hard HEAD~1"),
+    (
+        "git checkout -q src && git worktree add -q src/tree && echo work >src/tree/new",
+        "rm -rf src",
+    ),
+    ("chmod a-w src", "chmod u+w src; rm src/b.txt; chmod u-w src"),
+]
+
+
+@pytest.mark.parametrize(("preparation", "command"), ODD_STATES)
+def test_an_odd_state_comes_back(dirty, preparation, command):
+    dirty.write("src/b.txt", "work\n")
+    dirty.spawn("sh", "-c", preparation)
+    before = state(dirty)
+    discard(dirty, command)
+    dirty.run("undo")
+    assert state(dirty) == before
 
 
 def test_a_conflicted_merge_comes_back(dirty):

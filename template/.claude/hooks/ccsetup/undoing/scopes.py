@@ -22,8 +22,10 @@ def names_a_loss(stake: Stake) -> bool:
 
 
 def scopes_of(event: Event, stakes: list[Stake]) -> list[Scope]:
-    """One for each checkout that loses work, with all else that the line changes there."""
+    """One for each checkout. If work is lost, they hold all else that the line changes too."""
     roots = {os.path.realpath(stake.root) for stake in stakes if names_a_loss(stake)}
+    if roots:
+        roots.update(os.path.realpath(stake.root) for stake in stakes if stake.other_files)
     scopes = {root: Scope(root) for root in sorted(roots)}
     for stake in stakes:
         scope = scopes.get(os.path.realpath(stake.root))

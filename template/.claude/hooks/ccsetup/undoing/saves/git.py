@@ -89,11 +89,11 @@ class Git:
         found: dict[str, list[Staged]] = {path: [] for path in paths}
         if not found:
             return found
-        for line in self.run("ls-files", "--stage", "-z").split("\0"):
+        for line in self.run("ls-files", "--stage", "-v", "-z").split("\0"):
             fields, _, path = line.partition("\t")
             if path in found:
-                mode, blob, stage = fields.split()
-                found[path].append(Staged(mode, blob, stage))
+                tag, mode, blob, stage = fields.split()
+                found[path].append(Staged(mode, blob, stage, tag))
         for path in self._intents(found):
             found[path] = [found[path][0]._replace(is_intent=True)]
         return found

@@ -10,7 +10,10 @@ from typing import NamedTuple
 STASH = "refs/stash"
 BRANCHES = "refs/heads/"
 # By these files, git knows that a merge or the like is under way.
-_MARKERS = ("MERGE_HEAD", "MERGE_MODE", "MERGE_MSG", "CHERRY_PICK_HEAD", "REVERT_HEAD")
+_MARKERS = (
+    *("MERGE_HEAD", "MERGE_MODE", "MERGE_MSG", "SQUASH_MSG"),
+    *("CHERRY_PICK_HEAD", "REVERT_HEAD"),
+)
 
 FILE, LINK, FOLDER, ABSENT = "file", "link", "folder", "absent"
 
@@ -38,6 +41,7 @@ class Staged(NamedTuple):
     mode: str
     blob: str
     stage: str
+    tag: str  # As `git ls-files -v` shows it.
     is_intent: bool = False  # As after `git add --intent-to-add`.
 
 

@@ -33,6 +33,7 @@ from undoing.saves.writing import write_save
 
 _PRIVATE_FOLDER = 0o700
 _LINK_MODE = "120000"
+_TAGS_OF_FLAGS = {"--skip-worktree": "Ss", "--assume-unchanged": "hs"}
 
 
 class _Restorer:
@@ -58,10 +59,20 @@ class _Restorer:
         os.makedirs(saved.root, exist_ok=True)
         if self._git.repository() or not os.path.isdir(saved.repository):
             return
+        if self._is_submodule():
+            link = Path(os.path.relpath(saved.repository, saved.root)).as_posix()
+            Path(saved.root, ".git").write_bytes(as_input([f"gitdir: {link}"]))
+            return
         repository = Git(saved.repository)
         if not repository.resolve(saved.head):
             repository.run("update-ref", saved.head, saved.head_commit)
         repository.run("worktree", "add", "--force", saved.root, saved.head.removeprefix(BRANCHES))
+
+    def _is_submodule(self) -> bool:
+        repository = self._saved.repository
+        settings = os.path.join(repository, "config")
+        work_tree = self._git.run("config", "--file", settings, "core.worktree", check=False)
+        return os.path.realpath(os.path.join(repository, work_tree)) == self._saved.root
 
     def compare(self) -> Scope:
         self._compare_files()
@@ -126,7 +137,7 @@ class _Restorer:
         return newer + [each for each in saved.stashes if each.commit in kept]
 
     def apply(self) -> None:
-        with self._checked_out_blobs() as blobs:
+        with self._checked_out_blobs() as blobs, self._writable_folders():
             self._clear_paths()
             self._make_paths(blobs)
         if self.scope.staged:
@@ -144,14 +155,42 @@ class _Restorer:
     def _checked_out_blobs(self) -> Iterator[str]:
         """A folder with the files that have no copy in the save."""
         entries = self._wanted_entries().items()
-        lines = [f"100644 {entry.blob} 0\t{path}" for path, entry in entries if entry.blob]
+        blobs = {path: entry.blob for path, entry in entries if entry.blob}
         with tempfile.TemporaryDirectory() as scratch:
-            if lines:
+            if blobs:
+                blobs.update(self._attribute_blobs())
+                lines = [f"100644 {blob} 0\t{path}" for path, blob in blobs.items()]
                 env = {"GIT_INDEX_FILE": os.path.join(scratch, "index")}
                 given = as_input(lines, "\0")
                 self._git.run("update-index", "-z", "--index-info", given=given, env=env)
                 self._git.run("checkout-index", "--all", f"--prefix={scratch}/files/", env=env)
             yield os.path.join(scratch, "files")
+
+    def _attribute_blobs(self) -> Iterator[tuple[str, str]]:
+        """They name the filters, without which a file in Git LFS comes back as its pointer."""
+        for path, entry in self._wanted_entries().items():
+            if entry.copy and os.path.basename(path) == ".gitattributes":
+                content = self._archive.read(entry.copy)
+                yield path, self._git.run("hash-object", "-w", "--stdin", given=content)
+
+    @contextmanager
+    def _writable_folders(self) -> Iterator[None]:
+        root = self._saved.root
+        folders = {os.path.dirname(path) for path in self.scope.files}
+        read_only = {
+            path: entry.mode
+            for path, entry in survey(root, folders).items()
+            if path in folders and entry.kind == FOLDER and not entry.mode & stat.S_IWUSR
+        }
+        for path, mode in read_only.items():
+            Path(root, path).chmod(mode | stat.S_IWUSR)
+        try:
+            yield
+        finally:
+            found = survey(root, read_only)
+            for path, mode in read_only.items():
+                if found[path].kind == FOLDER:
+                    Path(root, path).chmod(mode)
 
     def _clear_paths(self) -> None:
         found = survey(self._saved.root, self.scope.files)
@@ -191,7 +230,15 @@ class _Restorer:
         self._git.run("update-index", "-z", "--index-info", given=as_input(lines, "\0"))
         if intents:
             self._put_intents(intents)
+        self._put_flags()
         self._git.run("update-index", "-q", "--unmerged", "--refresh", check=False)
+
+    def _put_flags(self) -> None:
+        """Without its flag, a file outside a sparse checkout would count as deleted."""
+        lines = [(path, line) for path in self.scope.staged for line in self._saved.staged[path]]
+        for flag, tags in _TAGS_OF_FLAGS.items():
+            if paths := [path for path, line in lines if line.tag in tags]:
+                self._git.run("update-index", flag, "-z", "--stdin", given=as_input(paths, "\0"))
 
     def _put_intents(self, modes: dict[str, str]) -> None:
         """Git marks only files that it can see, and these may be absent. So it gets stand-ins."""
