@@ -49,6 +49,7 @@ class _Restorer:
 
     def unpack(self) -> None:
         saved = self._saved
+        os.makedirs(saved.root, exist_ok=True)  # A submodule's repository does not work without.
         if os.path.isdir(saved.repository):
             for pack in saved.packs:
                 Git(saved.repository).run("unpack-objects", "-q", given=self._archive.read(pack))
@@ -56,7 +57,6 @@ class _Restorer:
     def make_root(self) -> None:
         """Bring back the work tree, if it is gone. This overwrites nothing."""
         saved = self._saved
-        os.makedirs(saved.root, exist_ok=True)
         if self._git.repository() or not os.path.isdir(saved.repository):
             return
         if self._is_submodule():
