@@ -164,6 +164,15 @@ FILTERED = (
 )
 ODD_STATES = [
     (SUBMODULE, "rm -rf src/lib"),
+    (SUBMODULE, "git rm -rfq src"),
+    (SUBMODULE, "git reset --hard HEAD~1"),
+    ("git update-index --assume-unchanged a.txt", "git reset --hard"),
+    ("git clone -q . nested", "rm -rf nested/.git nested/src"),
+    ("git stash -q -- src && git stash -qm 'two\u2028lines'", "git stash drop 1"),
+    (
+        "echo .env >.git/info/exclude && git worktree add -q tree && echo A=1 >tree/.env",
+        "git worktree remove tree",
+    ),
     (FILTERED, "git reset --hard HEAD~1"),
     ("git commit -qm more src && git sparse-checkout set docs", "git reset --hard HEAD~1"),
     (
@@ -182,6 +191,13 @@ def test_an_odd_state_comes_back(dirty, preparation, command):
     discard(dirty, command)
     dirty.run("undo")
     assert state(dirty) == before
+
+
+def test_a_submodules_changes_are_not_called_saved(dirty):
+    dirty.spawn("sh", "-c", SUBMODULE)
+    dirty.git("config", "submodule.recurse", "true")
+    assert "work_saved" not in hook(dirty, "git reset --hard")
+    assert "work_saved" in hook(dirty, "git restore a.txt")
 
 
 def test_a_conflicted_merge_comes_back(dirty):

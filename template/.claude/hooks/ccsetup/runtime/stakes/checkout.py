@@ -87,6 +87,28 @@ class Checkout:
         options = ["--porcelain", "--no-renames", "--untracked-files=no", "--ignore-submodules=all"]
         return [Change(line) for line in self.entries("status", *options, "--", *pathspecs)]
 
+    def hidden_edits(self, pathspecs: list[str]) -> list[str]:
+        """`git status` passes over a file that is marked assume-unchanged, and a reset does not."""
+        marked = [line[2:] for line in self.files("-v", "--", *pathspecs) if line.startswith("h")]
+        on_disk = [path for path in marked if os.path.isfile(self.path(path))]
+        if not on_disk:
+            return []
+        staged = self.ask("rev-parse", *(f":0:{path}" for path in on_disk)).split()
+        found = self.ask("hash-object", "--", *map(self.path, on_disk)).split()
+        return [path for path, old, new in zip(on_disk, staged, found) if old != new]
+
+    @property
+    def has_submodules(self) -> bool:
+        return os.path.exists(self.path(".gitmodules"))
+
+    def changed_submodules(self, pathspecs: list[str]) -> list[str]:
+        if not self.has_submodules:
+            return []
+        options = ["--porcelain", "--no-renames", "--ignore-submodules=none", "-unormal"]
+        lines = self.entries("status", *options, "--", *pathspecs)
+        changed = [line[3:] for line in lines if line[1] == "M"]
+        return [path for path in changed if os.path.exists(self.path(f"{path}/.git"))]
+
     def resolve(self, name: str, kind: str = "commit") -> str | None:
         revision = f"{name}^{{{kind}}}"
         return self.attempt("rev-parse", "--quiet", "--verify", "--end-of-options", revision)

@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 
 from runtime.fast import Regex
+from runtime.stakes.checkout import Change
 from runtime.stakes.stake import CannotTell
 from runtime.stakes.work import Work, is_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.stakes.checkout import Change, Checkout
+    from runtime.stakes.checkout import Checkout
     from runtime.stakes.earlier import Earlier
     from runtime.stakes.stake import Stake
 
@@ -28,6 +29,7 @@ class Forecast:
         self.checkout = checkout
         self.earlier = earlier
         self.before = earlier.of(checkout)
+        self.enters_submodules = False
 
     def depends_on(self, step: str | None) -> None:
         if step and not self.stake.unknown:
@@ -35,6 +37,10 @@ class Forecast:
 
     def depends_on_files(self) -> None:
         self.depends_on(self.earlier.changes_files)
+
+    def check_submodules(self, pathspecs: list[str]) -> None:
+        if self.checkout.changed_submodules(pathspecs):
+            self.stake.unknown = self.stake.unknown or "a submodule has changes of its own"
 
     def current_ref(self) -> str:
         return self.before.ref or self.checkout.current_ref()
@@ -69,7 +75,7 @@ class Forecast:
     def overwrite_from_index(self, pathspecs: list[str]) -> None:
         if not pathspecs:
             return
-        for change in self._changes(pathspecs):
+        for change in self._changes(pathspecs).values():
             is_gone = self._in_place_of_a_folder(change.path) or not self._is_on_disk(change.path)
             if change.is_edited or is_gone:
                 self._note_file(change.path, is_lost=change.is_edited)
@@ -80,7 +86,7 @@ class Forecast:
         """With `overlay`, a file that `tree` lacks is left alone."""
         if not pathspecs:
             return
-        changes = {change.path: change for change in self._changes(pathspecs)}
+        changes = self._changes(pathspecs)
         differences = self._differences(tree, pathspecs)
         self.stake.changes_index = index
         for path in sorted({*changes, *differences}):
@@ -92,7 +98,7 @@ class Forecast:
 
     def reset_gently(self, tree: str, drops_staged: bool) -> None:
         """--merge and --keep spare what is edited on disk, unless it is a conflict."""
-        changes = {change.path: change for change in self._changes([])}
+        changes = self._changes([])
         self.stake.changes_index = True
         for path in self._differences(tree, [":/"]):
             change = changes.get(path)
@@ -102,13 +108,17 @@ class Forecast:
                 self.stake.lost_staged.append(path)
 
     def remove_tracked(self, pathspecs: list[str]) -> None:
-        changes = {change.path: change for change in self._changes(pathspecs)}
+        changes = self._changes(pathspecs)
         self.stake.changes_index = True
         for path in dict.fromkeys(self.checkout.files("--", *pathspecs)):
             self._replace(path, changes.get(path), in_index=True)
+        if submodules := self.checkout.changed_submodules(pathspecs):
+            self.stake.lost_files += Work(self.checkout).under(submodules)
+            self._replace(".gitmodules", None, in_index=True)
 
     def remove_worktree(self, with_branch: bool) -> None:
-        for change in self._changes([]):
+        self.enters_submodules = True
+        for change in self._changes([]).values():
             self._replace(change.path, change, in_index=True)
         others = self.checkout.files("--others", "--directory")
         self.stake.lost_files += Work(self.checkout).under(others)
@@ -137,12 +147,16 @@ class Forecast:
     def _tip(self, ref: str) -> str | None:
         return self.before.moved.get(ref) or self.checkout.resolve(ref)
 
-    def _changes(self, pathspecs: list[str]) -> list[Change]:
+    def _changes(self, pathspecs: list[str]) -> dict[str, Change]:
         if not pathspecs or not self.earlier.borrowed.issuperset(self._in_full(pathspecs)):
             self.depends_on_files()
-        if self.before.stashed_changes:
-            return []
-        return self.checkout.changes(pathspecs)
+        if self.enters_submodules:
+            self.check_submodules(pathspecs)
+        listed = [] if self.before.stashed_changes else self.checkout.changes(pathspecs)
+        changes = {change.path: change for change in listed}
+        for path in self.checkout.hidden_edits(pathspecs):
+            changes.setdefault(path, Change(f" M {path}")).is_edited = True
+        return changes
 
     def _in_full(self, pathspecs: list[str]) -> list[str]:
         return [os.path.join(self.checkout.folder, each) for each in pathspecs]
@@ -154,7 +168,7 @@ class Forecast:
 
     def _differences(self, tree: str, pathspecs: list[str]) -> dict[str, str]:
         """How each file of the index differs from `tree`."""
-        options = ["--name-status", "--no-renames", "--ignore-submodules=all"]
+        options = ["--name-status", "--no-renames", "--ignore-submodules=dirty"]
         if self.before.stashed_changes:  # The index will be as HEAD is.
             command = ["diff-tree", "-r", *options, tree, self.tree("HEAD")]
         else:
@@ -173,8 +187,7 @@ class Forecast:
             self.stake.other_files.append(path)
         elif is_folder(self.checkout.path(path)):
             self._lose_untracked(path)
-            if not os.listdir(self.checkout.path(path)):
-                self.stake.other_files.append(path)
+            self.stake.other_files.append(path)
         elif is_lost and self._is_on_disk(path):
             self.stake.lost_files.append(path)
         else:

@@ -153,4 +153,5 @@ _RISKY: dict[str, tuple[str, Callable[[GitCommand], bool]]] = {
     "switch": ("git-reset", lambda git: git.has("-C", "--force-create")),
     "branch": ("git-reset", _moves_branch),
     "rm": (REMOVAL, _removes_by_force),
+    "worktree": (REMOVAL, lambda git: git.action == "remove"),  # Ignored files go unasked.
 }

@@ -25,9 +25,15 @@ _WHOLE_TREE = [":/"]
 def foresee(git: GitCommand, forecast: Forecast) -> None:
     if git.has("--pathspec-from-file", "--stdin"):
         raise CannotTell("its paths are not on the command line")
+    forecast.enters_submodules = _enters_submodules(git, forecast.checkout)
     _FORMS[git.name](git, forecast)
-    if git.has("--recurse-submodules"):
-        _check_submodules(git, forecast)
+
+
+def _enters_submodules(git: GitCommand, checkout: Checkout) -> bool:
+    if git.name == "rm" or git.has("--no-recurse-submodules") or not checkout.has_submodules:
+        return False
+    setting = checkout.attempt("config", "--bool", "submodule.recurse")
+    return setting == "true" or git.has("--recurse-submodules")
 
 
 def _reset(git: GitCommand, forecast: Forecast) -> None:
@@ -104,12 +110,9 @@ def _remove(git: GitCommand, forecast: Forecast) -> None:
         forecast.remove_tracked(git.operands)
 
 
-def _check_submodules(git: GitCommand, forecast: Forecast) -> None:
+def _submodule(git: GitCommand, forecast: Forecast) -> None:
     forecast.depends_on_files()
-    options = ["--porcelain=v2", "--no-renames", "--ignore-submodules=none"]
-    lines = [line.split(" ") for line in forecast.checkout.entries("status", *options)]
-    if any(fields[0] == "1" and fields[2].startswith("S") for fields in lines):
-        raise CannotTell("a submodule has changes of its own")
+    forecast.check_submodules([])
 
 
 def _clean(git: GitCommand, forecast: Forecast) -> None:
@@ -151,7 +154,7 @@ def _folders(paths: list[str]) -> list[str]:
 
 def _drop_stash(git: GitCommand, forecast: Forecast) -> None:
     forecast.depends_on(forecast.earlier.changes_stashes)
-    lines = forecast.checkout.ask("stash", "list", "--format=%H %gs").splitlines()
+    lines = forecast.checkout.ask("stash", "list", "-z", "--format=%H %gs").split("\0")[:-1]
     stashes = []
     for position, line in enumerate(lines):
         commit, _, message = line.partition(" ")
@@ -212,7 +215,7 @@ _FORMS: dict[str, Callable[[GitCommand, Forecast], None]] = {
     "restore": _restore,
     "checkout-index": _checkout_index,
     "rm": _remove,
-    "submodule": _check_submodules,
+    "submodule": _submodule,
     "clean": _clean,
     "stash": _drop_stash,
     "branch": _branch,

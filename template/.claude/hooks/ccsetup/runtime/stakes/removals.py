@@ -60,21 +60,26 @@ def _by_checkout(paths: list[str], worktrees: Worktrees) -> dict[str, list[str]]
     """Those in the project, each relative to the root of its own checkout."""
     found: dict[str, list[str]] = {}
     roots: dict[str, str | None] = {}
+    histories = {path for path in paths if os.path.basename(path) == ".git" and is_folder(path)}
     for path in paths:
         is_whole = is_folder(path) and (path == worktrees.project or is_linked(path))
         folder = path if is_whole else os.path.dirname(path)
         if folder not in roots:
-            roots[folder] = _root_of(folder, worktrees)
+            roots[folder] = _root_of(folder, worktrees, histories)
         root = roots[folder]
         if root and not is_within(path, os.path.join(root, ".git")):
             found.setdefault(root, []).append(relative(path, root))
     return found
 
 
-def _root_of(folder: str, worktrees: Worktrees) -> str | None:
+def _root_of(folder: str, worktrees: Worktrees, histories: set[str]) -> str | None:
+    """A nested repository whose `.git` is among the removed `histories` can give nothing back."""
     if not worktrees.in_project(folder):
         return None
-    return repository_root(folder) or worktrees.project
+    root = repository_root(folder) or worktrees.project
+    if root != worktrees.project and os.path.join(root, ".git") in histories:
+        return _root_of(os.path.dirname(root), worktrees, histories)
+    return root
 
 
 def _foresee(stake: Stake, paths: list[str], checkout: Checkout) -> None:

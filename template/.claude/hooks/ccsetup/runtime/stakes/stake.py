@@ -23,8 +23,8 @@ class Stash:
 class Stake:
     """What one program of a command line would do to one checkout.
 
-    Paths are relative to `root`, with forward slashes. Each names a file or a link, or an empty
-    folder, and never a folder that has something in it.
+    Paths are relative to `root`, with forward slashes. Each names a file, a link or a folder
+    itself, and never stands for what is in a folder.
     """
 
     def __init__(self, rule: str, root: str) -> None:

@@ -18,10 +18,10 @@ _MADE_BY_TOOLS = {
     *(".turbo", ".parcel-cache", ".vite", ".angular", ".docusaurus", ".nyc_output", ".cache"),
     *("__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", "htmlcov"),
     *(".venv", ".tox", ".nox", ".eggs", "_build", ".build", ".gradle", ".dart_tool"),
-    *("DerivedData", "Pods", "CMakeFiles", ".zig-cache", "zig-out", "dist-newstyle"),
+    *("DerivedData", "CMakeFiles", ".zig-cache", "zig-out", "dist-newstyle"),
 }
 # Output if git ignores them, or if they stand where a build puts them.
-_USUAL_OUTPUT = {"build", "dist", "target", "coverage", "venv"}
+_USUAL_OUTPUT = {"build", "dist", "target", "coverage", "venv", "Pods"}
 # Output only if git ignores them.
 _POSSIBLE_OUTPUT = {"out", "bin", "obj", "vendor", "deps", "site", "_site", "cache", "generated"}
 _MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "pom.xml", "CMakeLists.txt")
