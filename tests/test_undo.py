@@ -329,6 +329,7 @@ def test_nothing_is_saved(dirty, command, flags):
         "find . -regex './new.*' -delete",
         "mv new old && rm -r old",
         "shred -u new/c.txt",
+        "python -c \"import shutil; shutil.rmtree('new')\"",
     ],
 )
 def test_what_a_removal_does_not_spell_out_comes_back(dirty, command):

@@ -11,6 +11,7 @@ from runtime.stakes.checkout import Checkout, Clock
 from runtime.stakes.earlier import Earlier
 from runtime.stakes.forecast import Forecast
 from runtime.stakes.git_command import GitCommand
+from runtime.stakes.look import runs_removing_code
 from runtime.stakes.stake import CannotTell, PastLimits, Stake
 from runtime.stakes.worktrees import Worktrees, is_linked, is_within
 
@@ -78,7 +79,9 @@ class Line:
     def _removal_stakes(self, program: Program) -> list[Stake]:
         from runtime.stakes.removals import removal_stakes
 
-        if program.name == "find":
+        if runs_removing_code(program):
+            self._earlier.note_program(program)  # It may write files too.
+        elif program.name == "find":
             self._find = program
         elif self._find and _is_started_by(program, self._find):
             return []  # The Stake of the `find` covers it.

@@ -17,6 +17,8 @@ _RULED_GIT_COMMANDS = {
     *("clean", "stash", "branch", "update-ref", "worktree"),
     *("push", "reflog", "gc", "prune", "filter-branch", "filter-repo"),
 }
+_INTERPRETERS = ("python", "node")
+_REMOVING_CALLS = ("rmtree(", "os.remove(", ".unlink(", "rmSync(", "unlinkSync(")
 _UNCERTAIN = {*"*?[", UNKNOWN}
 
 _looked_at: dict[Event, list[Stake]] = {}
@@ -71,7 +73,15 @@ def _removes(program: Program) -> bool:
 
         rsync = RsyncCommand(program.arguments)
         return rsync.deletes and not rsync.destination.is_remote
-    return program.name == "rm"
+    return program.name == "rm" or runs_removing_code(program)
+
+
+def runs_removing_code(program: Program) -> bool:
+    """Code on the command line or in a here-document. Which files it takes cannot be told."""
+    if not program.name.startswith(_INTERPRETERS):
+        return False
+    code = " ".join([*program.arguments, program.stdin or ""])
+    return any(call in code for call in _REMOVING_CALLS)
 
 
 def _removes_nothing(program: Program) -> bool:

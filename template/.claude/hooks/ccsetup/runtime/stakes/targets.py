@@ -8,6 +8,7 @@ from runtime.arguments import Arguments
 from runtime.expansion import UNKNOWN
 from runtime.paths import as_on_disk
 from runtime.stakes.checkout import NOT_SPELLED_OUT
+from runtime.stakes.look import runs_removing_code
 from runtime.stakes.work import is_folder
 from runtime.stakes.worktrees import is_within
 
@@ -31,6 +32,8 @@ class Targets:
             self._add_found(program, printed=False, recursive=False)
         elif program.name == "rsync":
             self._add_synced(program)
+        elif runs_removing_code(program):
+            self._add_words([UNKNOWN], program.scope.cwd, recursive=True)
         elif source and source.name == "find":
             self._add_found(source, printed=True, recursive=_is_recursive(program))
         else:
