@@ -44,6 +44,8 @@ BROKEN = {
         "psql -c \"UPDATE users SET role = 'admin'\"",
         "redis-cli keys '*' | xargs redis-cli del",
         "curl -X DELETE localhost:9200/products",
+        "uv run python -c \"db.execute(text('DROP TABLE a'))\"",
+        "node -e 'await prisma.user.deleteMany()'",
     ],
     "volume-remove": [
         "docker compose -f a.yml down -v",
@@ -71,6 +73,8 @@ BROKEN = {
         "az group delete -n a",
         "rclone purge remote:a",
         "fly apps destroy a",
+        "linode-cli linodes delete 1",
+        "curl -X DELETE https://api.example.com/v2/servers/$id",
         "gh repo delete me/a --yes",
         "gh api -X DELETE repos/me/a",
         "curl -sX DELETE https://api.github.com/repos/me/a",
@@ -95,6 +99,10 @@ PASSED = [
     "sqlite3 :memory: 'create table a(b); drop table a'",
     "mongosh --eval 'db.a.deleteMany({b: 1})'",
     "redis-cli get flushall",
+    "python -c \"connect(':memory:').execute('DROP TABLE a')\"",
+    "node -e \"db.query('DELETE FROM a' + condition); db.query('select 1')\"",
+    "python - <<'END'\npath.write_text(\"db.execute('DROP TABLE a')\")\nEND",
+    "curl -X DELETE https://api.example.com/v2/servers/1/tags/a",
     "echo 'DROP TABLE a' > down.sql",
     "git commit -m 'terraform destroy'",
     "dropdb --help",
@@ -152,7 +160,7 @@ def test_reads_rehearsals_and_everyday_work_pass():
 def test_the_names_that_load_a_table_are_the_names_in_it(table):
     forms = importlib.import_module(f"guarding.{table}").FORMS
     assert set(forms) == set(TABLES[table].split())
-    assert {table_for(programs(f"{name} publish", "/")[0]) for name in forms} == {table}
+    assert {table_for(programs(f"{name} publish.exec", "/")[0]) for name in forms} == {table}
 
 
 def test_fuzzing_finds_no_crash():

@@ -12,6 +12,7 @@ TABLES = {
         "mariadb mongo mongosh mycli mysql mysqlsh pgcli psql redis-cli snowsql sqlcmd sqlite "
         "sqlite3 usql valkey-cli"
     ),
+    "interpreters": "node python python3",
     "databases": (
         "ace alembic artisan atlas console dbmate diesel django django-admin doctrine dotnet "
         "dotnet-ef drizzle-kit dropdb drush flask flyway goose knex liquibase manage.py "
@@ -24,11 +25,11 @@ TABLES = {
         "sail vagrant wsl"
     ),
     "cloud": (
-        "amplify argocd aws az azcopy azd b2 borg bq cdk cdktf convex doctl eksctl firebase fly "
-        "flyctl gcloud gsutil hcloud helm helmfile heroku k3d kafka-topics kafka-topics.sh kind "
-        "kops kubectl mc minikube neonctl netlify oc pscale pulumi railway rclone restic s3cmd "
-        "s5cmd sam serverless sls sst terraform terragrunt tofu turso velero vercel wrangler zfs "
-        "zpool"
+        "amplify argocd aws az azcopy azd b2 borg bq cdk cdktf civo convex doctl eksctl exo "
+        "firebase fly flyctl gcloud gsutil hcloud helm helmfile heroku k3d kafka-topics "
+        "kafka-topics.sh kind kops kubectl linode-cli mc minikube modal neonctl netlify oc oci "
+        "openstack pscale pulumi railway rclone restic runpodctl s3cmd s5cmd sam scw serverless "
+        "sls sst terraform terragrunt tofu turso vastai velero vercel vultr-cli wrangler zfs zpool"
     ),
     "hosting": "curl gh glab hf huggingface-cli",
     "packages": (
@@ -43,11 +44,14 @@ _SIGNS_OF_PACKAGES = (
     *("db", "database", "schema", "migrate", "prisma", "supabase", "flyway", "dropAll"),
     *("publish", "release", "deploy", "upload", "push", "yank"),
 )
+_SIGNS_OF_CODE = (".exec", ".query(", ".drop", ".deleteMany(")
 
 
 def table_for(program: Program) -> str:
     """Empty for a program that no table can have anything against."""
     table = next((each for each in TABLES if f" {program.name} " in f" {TABLES[each]} "), "")
+    if table == "interpreters" and not any(sign in program.text for sign in _SIGNS_OF_CODE):
+        return ""
     if table not in ("", "packages"):
         return table
     # One that is in no table may be a script of the project's own, such as `reset-db.sh`.

@@ -74,7 +74,12 @@ FORMS = {
         Form(CLOUD, "... delete|delete-batch|purge"),
     ),
     **each("bq", Form(DATABASE, "rm"), Form(DATABASE, "query", check=sql_wipes)),
-    **each("doctl hcloud", Form(HARMLESS, "auth|context"), Form(CLOUD, "... delete|rm")),
+    **each(
+        "doctl hcloud civo exo linode-cli oci openstack runpodctl scw vastai vultr-cli",
+        Form(HARMLESS, "auth|context|config"),
+        Form(CLOUD, "... delete|rm|remove|destroy|terminate"),
+    ),
+    **each("modal", Form(VOLUMES, "volume delete")),
     # Buckets. Removing one object is everyday work.
     **each(
         "gsutil",

@@ -19,6 +19,11 @@ _PROVIDERS = Regex(
     r"|gitlab\.com/api|management\.azure\.com|api\.hetzner\.cloud|[\w.-]{1,80}\.googleapis\.com"
     r"|backboard\.railway\.(?:app|com))/"
 )
+# At any other provider, a whole machine or store.
+_WHOLE_RESOURCE = Regex(
+    r"https://api\.[^ ]{1,200}/(?:instances|servers|machines|volumes|databases|clusters|buckets)"
+    r"/[^/ ]+/?(?: |$)"
+)
 _DELETING_MUTATION = Regex(r"(?s)\bmutation\b.{0,200}?\b(?:volume|project|service)Delete\b")
 # A whole index or collection, at the usual port of Elasticsearch, Qdrant, Meilisearch or CouchDB.
 _WHOLE_STORE = Regex(r":(?:9200|6333/collections|7700/indexes|5984)/[^/ ]+/?(?: |$)")
@@ -38,7 +43,8 @@ def _deletes(program: Program) -> bool:
 
 def _deletes_at_a_provider(program: Program) -> bool:
     """A request to any other address is most often a test of the project's own server."""
-    return _PROVIDERS.search(program.text) is not None and _deletes(program)
+    is_hosted = _PROVIDERS.search(program.text) or _WHOLE_RESOURCE.search(program.text)
+    return bool(is_hosted) and _deletes(program)
 
 
 def _drops_a_store(program: Program) -> bool:

@@ -30,6 +30,11 @@ _WIPING_CALL = Regex(
     r"|\.objects\.all\(\)\.delete\(\)"
     r"|::(?:truncate|dropAllTables)\("
 )
+_EXECUTED_SQL = Regex(
+    r"""(?s)\.(?:exec\w{0,12}|query)\(\s*(?:text\()?(['"`])((?:(?!\1).){1,2000})\1\s*\)"""
+)
+_WIPING_LIBRARY_CALL = Regex(r"\.(?:drop_all\(|dropDatabase\(|deleteMany\(\s*(?:\{\s*\}\s*)?\))")
+_SCRATCH_DATABASES = (":memory:", "/tmp/", "tempfile")
 _FLUSH = Regex(r"(?im)^[ \t]*flush(?:all|db)\b")
 
 
@@ -40,6 +45,16 @@ def sql_wipes(program: Program) -> bool:
 def code_wipes(program: Program) -> bool:
     """In MongoDB's shell, or a framework's console."""
     return any(_WIPING_CALL.search(text) for text in _texts(program))
+
+
+def inline_code_wipes(program: Program) -> bool:
+    """A here-document is left out: most often it edits a file, and only mentions the call."""
+    code = program.text
+    if any(sign in code for sign in _SCRATCH_DATABASES):
+        return False
+    if _WIPING_LIBRARY_CALL.search(code):
+        return True
+    return any(_script_wipes(call[2]) for call in _EXECUTED_SQL.finditer(code))
 
 
 def input_flushes(program: Program) -> bool:

@@ -1,0 +1,8 @@
+"""Python and Node, which are judged by the code that their command line holds."""
+
+from __future__ import annotations
+
+from guarding.forms import DATABASE, Form, each
+from guarding.statements import inline_code_wipes
+
+FORMS = each("python python3 node", Form(DATABASE, needs="-c -e --eval", check=inline_code_wipes))
