@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from ccsetup.repo.target import CUSTOM, SCRIPTS, SETTINGS
-from support import CLAUDE, GUARD, HOOK_CATALOG
+from support import CLAUDE, GUARD, HOOK_CATALOG, posix_only
 
 
 def results(repo, *words, status=0):
@@ -65,6 +65,17 @@ def with_samples(repo, samples):
 def sample(context="", **more):
     fields = {"event": "UserPromptSubmit", "payload": {"prompt": "{secret}"}}
     return {**fields, "expect": {"add_context": context}, **more}
+
+
+@posix_only
+def test_a_hook_may_be_a_link(repo):
+    repo.new("").run("create", "mine", "--event", "Notification")
+    link = repo / CUSTOM / "mine.py"
+    link.rename(repo / "mine.py")
+    link.symlink_to("../../../mine.py")
+    repo.run("test")
+    (repo / "mine.py").unlink()
+    assert "leads nowhere" in repo.run("test", status=1).out
 
 
 def test_a_set_up_holds_for_one_sample_alone(repo):

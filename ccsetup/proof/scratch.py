@@ -57,7 +57,7 @@ class Scratch:
     def _copy_hooks(self, target: Target) -> None:
         if (target.claude_dir / "hooks").is_dir():
             real, copy = target.claude_dir / "hooks", self.claude_dir / "hooks"
-            shutil.copytree(real, copy, dirs_exist_ok=True, ignore_dangling_symlinks=True)
+            shutil.copytree(real, copy, dirs_exist_ok=True, ignore=_dead_links)
         if self._install:
             # Its values are all written as personal tuning, which a lock would override.
             (self.claude_dir / SHARED_FILE).unlink(missing_ok=True)
@@ -172,3 +172,8 @@ class Scratch:
             log.unlink()
         failures = (record["message"] for record in records if record["outcome"] == "failed")
         return next(failures, None)
+
+
+def _dead_links(folder: str, names: list[str]) -> list[str]:
+    """`copytree` has a flag for this, which takes a sound relative link for a dead one."""
+    return [name for name in names if not os.path.exists(os.path.join(folder, name))]

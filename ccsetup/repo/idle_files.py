@@ -34,7 +34,9 @@ def unused(folder: Path) -> list[IdleFile]:
 
 def bad_descriptions(folder: Path) -> Iterator[IdleFile]:
     for path in custom_hooks(str(folder)).values():
-        if path.endswith(DESCRIPTION_SUFFIX) and (reason := _fault_in(path)):
+        if not os.path.exists(path):
+            yield IdleFile(Path(path), "it is a link that leads nowhere")
+        elif path.endswith(DESCRIPTION_SUFFIX) and (reason := _fault_in(path)):
             yield IdleFile(Path(path), reason)
 
 
