@@ -28,6 +28,8 @@ def main(words: Sequence[str] | None = None) -> int:
         return BAD_INPUT
     # A polite kill undoes a half-made change, as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.stdout is None:  # It was closed before we started.
+        sys.stdout = open(os.devnull, "w")  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
@@ -40,15 +42,22 @@ def main(words: Sequence[str] | None = None) -> int:
     except UserError as error:
         return _fail(str(error), BAD_INPUT)
     except Exception as error:
-        if cause := _file_error(error):
-            return _fail(f"{cause.filename or 'a file'}: {cause.strerror or cause}.", BAD_INPUT)
+        if cause := _refusal_by_the_system(error):
+            return _fail(cause, BAD_INPUT)
         return _fail(f"a fault in ccsetup ({type(error).__name__}). {_log_fault()}", OUR_FAULT)
 
 
-def _file_error(error: Exception) -> OSError | None:
-    """Before Python 3.13, `Path.resolve` turns a loop of links into a RuntimeError."""
+def _refusal_by_the_system(error: Exception) -> str | None:
+    """Words for a path or a text that the system cannot take, wherever that came to light."""
+    # Before Python 3.13, `Path.resolve` turns a loop of links into a RuntimeError.
     cause = error.__context__ if type(error) is RuntimeError else error
-    return cause if isinstance(cause, OSError) else None
+    if isinstance(cause, OSError):
+        return f"{cause.filename or 'a file'}: {cause.strerror or cause}."
+    if isinstance(error, UnicodeEncodeError) and error.encoding == "utf-8":
+        return f"A name or a value is not valid UTF-8, at {error.object[error.start]!a}."
+    if isinstance(error, ValueError) and str(error) == "embedded null byte":
+        return "A path or a version holds a NUL character."
+    return None
 
 
 def _run(arguments: Namespace) -> int:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from ccsetup import cli
 from ccsetup.repo.target import ANSWERS, SCRIPTS, SETTINGS, TUNING
 from support import posix_only, secret
 
@@ -44,16 +45,26 @@ def test_damaged_files_are_no_fault_of_ours(installed):
 
 
 @posix_only
-def test_clumsy_arguments_are_bad_input(installed, tmp_path):
+def test_clumsy_arguments_are_bad_input(installed, stock, tmp_path):
     (tmp_path / "loop").symlink_to("loop")
+    installed.write("fleet.toml", r'repositories = ["a\u0000b"]')
     for words, cause in [
         (("-C", tmp_path / "loop", "doctor"), "loop"),
         (("update", "--template", "~no-such-user/template"), "cannot be reached"),
         (("test", "--claude", "~no-such-user/claude"), "is not a program"),
         (("fleet", "update", "--manifest", ""), "needs a file"),
+        (("fleet", "status", "--manifest", "fleet.toml"), "NUL"),
         (("adopt", ""), "Give the names"),
+        (("config", "set", "stop-check.command", "caf\udce9"), "UTF-8 locale"),
+        (("config", "set", "guard.rules", '[{"a":' * 5000), "too deeply"),
+        (("org", "init", "org", "--name", "caf\udce9", "--template", stock.root), "UTF-8"),
     ]:
         assert cause in installed.run(*words, status=2).said
+
+
+def test_a_closed_output_changes_no_result(installed, monkeypatch):
+    monkeypatch.setattr("sys.stdout", None)
+    assert cli.main(["-C", str(installed.root), "list"]) == 0
 
 
 def test_a_fault_of_ours_is_one_line_a_log_and_exit_3(installed, monkeypatch, tmp_path):

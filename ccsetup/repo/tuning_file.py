@@ -1,6 +1,7 @@
 """Checks `hook.option` keys and typed values, and edits them into a tuning file."""
 
 import json
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +19,7 @@ from runtime.tuning import PERSONAL_FILE, SHARED_FILE, Tuning
 
 _SCHEMA = "./hooks/ccsetup/schema.json"
 # A bracket alone is not enough: a regular expression may start with one too.
+_UNDECODED = re.compile("[\udc80-\udcff]")  # How Python keeps an argument's stray bytes.
 _JSON_STARTS = ('["', "[{", "[]", "{")
 DOCTOR_IGNORE_KEY = "doctor.ignore"
 DOCTOR_IGNORE = Option(
@@ -61,10 +63,14 @@ class Options:
 
     def parse(self, key: str, typed: str) -> Any:
         spec = self.spec(key)
+        if _UNDECODED.search(typed):
+            raise UserError(f"The value for {key} could not be read. Use a UTF-8 locale.")
         try:
             value = checked(_value(typed, spec), spec) if spec else _json_or_text(typed)
         except ValueError as error:
             raise UserError(f"{key} {error}.") from None
+        except RecursionError:
+            raise UserError(f"{key} is nested too deeply.") from None
         if self.standard.locks(key):
             self._check_lock(key, value)
         return value
