@@ -35,7 +35,7 @@ def main(words: Sequence[str] | None = None) -> int:
     try:
         return _run(arguments)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         return 0
     except KeyboardInterrupt:
         return _fail("interrupted.", INTERRUPTED)
@@ -65,13 +65,25 @@ def _run(arguments: Namespace) -> int:
     command = getattr(importlib.import_module(f"ccsetup.commands.{module}"), function)
     _find_template(arguments)
     outcome: Outcome = command(arguments)
-    if getattr(arguments, "json", False) and outcome.data:
+    try:
+        _print(outcome, as_json=getattr(arguments, "json", False))
+    except BrokenPipeError:  # The reader has seen enough, and the result stands.
+        _drop_output()
+    return outcome.status
+
+
+def _print(outcome: Outcome, as_json: bool) -> None:
+    if as_json and outcome.data:
         print(json.dumps(outcome.data, indent=2), flush=True)
     else:
         from ccsetup.ui import show  # Rich is slow to import.
 
         show.blocks(outcome.blocks)
-    return outcome.status
+
+
+def _drop_output() -> None:
+    """Python flushes it once more as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _find_template(arguments: Namespace) -> None:

@@ -1,5 +1,6 @@
 """What reaches the terminal when something goes wrong."""
 
+import os
 import re
 from pathlib import Path
 
@@ -62,9 +63,17 @@ def test_clumsy_arguments_are_bad_input(installed, stock, tmp_path):
         assert cause in installed.run(*words, status=2).said
 
 
+@posix_only
 def test_a_closed_output_changes_no_result(installed, monkeypatch):
     monkeypatch.setattr("sys.stdout", None)
     assert cli.main(["-C", str(installed.root), "list"]) == 0
+    installed.write(TUNING, "{")
+    for words, status in [(["list"], 0), (["config", "list", "--json"], 1)]:
+        reader, writer = os.pipe()
+        os.close(reader)
+        with open(writer, "w") as unread:
+            monkeypatch.setattr("sys.stdout", unread)
+            assert cli.main(["-C", str(installed.root), *words]) == status
 
 
 def test_a_fault_of_ours_is_one_line_a_log_and_exit_3(installed, monkeypatch, tmp_path):

@@ -27,6 +27,11 @@ _INDENT = 2
 _WIDEST_UNWRAPPED = 28
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError  # Rich would exit 1, which means findings.
+
+
 def blocks(items: Iterable[Block]) -> None:
     on_terminal = sys.stdout.isatty()
     console = _console(width=None if on_terminal else _PIPE_WIDTH)
@@ -52,7 +57,7 @@ def _print_unwrapped(console: Console, item: Verbatim) -> None:
 def _console(width: int | None = None, stderr: bool = False) -> Console:
     # Rich alone would keep bold and dim under NO_COLOR.
     colours: Literal["auto"] | None = None if os.environ.get("NO_COLOR") else "auto"
-    return Console(width=width, stderr=stderr, color_system=colours, highlight=False)
+    return _Console(width=width, stderr=stderr, color_system=colours, highlight=False)
 
 
 def _print_trimmed(console: Console, laid_out: table.Table | Padding) -> None:
