@@ -255,5 +255,5 @@ def test_what_the_state_decides_is_shown_apart(play, project, tmp_path):
     found = play(*records)["guard"]
     assert (found["stopped"], found["depends_on_state"]) == (2, 1)
     out = " ".join(project.run("replay", append(tmp_path / "one.jsonl", *records)).out.split())
-    assert "would stop 1 of 3 commands" in out
+    assert "would stop 2 of 3 commands: deny 1, ask about 0, 1 only if work is lost" in out
     assert "For 1 command it depends on the repository's state" in out

@@ -1,9 +1,8 @@
 """A replay's findings, for a person to read."""
 
-from dataclasses import replace
 from pathlib import PurePath
 
-from ccsetup.replay.findings import DEPENDS, ContextWatch, Findings, Guard, Redact, Squeeze
+from ccsetup.replay.findings import DEPENDS, ContextWatch, Findings, Guard, Redact, Squeeze, Stopped
 from ccsetup.replay.settings import Values
 from ccsetup.ui.outcome import Block, Indented, Styled, Table, count
 
@@ -86,29 +85,37 @@ def _hidden(squeeze: Squeeze) -> list[str | Styled]:
 
 
 def _guard(guard: Guard, has_undo: bool) -> _Section:
-    certain = guard.stopped if has_undo else guard.stopped - guard.depends_on_state
-    examples = [each for each in guard.examples if each.action != DEPENDS]
-    headline, lines = _stopped(replace(guard, stopped=certain, examples=examples))
-    if guard.depends_on_state:
-        fate = "saved first" if has_undo else "stopped"
-        more = count(guard.depends_on_state, "command")
-        lines.append(f"For {more} it depends on the repository's state ({fate} if work is lost):")
-        looks = [each for each in guard.examples if each.action == DEPENDS]
-        lines += [f"  {_cut(each.command)}" for each in looks[:_EXAMPLES]]
-    return headline, lines
-
-
-def _stopped(guard: Guard) -> _Section:
+    uncertain = 0 if has_undo else guard.depends_on_state
+    certain = guard.stopped - uncertain
     commands = count(guard.commands, "command")
-    if not guard.stopped:
-        return f"would stop none of {commands}", []
-    lines: list[str | Styled] = []
-    one_of_each = list({each.reason: each for each in guard.examples}.values())[:_FAULT_EXAMPLES]
-    for each in one_of_each:
-        lines += [_cut(f"{each.action}: {each.command}"), Styled(f"  {each.reason}", "faint")]
-    actions = f"deny {guard.stopped - guard.asked:,}, ask about {guard.asked:,}"
+    actions = f"deny {certain - guard.asked:,}, ask about {guard.asked:,}"
+    if uncertain:
+        actions += f", {uncertain:,} only if work is lost"
     headline = f"would stop {guard.stopped:,} of {commands}: {actions}"
-    return headline, lines + _rest(guard.stopped, len(one_of_each))
+    if not guard.stopped:
+        headline = f"would stop none of {commands}"
+    return headline, _stopped(guard.examples, certain) + _left_to_the_state(guard, has_undo)
+
+
+def _stopped(examples: list[Stopped], total: int) -> list[str | Styled]:
+    by_reason = {each.reason: each for each in examples if each.action != DEPENDS}
+    shown = list(by_reason.values())[:_FAULT_EXAMPLES]
+    lines: list[str | Styled] = []
+    for each in shown:
+        lines += [_cut(f"{each.action}: {each.command}"), Styled(f"  {each.reason}", "faint")]
+    return lines + _rest(total, len(shown))
+
+
+def _left_to_the_state(guard: Guard, has_undo: bool) -> list[str | Styled]:
+    if not guard.depends_on_state:
+        return []
+    fate = "saved first" if has_undo else "stopped"
+    commands = count(guard.depends_on_state, "command")
+    looks = [each for each in guard.examples if each.action == DEPENDS]
+    return [
+        f"For {commands} it depends on the repository's state ({fate} if work is lost):",
+        *(f"  {_cut(each.command)}" for each in looks[:_EXAMPLES]),
+    ]
 
 
 def _redact(redact: Redact) -> _Section:
