@@ -84,6 +84,22 @@ def test_the_threshold(installed, tmp_path, event, threshold, window, quiet_at, 
     assert f"past the {quiet_at:,}" in said(speaks_at)
 
 
+@pytest.mark.parametrize(
+    ("setting", "env", "threshold"),
+    [
+        (200_000, {}, 90_000),
+        (200_000, {"CLAUDE_CODE_AUTO_COMPACT_WINDOW": "400000"}, 180_000),
+        (20_000, {"CLAUDE_AUTOCOMPACT_PCT_OVERRIDE": "30"}, 135_000),
+    ],
+)
+def test_an_earlier_compaction_brings_an_earlier_reminder(repo, tmp_path, setting, env, threshold):
+    repo.new("context-watch").write(".claude/settings.local.json", {"autoCompactWindow": setting})
+    path = append(tmp_path / "t.jsonl", usage(190_000))
+    window = {"context_window_size": 1_000_000}
+    done = repo.fire("PostToolBatch", env=env, transcript_path=path, context_window=window)
+    assert f"past the {threshold:,}" in done.context
+
+
 def test_a_subagent_is_not_reminded(installed, tmp_path):
     path = append(tmp_path / "t.jsonl", usage(150_000))
     assert installed.fire("PostToolBatch", transcript_path=path, agent_id="a1").out == ""

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from runtime import Event, Result, add_context, transcript
+from runtime import Event, Result, add_context, fast, transcript
+from runtime.levels import user_claude_dir
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +15,7 @@ _KEY = "context-watch"
 _WINDOW_KEY = "context-window"
 _USUAL_WINDOW = 200_000
 _LARGE_WINDOW = 1_000_000
+_SMALLEST_SET_WINDOW = 100_000  # Claude Code ignores a smaller `autoCompactWindow`.
 _WINDOW_SHARE = 0.45  # The threshold, unless one is set.
 _CHARACTERS_PER_TOKEN = 4
 # It speaks again once the context has grown by this share of the threshold.
@@ -47,7 +49,7 @@ def stop(event: Event) -> None:
 
 
 def _look(event: Event, tokens: int) -> Result | None:
-    threshold = event.options["threshold"] or int(_window(event, tokens) * _WINDOW_SHARE)
+    threshold = event.options["threshold"] or int(_room(event, tokens) * _WINDOW_SHARE)
     last = _last_reminder(event)
     if tokens <= threshold:
         # During a turn the transcript lags, so a smaller count there shows nothing.
@@ -56,12 +58,14 @@ def _look(event: Event, tokens: int) -> Result | None:
         return None
     if last and tokens < last.tokens + threshold * _GROWTH and not _is_compacted(last, event):
         return None
+    from watching.memory import memory_folder
     from watching.reminder import reminder
 
     reminded = _Reminder(tokens, transcript.size_of(event.transcript_path))
     event.session_store.set(_KEY, vars(reminded))
     event.log(f"reminded at {tokens:,} tokens")
-    return add_context(reminder(event, tokens, threshold))
+    folder = memory_folder(event, _settings(event.project_dir))
+    return add_context(reminder(event, tokens, threshold, folder))
 
 
 def _note_window(event: Event) -> None:
@@ -77,10 +81,39 @@ def _window(event: Event, tokens: int) -> int:
         noted = event.session_store.get(_WINDOW_KEY)
         guessed = _USUAL_WINDOW if tokens <= _USUAL_WINDOW else _LARGE_WINDOW
         window = noted if isinstance(noted, int) else guessed
-    compacts_by = os.environ.get("CLAUDE_CODE_AUTO_COMPACT_WINDOW", "")
-    if compacts_by.isdecimal() and int(compacts_by):
-        return min(window, int(compacts_by))
     return window
+
+
+def _room(event: Event, tokens: int) -> int:
+    """The window, or the part of it after which the user has Claude Code compact."""
+    room = _window(event, tokens)
+    chosen = _settings(event.project_dir).get("autoCompactWindow")
+    if by_variable := _number_in("CLAUDE_CODE_AUTO_COMPACT_WINDOW"):
+        room = min(room, by_variable)
+    elif isinstance(chosen, int) and chosen >= _SMALLEST_SET_WINDOW:
+        room = min(room, chosen)
+    percent = _number_in("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE") or 100
+    return min(room, room * percent // 100)
+
+
+def _number_in(variable: str) -> int:
+    text = os.environ.get(variable, "")
+    return int(text) if text.isdecimal() else 0
+
+
+def _settings(project_dir: str) -> dict[str, Any]:
+    from_weakest = (
+        os.path.join(user_claude_dir(), "settings.json"),
+        os.path.join(project_dir, ".claude", "settings.json"),
+        os.path.join(project_dir, ".claude", "settings.local.json"),
+    )
+    settings: dict[str, Any] = {}
+    for path in from_weakest:
+        try:
+            settings.update(fast.read_json(path))
+        except (OSError, ValueError, TypeError):
+            continue
+    return settings
 
 
 def _uncounted_tokens(event: Event) -> int:

@@ -7,17 +7,15 @@ import os
 import re
 from typing import Any
 
-from runtime import Event, fast
-from runtime.levels import user_claude_dir
+from runtime import Event
 from runtime.repository import repository_root
 
 _LONGEST_NAME = 200  # Claude Code cuts a longer one, and adds a hash.
 _TRUE = ("1", "true", "yes", "on")
 
 
-def memory_folder(event: Event) -> str | None:
+def memory_folder(event: Event, settings: dict[str, Any]) -> str | None:
     """None where auto-memory is off."""
-    settings = _settings(event.project_dir)
     remote = os.environ.get("CLAUDE_CODE_REMOTE_MEMORY_DIR")
     if settings.get("autoMemoryEnabled") is False or _is_set("CLAUDE_CODE_DISABLE_AUTO_MEMORY"):
         return None
@@ -31,21 +29,6 @@ def memory_folder(event: Event) -> str | None:
 
 def _is_set(variable: str) -> bool:
     return os.environ.get(variable, "").lower() in _TRUE
-
-
-def _settings(project_dir: str) -> dict[str, Any]:
-    from_weakest = (
-        os.path.join(user_claude_dir(), "settings.json"),
-        os.path.join(project_dir, ".claude", "settings.json"),
-        os.path.join(project_dir, ".claude", "settings.local.json"),
-    )
-    settings: dict[str, Any] = {}
-    for path in from_weakest:
-        try:
-            settings.update(fast.read_json(path))
-        except (OSError, ValueError, TypeError):
-            continue
-    return settings
 
 
 def _project_folder(event: Event, remote: str | None) -> str:

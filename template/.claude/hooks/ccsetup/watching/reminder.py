@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from runtime import Event
-from watching.memory import memory_folder
 
 _REMINDER = """\
 [CONTEXT-WATCH] This conversation holds about {tokens:,} tokens, past the {threshold:,} at which \
@@ -17,12 +16,13 @@ this project saves its state. The project's practice is that, {when}, Claude {wh
 Claude then {next_step}, {report}and suggests that the user run /clear."""
 
 
-def reminder(event: Event, tokens: int, threshold: int) -> str:
+def reminder(event: Event, tokens: int, threshold: int, folder: str | None) -> str:
+    """`folder` is auto-memory's, where that is on."""
     if event.name == "UserPromptSubmit":
         when, next_step = "before answering", "answers"
     else:
         when, next_step = "at its next pause", "carries the task through to its end"
-    if folder := memory_folder(event):
+    if folder:
         where = (
             f"saves in the auto-memory folder ({folder}), with a line for each file in MEMORY.md"
         )
