@@ -22,7 +22,7 @@ _PROVIDERS = Regex(
 # At any other provider, a whole machine or store.
 _WHOLE_RESOURCE = Regex(
     r"https://api\.[^ ]{1,200}/(?:instances|servers|machines|volumes|databases|clusters|buckets)"
-    r"/[^/ ]+/?(?: |$)"
+    r"/[^/ ]*/?(?: |$)"
 )
 _DELETING_MUTATION = Regex(r"(?s)\bmutation\b.{0,200}?\b(?:volume|project|service)Delete\b")
 # A whole index or collection, at the usual port of Elasticsearch, Qdrant, Meilisearch or CouchDB.
