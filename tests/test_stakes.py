@@ -133,6 +133,12 @@ def test_what_cannot_be_told_is_denied(project, command):
     assert answers(project, command) == [("deny", False)]
 
 
+@pytest.mark.parametrize("step", ["git stash", "git checkout .", "rm .gitignore"])
+def test_a_clean_after_the_ignore_rules_change_is_denied(project, step):
+    project.append(".gitignore", "notes.txt\n")
+    assert answers(project, f"{step} && git clean -fd") == [("deny", False)]
+
+
 def test_a_stash_that_may_not_run_saves_nothing(project):
     assert answers(project, "git stash && git reset --hard") == []
     assert answers(project, "git stash && git reset --hard || true; ls") == []

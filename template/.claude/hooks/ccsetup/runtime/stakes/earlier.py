@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from runtime.programs import Program
     from runtime.stakes.checkout import Checkout
     from runtime.stakes.git_command import GitCommand
+    from runtime.stakes.stake import Stake
 
 _READERS = {
     *("", ":", "[", "[[", "test", "true", "false", "exit", "set", "unset", "export", "local"),
@@ -55,6 +56,7 @@ class Earlier:
         self.changes_files: str | None = None
         self.changes_refs: str | None = None
         self.changes_stashes: str | None = None
+        self.changes_ignore_rules: str | None = None
         self.makes_folders = False
         self.moves: list[Program] = []
         # Files that git has replaced with a commit's, and that no step has edited since.
@@ -72,6 +74,12 @@ class Earlier:
             self.note_files_changed(program.name)
         elif not _only_reads(program):
             self.changes_files = self.changes_files or program.name
+
+    def note_discarded(self, program: Program, stakes: list[Stake]) -> None:
+        """For a command that comes under a rule."""
+        paths = [path for stake in stakes for path in (*stake.lost_files, *stake.other_files)]
+        if any(path.endswith(".gitignore") for path in (*paths, *program.arguments)):
+            self.changes_ignore_rules = program.text
 
     def note_files_changed(self, step: str) -> None:
         self.changes_files = self.changes_files or step

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _STASH_POSITION = Regex(r"(?:(?:refs/)?stash@\{)?(\d{1,9})\}?")
 _WHOLE_TREE = [":/"]
+_IGNORE_FILES = ":(top,glob)**/.gitignore"
 
 
 def foresee(git: GitCommand, forecast: Forecast) -> None:
@@ -117,6 +118,8 @@ def _submodule(git: GitCommand, forecast: Forecast) -> None:
 
 def _clean(git: GitCommand, forecast: Forecast) -> None:
     forecast.depends_on_files()
+    if not git.has("-x"):
+        _depend_on_ignore_rules(forecast)
     checkout = forecast.checkout
     paths = _cleaned(git, forecast)
     if not git.has("-d") and not git.operands:
@@ -127,6 +130,16 @@ def _clean(git: GitCommand, forecast: Forecast) -> None:
     if len(git.arguments.values("-f", "--force")) < 2:
         paths = [path for path in paths if not os.path.exists(checkout.path(f"{path}/.git"))]
     forecast.stake.lost_files = Work(checkout).under(paths)
+
+
+def _depend_on_ignore_rules(forecast: Forecast) -> None:
+    """Once an edit to a .gitignore is taken back, what it hid is cleaned too."""
+    forecast.depends_on(forecast.earlier.changes_ignore_rules)
+    before, checkout = forecast.before, forecast.checkout
+    if before.stashed_changes and checkout.changes([_IGNORE_FILES]):
+        forecast.depends_on("git stash")
+    if before.stashed_untracked and checkout.files("-o", "--exclude-standard", _IGNORE_FILES):
+        forecast.depends_on("git stash")
 
 
 def _cleaned(git: GitCommand, forecast: Forecast) -> list[str]:

@@ -34,10 +34,8 @@ class Line:
     def follow(self, rules: list[str | None]) -> list[Stake]:
         stakes = []
         for program, rule in zip(self._steps, rules):
-            if rule and program.name == "git":
-                stakes += self._git_stakes(GitCommand(program), rule)
-            elif rule:
-                stakes += self._removal_stakes(program)
+            if rule:
+                stakes += self._stakes(program, rule)
             else:
                 self._note(program)
             if any(map(self._may_be_work, map(program.scope.resolve, program.writes))):
@@ -75,6 +73,14 @@ class Line:
             self._earlier.note_git(git, self._checkout(git))
         except CannotTell:
             self._earlier.note_git(git, None)
+
+    def _stakes(self, program: Program, rule: str) -> list[Stake]:
+        if program.name == "git":
+            stakes = self._git_stakes(GitCommand(program), rule)
+        else:
+            stakes = self._removal_stakes(program)
+        self._earlier.note_discarded(program, stakes)
+        return stakes
 
     def _removal_stakes(self, program: Program) -> list[Stake]:
         from runtime.stakes.removals import removal_stakes
