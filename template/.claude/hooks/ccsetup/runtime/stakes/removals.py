@@ -60,7 +60,7 @@ def _by_checkout(paths: list[str], worktrees: Worktrees) -> dict[str, list[str]]
     """Those in the project, each relative to the root of its own checkout."""
     found: dict[str, list[str]] = {}
     roots: dict[str, str | None] = {}
-    histories = {path for path in paths if os.path.basename(path) == ".git" and is_folder(path)}
+    histories = set(filter(_is_history, paths))
     for path in paths:
         is_whole = is_folder(path) and (path == worktrees.project or is_linked(path))
         folder = path if is_whole else os.path.dirname(path)
@@ -70,6 +70,10 @@ def _by_checkout(paths: list[str], worktrees: Worktrees) -> dict[str, list[str]]
         if root and not is_within(path, os.path.join(root, ".git")):
             found.setdefault(root, []).append(relative(path, root))
     return found
+
+
+def _is_history(path: str) -> bool:
+    return os.path.basename(path) == ".git" and is_folder(path)
 
 
 def _root_of(folder: str, worktrees: Worktrees, histories: set[str]) -> str | None:
