@@ -155,22 +155,23 @@ def test_a_relative_template_is_found_from_each_repository(fleet, template, word
 
 
 @pytest.mark.parametrize(
-    ("command", "kill", "stop"),
+    ("command", "kill", "stop", "remotes"),
     [
-        (("status",), os.kill, signal.SIGKILL),
-        (("update", "--dry-run"), os.kill, signal.SIGTERM),
-        (("update", "--branch", "hooks", "--push"), os.killpg, signal.SIGKILL),
+        (("status",), os.kill, signal.SIGKILL, "abcde"),
+        (("update", "--dry-run"), os.kill, signal.SIGTERM, "abcde"),
+        (("update", "--branch", "hooks", "--push"), os.killpg, signal.SIGKILL, "abcde"),
+        (("status",), os.killpg, signal.SIGINT, "a"),  # The other worker is idle by then.
     ],
 )
-def test_a_killed_run_leaves_nothing_running(fleet, tmp_path, command, kill, stop):
+def test_a_killed_run_leaves_nothing_running(fleet, tmp_path, command, kill, stop, remotes):
     """The remote never answers: git's ssh is a script that waits on a pipe."""
     started, silence = tmp_path / "started", tmp_path / "silence"
     os.mkfifo(started)
     os.mkfifo(silence)
     ssh = Folder(tmp_path).write("ssh", f"#!/bin/sh\nexec cat {silence} 3>{started}\n")
     ssh.chmod(0o755)
-    urls = [f"ssh://example.invalid/{name}" for name in "abcde"]
-    fleet.write("fleet.toml", f"repositories = {urls}")
+    urls = [f"ssh://example.invalid/{name}" for name in remotes]
+    fleet.write("fleet.toml", f"repositories = {['missing', *urls]}")
     run = subprocess.Popen(
         [*CCSETUP, "fleet", *command, "--manifest", "fleet.toml", "--jobs", "2"],
         cwd=fleet.root,

@@ -24,6 +24,7 @@ _LAST_ROW_SECONDS = 0.2  # A row that is cut off on its way would leave the pool
 
 # Each worker has its own.
 _at_work = threading.Lock()
+_in_job = threading.Event()  # The lock cannot tell: the thread that ends an idle worker takes it.
 _stopping = threading.Event()
 _sources_of_run = memoised(Sources)
 
@@ -83,17 +84,20 @@ def _interrupt_job(*_: object) -> None:
     if _stopping.is_set():
         return
     _stopping.set()
-    if _at_work.locked():
+    if _in_job.is_set():
         raise KeyboardInterrupt
 
 
 def _attempt(job: Job[_Row], member: Member, run_folder: Path) -> _Row:
     with _at_work:
-        if _stopping.is_set():
-            raise KeyboardInterrupt
         try:
+            _in_job.set()
+            if _stopping.is_set():
+                raise KeyboardInterrupt
             with cache.lock(member.path):
                 member.refresh()
                 return job.run(member, _sources_of_run(run_folder))
         except Exception as error:  # Whatever is wrong with one repository stops no other.
             return job.failed(member, str(error) or type(error).__name__)
+        finally:
+            _in_job.clear()
