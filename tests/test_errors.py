@@ -37,6 +37,9 @@ def test_a_file_cannot_drive_the_terminal(installed):
 
 
 def test_damaged_files_are_no_fault_of_ours(installed):
+    endless = {"type": "command", "command": "true", "timeout": 10**400}
+    installed.write(SETTINGS, {"hooks": {"Stop": [{"hooks": [endless]}]}})
+    assert "minutes" in installed.run("doctor", status=1).out
     installed.write(SETTINGS, "[" * 5000 + "]" * 5000)
     installed.run("doctor", status=1)
     for hooks, standard in [(["gaurd"], {}), ([], []), (["guard"], {"required": 1})]:

@@ -210,7 +210,7 @@ def _timeout_units(file: SettingsFile, place: Place, timeout: Any) -> Iterator[F
         return
     if timeout >= _SECOND_IN_MS and timeout % _ROUND_MS == 0:
         seconds = math.ceil(Fraction(timeout) / _SECOND_IN_MS)
-        message = f"Timeouts are in seconds, so a stuck hook gets {timeout // 60:,.0f} minutes."
+        message = f"Timeouts are in seconds, so a stuck hook gets {int(timeout) // 60:,} minutes."
         edit = Edit(place, lambda _: seconds)
         fix = f"Write {seconds}."
         yield file.finding("timeout-units", "warning", place, message, fix, edit=edit)
