@@ -21,6 +21,7 @@ _QUOTED = r"""\\?"([^"\n]{4,200}?)\\?"|'([^'\n]{4,200})'"""
 _WORD = rf"""(?:{_QUOTED}|([^\s"'`;$<-][^\s"'`;]{{3,200}}))"""
 _SAME_COMMAND = r"\b[^\n|;&]{0,200}?"
 _GAP = r"(?:\s{1,40}\d{1,7}[\t→:])?[\s+]{1,40}"  # To the next field, past a line's number.
+_PASSWORD = "passw|passp"  # As a hint. Every test log has "passed".
 _HOST = r"@[\w\[$%{]"
 
 # Each is a hint, or several parted by "|", and a pattern. Both are for lower-case text. The last
@@ -63,14 +64,14 @@ _LIKELY = (
     ),
     # A name and its value, as two fields of one record.
     (
-        "pass",
+        _PASSWORD,
         r"""(?:name|key)"? ?[:=] ?["']?[\w./-]{0,60}pass(?:word|wd|phrase)["']?,?"""
         rf"""{_GAP}(?:"type": "\w+",{_GAP})?"?(?:parameter)?value"? ?[:=] ?{_WORD}""",
     ),
     ("value", rf'pass(?:word|wd|phrase)": ?\{{{_GAP}"value": ?(?:{_QUOTED})'),
     ("variable ", rf'variable "\w{{0,60}}password" \{{[^{{}}]{{0,300}}?default += (?:{_QUOTED})'),
-    ("pass", rf"(?m)pass(?:word|wd|phrase): [|>]-?{_GAP}(\S{{4,200}})\r?$"),
-    ("pass", r"""(?:key|name)="[\w.-]{0,60}pass(?:word|wd|phrase)">([^\s<>]{4,200})</"""),
+    (_PASSWORD, rf"(?m)pass(?:word|wd|phrase): [|>]-?{_GAP}(\S{{4,200}})\r?$"),
+    (_PASSWORD, r"""(?:key|name)="[\w.-]{0,60}pass(?:word|wd|phrase)">([^\s<>]{4,200})</"""),
     # A message or a note.
     ("password", r"password(?::\*\*|\*\*:|:| is:?) `([^\s`]{4,200})`"),
     ("password", r"(?m)password (?:is|[a-z ]{0,20}for \S{1,60}:):? ([^\s`'\"]{4,200}?)\.?\r?$"),
@@ -106,8 +107,8 @@ _LIKELY = (
         r"""(?:login|auth|authenticate|authentication|credentials?)"""
         rf"""[ =]?\([^\s,()]{{1,80}}, ?(?:{_QUOTED})""",
     ),
-    ("pass", rf"""(?:set|with)_?pass(?:word|wd|phrase)\((?:{_QUOTED})"""),
-    ("pass", rf"""pass(?:word|wd|phrase)["'] ?(?:,|value=) ?(?:{_QUOTED}) ?[)/>]"""),
+    (_PASSWORD, rf"""(?:set|with)_?pass(?:word|wd|phrase)\((?:{_QUOTED})"""),
+    (_PASSWORD, rf"""pass(?:word|wd|phrase)["'] ?(?:,|value=) ?(?:{_QUOTED}) ?[)/>]"""),
 )
 _TOKEN_AS_USER = Regex(r"""(?:://|curl [^\n]{0,200}?-u ["']?)([\w-]{20,200})(?:@\w|:[\s@"']|:x)""")
 _NOT_A_PASSWORD = Regex(r"[/~.]|[a-z]{1,20}:|.*(?:[ (]|\.[a-z]{2,4}\Z)|[\d:.]{1,11}\Z")
