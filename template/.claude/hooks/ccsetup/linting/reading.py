@@ -22,7 +22,8 @@ _BIOME_WAITS = re.compile(
 )
 _SHELLCHECK_WAITS = ("SC2034", "SC2154", "SC2329")
 _GO_WAITS = re.compile(
-    r"(imported|declared) (as \w+ )?(and|but) not used|^unde(fined|clared name): | undefined \(type"
+    r"(imported|declared) (as \w+ )?(and|but) not used| undefined \(type"
+    r"|^(undefined|undeclared name): "
 )
 
 _SHELLCHECK_GIVES_UP = ("SC1072", "SC1073")
