@@ -79,7 +79,8 @@ def test_powershell_starts_it_or_says_why_not(plugin, repo):
     env = {"CLAUDE_PLUGIN_ROOT": str(plugin.root), "CLAUDE_PROJECT_DIR": str(repo.root)}
     done = repo.spawn(*words, env=env, stdin=json.dumps(fields).encode())
     assert done.specific["permissionDecision"] == "deny"
-    said = repo.spawn(*words, env={**env, "PATH": str(repo.root)}).json
+    without_sh = f"$env:PATH = ''; {words[-1]}"
+    said = repo.spawn(*words[:-1], without_sh, env=env).json
     assert "Git for Windows" in said["systemMessage"]
 
 
