@@ -44,12 +44,14 @@ standard_file:
   default: !include standard.json
 
 # A choice must never be removed: Copier would reset the whole answer to its default.
+# An organisation's own hook may be older than ours of that name, which is then never offered.
 hooks:
   type: str
   help: Which hooks should this repository run?
   multiselect: true
   choices: |-
-    {% for name, hook in catalog[0].hooks.items() -%}
+    {% set own = standard_file[0].hooks if standard_file else [] -%}
+    {% for name, hook in catalog[0].hooks.items() if name not in own -%}
     {{ (name ~ ": " ~ hook.summary) | to_json }}: {{ name }}
     {% endfor %}
   default: >-
@@ -103,7 +105,8 @@ installed_hooks:
   when: false
   default: >-
     {%- set required = standard_file[0].required if standard_file else [] -%}
-    {{ catalog[0].hooks | select("in", hooks + required) | list | to_json }}
+    {%- set own = standard_file[0].hooks if standard_file else [] -%}
+    {{ catalog[0].hooks | select("in", hooks + required) | reject("in", own) | list | to_json }}
 
 wiring:
   type: json

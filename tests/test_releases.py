@@ -1,5 +1,6 @@
 """What a released ccsetup stored opens whole and updates with today's."""
 
+import os
 import shutil
 
 import pytest
@@ -20,6 +21,11 @@ from support import (
 
 RELEASES = {"format 1": "300018de7720d6b4a091f654746661c53dfcdb4b"}
 OWN_HOOK = f"{CUSTOM}lint.py"  # A built-in hook has had this name since.
+OWN_BRIEFING = """from runtime import add_context
+
+def session_start(event):
+    return add_context("Ours.")
+"""
 EDITED = f"{SCRIPTS}dispatch.py"
 
 
@@ -79,6 +85,7 @@ def test_an_install_updates(release, repo, stock, update):
     status = repo.run("status", "--json").json
     assert (status["edited"], status["missing"], status["wiring"]) == ([EDITED], [], [])
     assert status["tuning"] == []
+    assert "lint.tool" not in repo.run("replay", "--json", os.devnull).out
     assert "lint.py. Rename" in repo.refuses("add", "lint")
 
 
@@ -123,6 +130,8 @@ def test_an_organisation_upgrades(release, repo, stock, tmp_path):
     release.ccsetup(Folder(tmp_path), "org", "init", "org", "--template", release.root)
     org = Folder(tmp_path / "org")
     org.replace("standard.toml", "\ndeny = []", '\ndeny = ["Read(./.env)"]')
+    org.replace("standard.toml", "\nrequired = [", '\nrequired = ["session-start", ')
+    org.write("hooks/session_start.py", OWN_BRIEFING)
     release.ccsetup(org, "org", "release", "1.0")
     release.ccsetup(repo, "new", "--yes", "--template", org.root)
     repo.append(EDITED, EDIT)
@@ -138,6 +147,7 @@ def test_an_organisation_upgrades(release, repo, stock, tmp_path):
         assert team.read(GUARD) == release.read(f"template/{GUARD}")
         assert team.read(EDITED) == release.read(f"template/{EDITED}") + EDIT
         assert team.settings["permissions"]["deny"] == ["Read(./.env)"]
+        assert team.fire("SessionStart").context == "Ours."
         status = team.run("status", "--json").json
         assert (status["version"], status["breaches"], status["wiring"]) == ("1.1", [], [])
 

@@ -10,6 +10,7 @@ from typing import Any
 from ccsetup.base import files, tomldoc
 from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
+from ccsetup.base.jsondoc import Document
 from ccsetup.org import settings
 from ccsetup.repo import command_events, idle_files
 from ccsetup.repo.tuning_file import Options
@@ -68,6 +69,7 @@ def compile_standard(root: Path, catalog: Catalog) -> dict[str, File]:
     name = _name(reader)
     reader.table("hooks", keys=("required", "default"))
     scripts = custom_hooks(str(root / HOOKS))
+    catalog = catalog.beside(_released_hooks(root) & scripts.keys(), chosen=[])
     hooks = [*catalog.hooks, *scripts]
     options = Options(catalog, NO_STANDARD, list(scripts))
     values = _values(reader, options, hooks)
@@ -87,6 +89,12 @@ def compile_standard(root: Path, catalog: Catalog) -> dict[str, File]:
     if needs := _command_events(root / HOOKS):
         standard["command_events"] = needs
     return {COMPILED: _json_for_copier(standard), **_hook_files(root / HOOKS)}
+
+
+def _released_hooks(root: Path) -> set[str]:
+    """The organisation's own. No team can have a built-in hook of such a name installed."""
+    path = root / COMPILED
+    return set(Document(files.read(path), path).get("hooks") or [])
 
 
 def _name(reader: _Reader) -> str:

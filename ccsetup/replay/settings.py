@@ -1,14 +1,11 @@
 """The options that a replay runs under."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-import runtime
 from ccsetup.repo.target import Target
 from ccsetup.repo.tuning_file import Options
-from runtime import fast
-from runtime.catalog import Catalog
+from ccsetup.templates import bundle
 from runtime.masking import mask
 from runtime.standard import NO_STANDARD
 from runtime.tuning import Tuning
@@ -21,11 +18,11 @@ Values = dict[str, dict[str, Any]]  # By hook, then by option.
 
 def options_for(target: Target) -> Options:
     """This program's own hooks run, so its own catalog applies, whatever version is installed."""
-    path = Path(runtime.__file__).parent.with_name("catalog.json")
-    catalog = Catalog(fast.read_json(str(path)))
+    catalog = bundle.catalog()
     if not target.is_set_up:
         return Options(catalog, NO_STANDARD, [])
     install = target.install()
+    catalog = catalog.beside(install.custom, install.chosen)
     return Options(catalog, install.standard, list(install.custom))
 
 

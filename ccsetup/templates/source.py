@@ -51,7 +51,7 @@ class Version:
     @cached_property
     def catalog(self) -> Catalog:
         if entries := self._json(CATALOG):
-            return Catalog(entries)
+            return Catalog(entries).beside(self.standard.hooks, chosen=[])
         raise UserError(f"{self.url} is not a ccsetup template: it has no {CATALOG}.")
 
     @cached_property
