@@ -108,12 +108,18 @@ def find(text: str, lower: str) -> Iterator[Span]:
         start, end = _extent(text, name, value)
         is_literal = not value["bare"] or name.takes_plain_text()
         if _is_secret(text[start:end], kind, name, is_literal):
-            at = _with_tail(text, end) if value["bare"] and not name.is_element else end
-            if value["bare"] and name.starts_line() and (more := _MORE_WORDS.match(text, at)):
-                at = more.end()
+            at = _end_of_bare_secret(text, name, end) if value["bare"] else end
             yield start, at, kind
         elif end - start >= SAMPLE:
             at = end - 100  # Rereading a long value for each name in it is quadratic.
+
+
+def _end_of_bare_secret(text: str, name: _Name, end: int) -> int:
+    """With no quotes around it, it may go on past where its value was taken to end."""
+    if not name.is_element:
+        end = _with_tail(text, end)
+    more = _MORE_WORDS.match(text, end) if name.starts_line() else None
+    return more.end() if more else end
 
 
 def _extent(text: str, name: _Name, value: Match[str]) -> tuple[int, int]:

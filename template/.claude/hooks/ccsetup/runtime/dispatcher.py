@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from runtime.catalog import Hook
     from runtime.event import Event
     from runtime.install import Install
+    from runtime.levels import Hooks
 
 _MOST_RESERVED_SECONDS = 2.0  # For starting Python, and for writing the log and the reply.
 _MOST_RESERVED_SHARE = 0.3
@@ -61,9 +62,7 @@ class Dispatcher:
 
     def run(self, is_cut: bool = False) -> Reply:
         """`is_cut` says that the payload has lost parts, which Claude must then not see either."""
-        installs = self._levels.hooks()
-        if self._has_output() and not self._event.tool_name and self._event.redaction["enabled"]:
-            installs.setdefault("redact", None)  # No matcher can say that this output is harmless.
+        installs = self._hooks_to_run()
         hooks = [self._running.catalog.hook(name) for name in installs]
         hooks.sort(key=lambda hook: hook.order)
         earlier = [hook for hook in hooks if hook.order <= CUSTOM_ORDER]
@@ -78,6 +77,12 @@ class Dispatcher:
         self._report_idle_files()
         self._report_unwritable_state()
         return self._reply
+
+    def _hooks_to_run(self) -> Hooks:
+        installs = self._levels.hooks()
+        if self._has_output() and not self._event.tool_name and self._event.redaction["enabled"]:
+            installs.setdefault("redact", None)  # No matcher can say that this output is harmless.
+        return installs
 
     def _run_commands(self) -> None:
         try:

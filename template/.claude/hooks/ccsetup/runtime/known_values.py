@@ -110,10 +110,15 @@ def _values_of(name: str, text: str, file: str | None) -> Iterator[Value]:
     if not (is_suspect or file) or _HARMLESS_NAME.search(name):
         return
     yield Value(text.strip(), has_secret_name, file)
+    for part in _parts(name, text, is_suspect):
+        yield Value(part, False, file)
+
+
+def _parts(name: str, text: str, is_suspect: bool) -> Iterator[str]:
     if "\n" in text:  # Grep shows one line of it.
-        yield from (Value(line.strip(), False, file) for line in text.split("\n"))
+        yield from map(str.strip, text.split("\n"))
     if is_suspect:
-        yield from (Value(part, False, file) for part in _long_parts(name, text) - {text})
+        yield from _long_parts(name, text) - {text}
 
 
 def _long_parts(name: str, text: str) -> set[str]:

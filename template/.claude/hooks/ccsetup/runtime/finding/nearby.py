@@ -99,10 +99,7 @@ def find(text: str) -> Iterator[Span]:
 
 
 def _is_secret(text: str, value: str, start: int) -> bool:
-    sample = value[:SAMPLE]
-    if _PART_OF_A_PATH.search(sample) or _PATH_OR_NAME.match(sample):
-        return False
-    if len(value.rstrip("=")) < _SHORTEST or _PLAIN_NAME.fullmatch(value):
+    if len(value.rstrip("=")) < _SHORTEST or _is_path_or_name(value):
         return False
     is_field_name = value.isalpha() and text.startswith('":', start + len(value))
     if is_field_name or text.endswith(_BEFORE_A_HASH, 0, start):
@@ -110,6 +107,12 @@ def _is_secret(text: str, value: str, start: int) -> bool:
     if not (_has_token_shape(value) or _is_named_secret(_lead(text, start), value)):
         return False
     return is_generated(value) and not is_stand_in(value)
+
+
+def _is_path_or_name(value: str) -> bool:
+    sample = value[:SAMPLE]
+    is_path = _PART_OF_A_PATH.search(sample) or _PATH_OR_NAME.match(sample)
+    return bool(is_path or _PLAIN_NAME.fullmatch(value))
 
 
 def _has_token_shape(value: str) -> bool:
