@@ -117,6 +117,12 @@ def record(
         exclusions.remove(plan)
     _order_so_that_hooks_keep_working(plan, target)
     # The answers come last: until they are written, running the command again does the same.
+    _put_answers(plan, target, before, new, settings)
+
+
+def _put_answers(
+    plan: Plan, target: Target, before: Answers | None, new: Rendering | None, settings: Settings
+) -> None:
     if new is None:
         plan.put(target.answers_path, None)
         return

@@ -59,9 +59,10 @@ def _named(typed: list[str], found: Survey, target: Target) -> list[Candidate]:
     by_name = {each.name: each for each in found.candidates}
     adopted = descriptions.adopted_in(target)
     for name in names:
-        if name in by_name and by_name[name].reason:
-            raise UserError(f"{name} has to stay in settings.json: {by_name[name].reason}.")
-        if name not in by_name and name not in adopted:
+        if name in by_name:
+            if reason := by_name[name].reason:
+                raise UserError(f"{name} has to stay in settings.json: {reason}.")
+        elif name not in adopted:
             hint = suggestion(name, by_name) or f". {target.command('adopt')} lists them"
             raise UserError(f"There is no handler called {name}{hint}.")
     return [each for each in found.adoptable if each.name in names]

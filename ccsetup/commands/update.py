@@ -31,15 +31,7 @@ _WAYS_ON = {
 
 @exclusive
 def run(target: Target, arguments: Namespace) -> Outcome:
-    moved_to = Source(given_url(arguments.template)) if arguments.template else None
-    try:
-        installed = Installed.at(target, moved_to=moved_to)
-        new = updating.destination(installed.version, moved_to or installed.source, arguments.ref)
-    except MissingTemplate as error:
-        if moved_to:
-            raise
-        advice = f"If it has moved, run {target.command('update --template NEW')}."
-        raise UserError(f"{error} {advice}") from None
+    installed, new = _versions(target, arguments)
     plan = updating.plan_update(installed, new, arguments.conflict)
     if plan.conflicts and _may_ask(arguments):
         wizard.say(*clashes(plan))
@@ -56,6 +48,20 @@ def run(target: Target, arguments: Namespace) -> Outcome:
     if arguments.dry_run:
         return replace(outcome, blocks=[*outcome.blocks, *defaults])
     return outcome
+
+
+def _versions(target: Target, arguments: Namespace) -> tuple[Installed, Version]:
+    """What is installed, and the version to move to."""
+    moved_to = Source(given_url(arguments.template)) if arguments.template else None
+    try:
+        installed = Installed.at(target, moved_to=moved_to)
+        new = updating.destination(installed.version, moved_to or installed.source, arguments.ref)
+    except MissingTemplate as error:
+        if moved_to:
+            raise
+        advice = f"If it has moved, run {target.command('update --template NEW')}."
+        raise UserError(f"{error} {advice}") from None
+    return installed, new
 
 
 def _may_ask(arguments: Namespace) -> bool:
