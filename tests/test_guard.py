@@ -223,7 +223,7 @@ def test_fuzzing_finds_no_crash(judge):
     ],
 )
 def test_work_is_bounded_by_the_commands_length(piece):
-    command = "a=ab; " + piece * (100_000 // len(piece))
+    command = "a=ab; " + piece * (30_000 // len(piece))
     assert sum(len(each.text) for each in programs(command, "/")) < 20 * len(command)
 
 

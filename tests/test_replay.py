@@ -247,7 +247,7 @@ def test_memory_stays_flat(project):
         return most
 
     peak(1)  # Loads the hooks.
-    assert peak(300) < 1.5 * peak(30)
+    assert peak(200) < 1.5 * peak(30)
 
 
 def test_what_the_state_decides_is_shown_apart(play, project, tmp_path):

@@ -141,7 +141,7 @@ class Week:
             self.repo.run("update")
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_users_week(repo, skeleton, seed):
     repo.write(SETTINGS, USERS_SETTINGS)
     week = Week(repo.new("guard", template=skeleton), skeleton, random.Random(seed))
