@@ -191,6 +191,13 @@ class Folder:
         return said
 
 
+def release_untried(org, version, *words):
+    """A release with only the quick part of its trial, which other tests cover."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("ccsetup.commands.org.try_template", lambda _: [])
+        return org.run("org", "release", version, *words)
+
+
 class Template(Folder):
     @classmethod
     def from_checkout(cls, root, paths=TEMPLATE_PATHS):

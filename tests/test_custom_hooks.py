@@ -9,7 +9,17 @@ from ccsetup.claude import host, payloads
 from ccsetup.commands import create
 from ccsetup.repo import shell_starters
 from ccsetup.repo.target import CUSTOM, ORG_HOOKS
-from support import CHECKOUT, CLAUDE, HOOK_CATALOG, Folder, bash, needs, secret, untagged
+from support import (
+    CHECKOUT,
+    CLAUDE,
+    HOOK_CATALOG,
+    Folder,
+    bash,
+    needs,
+    release_untried,
+    secret,
+    untagged,
+)
 
 SH = ("--language", "sh")
 
@@ -186,7 +196,7 @@ def test_an_organisations_command_hook_arrives_executable(repo, tmp_path):
     assert "note.sh is not executable" in org.refuses("org", "release", "1.0")
     script.chmod(0o755)
     org.write("hooks/stray.sh", "#!/bin/sh\n")
-    assert "stray.sh never runs" in org.run("org", "release", "1.0").out
+    assert "stray.sh never runs" in release_untried(org, "1.0").out
 
     repo.copier("copy", org.root, ".")
     assert "pipeline" in repo.fire("UserPromptExpansion").out

@@ -9,7 +9,7 @@ import pytest
 from ccsetup.checks.findings import IDS
 from ccsetup.repo.target import CUSTOM
 from runtime import __all__ as public_names
-from support import CHECKOUT, HOOK_CATALOG, Folder, needs
+from support import CHECKOUT, HOOK_CATALOG, Folder, needs, release_untried
 
 PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/**/*.md"))]
 HOOK_PAGES = sorted(CHECKOUT.glob("docs/hooks/*.md"))
@@ -72,7 +72,7 @@ def test_the_example_standard_is_valid(tmp_path, stock):
     org = Folder(tmp_path)
     org.run("org", "init", ".", "--template", stock.root)
     org.write("standard.toml", blocks(page("organisations.md"), "toml")[0])
-    assert "no-production-deploy" in org.run("org", "release", "1.0", "--dry-run").out
+    assert "no-production-deploy" in release_untried(org, "1.0", "--dry-run").out
 
 
 def test_the_example_hook(repo):

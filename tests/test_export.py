@@ -9,7 +9,18 @@ from ccsetup.export.addresses import address_of
 from ccsetup.export.folder import RECORD
 from ccsetup.repo.target import CUSTOM, SCRIPTS
 from managed import managed
-from support import CLAUDE, DESTRUCTIVE, EDIT, GUARD, Folder, Repository, Template, bash, secret
+from support import (
+    CLAUDE,
+    DESTRUCTIVE,
+    EDIT,
+    GUARD,
+    Folder,
+    Repository,
+    Template,
+    bash,
+    release_untried,
+    secret,
+)
 
 NOTE = """\
 from runtime import add_context
@@ -43,9 +54,7 @@ def released(stock, tmp_path_factory):
     assert "no release yet" in folder.refuses("export", "plugin", "out")
     folder.write("standard.toml", STANDARD)
     folder.write("hooks/note.py", NOTE)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("ccsetup.commands.org.try_template", lambda _: [])
-        folder.run("org", "release", "1.0")
+    release_untried(folder, "1.0")
     return Template(folder.root)
 
 

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from ccsetup.repo.target import ANSWERS, SCRIPTS, SETTINGS
-from support import CCSETUP, GUARD, USERS_SETTINGS, Folder, Repository
+from support import CCSETUP, GUARD, USERS_SETTINGS, Folder, Repository, release_untried
 from terminal import Terminal
 
 
@@ -227,7 +227,7 @@ def test_a_damaged_checkout_makes_no_branch_in_the_repository_around_it(fleet, t
 def test_the_whole_story(fleet, template, tmp_path):
     Folder(tmp_path).run("org", "init", "standard", "--template", template.root)
     org = fleet.template = Folder(tmp_path / "standard")
-    org.run("org", "release", "1.0")
+    release_untried(org, "1.0")
     teams = [fleet.member(name, "squeeze") for name in ("api", "data", "web")]
     assert set(fleet.states("status").values()) == {"ok"}
     teams[0].append(GUARD, "# The API team's edit.\n")
@@ -236,7 +236,7 @@ def test_the_whole_story(fleet, template, tmp_path):
     template.fix()
     org.run("org", "upgrade")
     org.replace("standard.toml", 'required = ["redact"', 'required = ["context-watch", "redact"')
-    org.run("org", "release", "1.1")
+    release_untried(org, "1.1")
     assert {row["behind"] for row in fleet.rows("status", status=1).values()} == {"1.1"}
     assert set(fleet.states("update", "--branch", "hooks-1.1", "--push").values()) == {"updated"}
 

@@ -6,7 +6,16 @@ import subprocess
 import pytest
 
 from ccsetup.repo.target import SCRIPTS, SETTINGS, TUNING
-from support import CCSETUP, GUARD, Folder, Repository, Template, posix_only, untagged
+from support import (
+    CCSETUP,
+    GUARD,
+    Folder,
+    Repository,
+    Template,
+    posix_only,
+    release_untried,
+    untagged,
+)
 
 STANDARD = """\
 name = "Platform {{ 1 / 0 }} é"  # A comment.
@@ -45,13 +54,6 @@ def session_start(event):
 def org(tmp_path, template):
     Folder(tmp_path).run("org", "init", "org", "--template", template.root)
     return Folder(tmp_path / "org")
-
-
-def publish(org, version):
-    """A release with only the quick part of its trial, which other tests cover."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("ccsetup.commands.org.try_template", lambda _: [])
-        org.run("org", "release", version)
 
 
 def test_a_team_lives_under_the_standard(org, repo):
@@ -102,7 +104,7 @@ def test_a_team_lives_under_the_standard(org, repo):
 
 def test_plain_copier_starts_from_the_standard_and_takes_a_release(org, repo):
     org.write("standard.toml", STANDARD)
-    publish(org, "1.0")
+    release_untried(org, "1.0")
     repo.copier("copy", org.root, ".")
     repo.run("status", "--check")
     repo.tune({"squeeze": {"budget": 3000}}).commit()
@@ -110,7 +112,7 @@ def test_plain_copier_starts_from_the_standard_and_takes_a_release(org, repo):
     org.replace("standard.toml", "limit = 6000", "limit = 5000\nbudget = 2000")
     org.replace("standard.toml", '"Read(./.env)"', '"Read(./.env)", "Read(./keys/**)"')
     org.write("hooks/deploy_note.py", OWN_HOOK)
-    publish(org, "1.1")
+    release_untried(org, "1.1")
     repo.copier("update")
     assert "Stop" in repo.wired_events
     assert repo.fire("SessionStart").context
@@ -124,7 +126,7 @@ def test_a_stock_repository_moves_to_the_organisation_with_its_edits(org, repo, 
     repo.new("guard,handoff", "--set", "squeeze.limit=5000").append(GUARD, "# Mine.\n")
     template.fix()
     org.run("org", "upgrade")
-    publish(org, "1.0")
+    release_untried(org, "1.0")
     assert "org now requires redact" in repo.run("update", "--template", org.root).out
     assert repo.read(GUARD) == template.read(f"template/{GUARD}") + "# Mine.\n"
     assert repo.answers["hooks"] == ["redact", "guard", "handoff"]
@@ -158,7 +160,7 @@ def test_a_fault_names_file_and_line_and_releases_nothing(org):
 
 def test_version_numbers_and_a_standard_saved_on_windows(org):
     org.write("standard.toml", "\ufeff" + STANDARD.replace("\n", "\r\n"))
-    publish(org, "1.1")
+    release_untried(org, "1.1")
     assert json.loads(org.read("standard.json"))["options"]["squeeze"] == {"limit": 6000}
     assert "already released" in org.refuses("org", "release", "1.1", status=0)
     assert "higher version" in org.refuses("org", "release", "1.0")
@@ -168,7 +170,7 @@ def test_version_numbers_and_a_standard_saved_on_windows(org):
 def test_upgrade_leaves_the_organisations_files_and_reports_a_clash_in_ours(org, template):
     org.write("standard.toml", STANDARD)
     org.write("hooks/deploy_note.py", OWN_HOOK)
-    publish(org, "1.0")
+    release_untried(org, "1.0")
     template.fix()
     org.run("org", "upgrade")
     changed = org.git("diff", "--name-only", "1.0").split()

@@ -14,7 +14,7 @@ from ccsetup.fleet import pace
 from ccsetup.fleet.members import Member
 from ccsetup.fleet.pulls import PullRequests
 from ccsetup.repo.target import ANSWERS, SECOND_ANSWERS, SETTINGS, TUNING
-from support import CHECKOUT, GUARD, USERS_SETTINGS, Folder, needs
+from support import CHECKOUT, GUARD, USERS_SETTINGS, Folder, needs, release_untried
 from test_docs import blocks, page
 from test_fleet import Fleet
 
@@ -36,13 +36,11 @@ def fleet(tmp_path, template):
 
 
 @pytest.fixture
-def standard(tmp_path, template, monkeypatch):
-    """Released without the slow trial of its hooks, which other tests cover."""
-    monkeypatch.setattr("ccsetup.commands.org.try_template", lambda _: [])
+def standard(tmp_path, template):
     Folder(tmp_path).run("org", "init", tmp_path / "org", "--template", template.root)
     org = Folder(tmp_path / "org")
     org.write("standard.toml", STANDARD)
-    org.run("org", "release", "1.0")
+    release_untried(org, "1.0")
     return org
 
 
