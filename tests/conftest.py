@@ -1,5 +1,7 @@
 """Every test gets a home, a Claude Code folder and a repository of its own."""
 
+import functools
+import gc
 import os
 import signal
 import sys
@@ -10,11 +12,17 @@ from filelock import FileLock
 
 import bytecode
 import quick_copier
+from ccsetup import cli
 from ccsetup.repo.target import SCRIPTS
 from support import CHECKOUT, Repository, Template
 
 if os.name == "nt":  # They use signals and resource limits, and cannot be imported there.
     collect_ignore = ["test_fleet.py", "test_runtime.py"]
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since a test often waits for a process."""
+    return os.cpu_count() + 1
 
 
 @pytest.fixture(scope="session")
@@ -28,7 +36,6 @@ def shared(tmp_path_factory):
 def _environment(shared, tmp_path_factory):
     # A background job ignores Ctrl-C, and so would every command that a test interrupts.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    quick_copier.remember_compiled_texts()
     inherited = ("CLAUDE", "CCSETUP_", "XDG_", "GIT_", "ANTHROPIC_", "NO_COLOR", "FORCE_COLOR")
     for name in [each for each in os.environ if each.startswith(inherited)]:
         del os.environ[name]
@@ -44,6 +51,14 @@ def _environment(shared, tmp_path_factory):
     for role in ("AUTHOR", "COMMITTER"):
         identity = {"NAME": "test", "EMAIL": "test@localhost", "DATE": "1700000000 +0000"}
         os.environ.update({f"GIT_{role}_{field}": value for field, value in identity.items()})
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _repeat_no_start_up():
+    """Commands run in this process, thousands of times."""
+    quick_copier.remember_compiled_texts()
+    cli.build_parser = functools.cache(cli.build_parser)
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
@@ -66,7 +81,9 @@ def stock(shared):
             Template.from_checkout(shared / "stock")
         scripts = shared / "stock/template" / SCRIPTS
         bytecode.compile_once(scripts, shared / "compiled/hooks/ccsetup")
-    return Template(shared / "stock")
+    template = Template(shared / "stock")
+    template.installs = shared / "installs"
+    return template
 
 
 @pytest.fixture

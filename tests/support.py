@@ -16,6 +16,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from filelock import FileLock
 
 import bytecode
 from ccsetup import cli
@@ -199,6 +200,8 @@ def release_untried(org, version, *words):
 
 
 class Template(Folder):
+    installs = None  # For one that never changes, the folder of what `new` has made from it.
+
     @classmethod
     def from_checkout(cls, root, paths=TEMPLATE_PATHS):
         made = cls(root).init()
@@ -239,7 +242,19 @@ class Repository(Folder):
         self.template = template
 
     def new(self, hooks, *words, template=None):
-        self.run("new", "--hooks", hooks, "--template", (template or self.template).root, *words)
+        source = template or self.template
+        command = ("new", "--hooks", hooks, "--template", source.root, *words)
+        is_empty = self.root.is_dir() and os.listdir(self.root) == [".git"]
+        if words or not is_empty or not getattr(source, "installs", None):
+            self.run(*command)
+            return self
+        # Hundreds of tests start from a few installs, so each is made once and then copied.
+        first = Folder(source.installs / f"with {hooks}")
+        with FileLock(f"{first.root}.lock"):
+            if not first.root.exists():
+                first.init().run(*command)
+        without_git = shutil.ignore_patterns(".git")
+        shutil.copytree(first.root, self.root, ignore=without_git, dirs_exist_ok=True)
         return self
 
     def copier(self, *words, status=0):

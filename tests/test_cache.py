@@ -95,7 +95,7 @@ def test_a_damaged_copy_of_the_bundled_template_is_rebuilt(cache):
     ids=["another format", "a changed byte"],
 )
 def test_a_damaged_render_is_made_again(repo, cache, damage):
-    repo.new("guard")
+    repo.run("new", "--hooks", "guard", "--template", repo.template.root)
     (render,) = (cache / "renders").iterdir()
     render.write_bytes(damage(render.read_bytes()))
     assert "No drift" in repo.spawn(*CCSETUP, "status", "--check").out
