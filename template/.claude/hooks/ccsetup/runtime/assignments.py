@@ -55,8 +55,13 @@ _NO_SECRET = Regex(
     r"|[a-z]{2,}(?:\.[a-z-]{2,})+/|\^?\[.{1,99}\][+*]\$?\Z"  # A namespace, or a pattern.
     r"|[a-z_]+[#$][a-z_]+\Z"  # A route's action, or a word and a variable.
     r"|[+?][a-z -]+\Z"  # As in `${PASSWORD:+is-set}`.
+    r"|#[0-9a-fA-F]{6};?\Z"  # A colour, as in `--pass: #3fb950`.
 )
-_CODE = Regex(r"[*&!@$]{0,2}[A-Za-z_]\w*(?:(?:\??\.|->|::)[A-Za-z_$]\w*)*(?=!?[(\[<]|!?\Z)")
+# A name, and then a call, an index, a comparison, a record's first field, or nothing.
+_CODE = Regex(
+    r"[*&!@$]{0,2}[A-Za-z_]\w*(?:(?:\??\.|->|::)[A-Za-z_$]\w*)*"
+    r"(?=(?:!|\?\.)?[(\[<]|>=|\{(?:\w+:|[a-z]*)\Z|!?\Z)"
+)
 _NAMES_ITSELF = Regex(r"(?i)[a-z_.#/:-]*(?:pass|secret)[a-z_.#/:-]*")
 _NUMBERED_VARIABLE = Regex(r"[a-z_]*(?:password|passwd|secret)\d")
 _PLAIN_WORD = Regex(r"[A-Za-z]{3,}[,.:?!]?")

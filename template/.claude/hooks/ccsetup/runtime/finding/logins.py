@@ -22,6 +22,11 @@ _WORD = rf"""(?:{_QUOTED}|([^\s"'`;$<-][^\s"'`;]{{3,200}}))"""
 _SAME_COMMAND = r"\b[^\n|;&]{0,200}?"
 _GAP = r"(?:\s{1,40}\d{1,7}[\t→:])?[\s+]{1,40}"  # To the next field, past a line's number.
 _PASSWORD = "passw|passp"  # As a hint. Every test log has "passed".
+# In SQL, and not in prose such as "identified by SHA-256 hash".
+_AFTER_A_USERS_PASSWORD = (
+    r"""\s{0,9}(?:[;"'\n]|\Z)"""
+    r"|\s{1,9}(?:default|temporary|quota|profile|account|password|using|replace|container)\b"
+)
 _HOST = r"@[\w\[$%{]"
 
 # Each is a hint, or several parted by "|", and a pattern. Both are for lower-case text. The last
@@ -98,7 +103,8 @@ _LIKELY = (
     ("redis-cli", rf"redis-cli{_SAME_COMMAND} -a {_WORD}"),
     ("ldap", rf"ldap[a-z]{{3,7}}{_SAME_COMMAND} -w {_WORD}"),
     (" -", rf" -[a-z]{{0,9}}pass(?:word|wd|phrase)? {_WORD}"),
-    ("identified ", rf"identified (?:with \S{{1,40}} )?by (?:password )?{_WORD}"),
+    ("identified ", rf"identified (?:with \S{{1,40}} )?by (?:password )?(?:{_QUOTED})"),
+    ("identified ", rf"identified by {_WORD}(?={_AFTER_A_USERS_PASSWORD})"),
     ("password", rf"password[ \t]{{1,9}}(?:{_QUOTED})"),
     ("</", r">([^\s<>]{4,200})</[\w:]{0,30}pass(?:word|wd|phrase)>"),
     ("securestring", rf"convertto-securestring(?: -[a-z]{{1,20}}){{0,4}} {_WORD}"),

@@ -10,8 +10,9 @@ PASSWORD_SYMBOLS = "!@#$%^&*+"
 _REFERENCE = Regex(
     r"\$[{(]|\{\{|#\{|%\(|%s(?![A-Za-z]*\d)|\{[\w.]*\}|\A(?:<|\[REDACTED|ENC\[)"
     r"|\A(?:\$[A-Za-z_]+\d?|\$[A-Z_][A-Z0-9_]*|%\w+%|\[[A-Za-z_ -]+\]|__\w+__|@\w+@)\Z"
-    r"|\A\$\w+[.\[-]|\A\$env:"
+    r"|\A\$\w+[.\[-]|\A\$env:|\A-?\$[A-Z_]+/[a-z.]"
 )
+_CHARACTER_CLASS = Regex(r"\[(?:\^[^\]]{1,9}\][+*]|:[a-z]{4,6}:\]|a-[fz]|A-[FZ]|0-9)")
 _INVITATION = Regex(
     r"(?i)your[_ -]|your(?:pass|pwd|api|secret|token|key)|my[_-]pass"
     r"|(?:change|replace|fill)[_-]?(?:me|this|with|it)"
@@ -60,11 +61,11 @@ def is_filler(token: str) -> bool:
 
 
 def is_stand_in(value: str) -> bool:
-    """Whether `value` refers to a secret, or shows where one would go."""
+    """Whether `value` refers to a secret, matches one, or shows where one would go."""
     sample = value[:SAMPLE]
     if len(sample) >= 24 and sample.isalnum() and len(set(sample)) > 14:
         return is_filler(sample)  # Long random text holds "xxxx" now and then.
-    return bool(_REFERENCE.search(sample) or _INVITATION.search(sample))
+    return any(each.search(sample) for each in (_REFERENCE, _INVITATION, _CHARACTER_CLASS))
 
 
 def looks_random(value: str) -> bool:

@@ -46,6 +46,7 @@ _PART_OF_A_PATH = Regex(r"\.[a-z]{2,5}(?:\Z|/)|/[a-z]{4,}/")
 _PATH_OR_NAME = Regex(
     r"[.~]|/[A-Za-z][a-z]{2}|sha\d|0x.{40}\Z|v?\d+\.\d|\d{4}-\d\d-|(?i:fk|idx|uniq)_"
 )
+_PUBLIC_KEY_STARTS = ("MIGfMA0GCSqG", "MIIBIjANBgkq", "MIICIjANBgkq", "MFkwEwYHKoZI")  # RSA, P-256.
 _PLAIN_NAME = Regex(r"[a-z_./-]+|[A-Z_./-]+")
 _IN_URL_PATH = Regex(r"/(?:token|key|apikey|secret)/([\w-]{20,})")
 _PREFIXED = Regex(r"((?:[a-z][a-z0-9]{1,9}[_-]){1,3})[A-Za-z0-9]{32,}")
@@ -101,6 +102,8 @@ def find(text: str) -> Iterator[Span]:
 def _is_secret(text: str, value: str, start: int) -> bool:
     if len(value.rstrip("=")) < _SHORTEST or _is_path_or_name(value):
         return False
+    if value.startswith(_PUBLIC_KEY_STARTS):
+        return False
     is_field_name = value.isalpha() and text.startswith('":', start + len(value))
     if is_field_name or text.endswith(_BEFORE_A_HASH, 0, start):
         return False
@@ -142,9 +145,17 @@ def _is_named_secret(lead: str, value: str) -> bool:
     if _TAKES_A_KEY.search(lead):
         return True
     words = _words(_FILE_NAME.sub(" ", lead))
+    if _names_no_secret(words):
+        return False
     if _NAME_ENDS.intersection(words[-1:]) and _ASSIGNS.search(lead):
         return not _HARMLESS.intersection(words[-2:])
     return _follows_secret_word(words, value)
+
+
+def _names_no_secret(words: list[str]) -> bool:
+    """As a .NET assembly's `PublicKeyToken`, or "Cache restored from key" in a CI log."""
+    is_cache_key = "cache" in words and words[-2:] in (["from", "key"], ["with", "key"])
+    return is_cache_key or words[-3:] == ["public", "key", "token"]
 
 
 def _follows_secret_word(words: list[str], value: str) -> bool:
