@@ -219,6 +219,23 @@ def test_the_groups_of_passed_tests_are_folded_but_not_that_of_a_failed_one():
     assert len(short) < 600
 
 
+@pytest.mark.parametrize(
+    ("progress", "failure"),
+    [
+        ("@shop/lib{n}:build: cache hit, replaying logs {n}f", "cache miss, and no row for id 7"),
+        ("@shop/lib{n}:build: $ tsc -p tsconfig.json", "README.md:12: $ npm start"),
+        ("docs:build: 10:00:01   \u251c\u2500 /p{n}/index.html (+3ms)", "docs:build: /x is broken"),
+        ("hook {n}..............Passed", "mypy..............Failed"),
+        ("hook {n}....(no files to check)Skipped", "mypy..............Failed"),
+    ],
+)
+def test_a_task_runners_progress_is_folded_around_a_failure(progress, failure):
+    steps = numbered(progress, 40)
+    short = seen(f"{steps}{failure}\n{steps}", "npm run verify", failed=True)
+    assert f"\n{failure}\n" in short
+    assert len(without_note(short)) < 300
+
+
 def test_a_repeated_block_is_shown_once():
     stack = numbered("    at step{n} (lib/runner.js:1)", 20)
     short = seen(f"FAIL one\n{stack}FAIL two\n{stack}2 failed", "jest", failed=True)

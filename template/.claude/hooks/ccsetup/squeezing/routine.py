@@ -24,6 +24,7 @@ _PASSED = (
     r"test.+ \.\.\. ok$",  # cargo, unittest
     r".+ > .+ PASSED$|Passed \S.* \[.+s\]$",  # gradle, dotnet
     r"\d+/\d+ Test +#\d+: .+ Passed |Start +\d+: |\[ +(?:RUN|OK) +\] ",  # ctest, googletest
+    r".+\.{3}(?:Passed|\(no files to check\)Skipped)$",  # pre-commit
     r"Test [Cc]ase .+ (?:passed|started)",  # XCTest
     r"\[INFO\] (?:Running |Tests run: \d+, Failures: 0, Errors: 0, .+ in )",  # maven
 )
@@ -41,6 +42,9 @@ _PROGRESS = (
     r"[0-9a-f]{12}: (?:Pull|Waiting|Verifying|Download|Extracting|Already exists)",
     r"\[\S+\] Finished in [\d.]+m?s$",  # mise
     r"\S+ \d+ms \(unchanged\)$|Generating static pages \(",  # prettier, next
+    r"(?:\d\d:\d\d:\d\d +)?[\u251c\u2514]\u2500 /\S* \(\+[\d.]+m?s\)",  # astro
+    r"cache (?:hit, \w+ logs|miss, executing|bypass, force executing) ",  # turbo
+    r"(?<=[a-z]: )\$ \S",  # the script that a labelled task starts
 )
 # A monorepo's task runner, or a Docker build, puts its own label before each line.
 _LABEL = r"(?:[\w@/.-]+:[\w:-]+: |#\d+ \d+\.\d+ )?"
