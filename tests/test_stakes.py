@@ -139,6 +139,23 @@ def test_a_clean_after_the_ignore_rules_change_is_denied(project, step):
     assert answers(project, f"{step} && git clean -fd") == [("deny", False)]
 
 
+@pytest.mark.parametrize(
+    ("copy", "is_told"),
+    [
+        ("cp src/edited.py {scratch}/edited.bak", True),
+        ("cp -t {scratch} src/edited.py notes.txt", True),
+        ("cp {scratch}/edited.bak src/edited.py", False),
+        ("cp -t src {scratch}/edited.py", False),
+        ("cp -r /srv/project/ {scratch}", False),  # The project lies in that folder.
+        ('cp src/clean.py "$(cat where)"', False),
+        ("ls | xargs cp {scratch}/a {scratch}/b", False),
+    ],
+)
+def test_a_backup_outside_the_project_changes_nothing_in_it(project, tmp_path, copy, is_told):
+    command = f"{copy.format(scratch=tmp_path)} && git restore src/edited.py"
+    assert answers(project, command) == [("deny", is_told)]
+
+
 def test_a_stash_that_may_not_run_saves_nothing(project):
     assert answers(project, "git stash && git reset --hard") == []
     assert answers(project, "git stash && git reset --hard || true; ls") == []

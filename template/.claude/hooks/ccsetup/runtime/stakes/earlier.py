@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from runtime.arguments import Arguments
+from runtime.expansion import UNKNOWN
 from runtime.fast import Regex
 
 TYPE_CHECKING = False
@@ -157,6 +159,14 @@ class Earlier:
             return False
         repository.ref = ref
         return True
+
+
+def sources_and_destination(program: Program) -> tuple[list[str], str]:
+    """Of a `cp` or an `mv`."""
+    arguments = Arguments(program.arguments, "-t --target-directory -S --suffix")
+    operands = arguments.operands + arguments.values("-t", "--target-directory")
+    *sources, destination = operands or [UNKNOWN]
+    return sources, destination
 
 
 def _stashes_all(git: GitCommand) -> bool:

@@ -8,7 +8,7 @@ from runtime.expansion import UNKNOWN, UNSET
 from runtime.places import Places
 from runtime.repository import repository_root
 from runtime.stakes.checkout import Checkout, Clock
-from runtime.stakes.earlier import Earlier
+from runtime.stakes.earlier import Earlier, sources_and_destination
 from runtime.stakes.forecast import Forecast
 from runtime.stakes.git_command import GitCommand
 from runtime.stakes.look import runs_removing_code
@@ -64,7 +64,19 @@ class Line:
         """A worktree of the project is not, wherever it lies."""
         return self._places.is_scratch(path) and not self._worktrees.in_project(path)
 
+    def _is_backup(self, program: Program) -> bool:
+        """Whether it is a `cp` that writes only in a scratch folder."""
+        if program.name != "cp":
+            return False
+        sources, destination = sources_and_destination(program)
+        names = [os.path.basename(source.rstrip("/")) for source in sources]
+        copies = [program.scope.resolve(os.path.join(destination, name)) for name in names]
+        return bool(copies) and not any(map(self._may_be_work, copies))
+
     def _note(self, program: Program) -> None:
+        if self._is_backup(program):
+            self._earlier.makes_folders = True
+            return
         if program.name != "git":
             self._earlier.note_program(program)
             return

@@ -8,6 +8,7 @@ from runtime.arguments import Arguments
 from runtime.expansion import UNKNOWN
 from runtime.paths import as_on_disk
 from runtime.stakes.checkout import NOT_SPELLED_OUT
+from runtime.stakes.earlier import sources_and_destination
 from runtime.stakes.look import runs_removing_code
 from runtime.stakes.work import is_folder
 from runtime.stakes.worktrees import is_within
@@ -42,9 +43,7 @@ class Targets:
 
     def add_moved_in(self, move: Program, removal: Program) -> None:
         """What an earlier `mv` puts at or below a path that `removal` names."""
-        arguments = Arguments(move.arguments, "-t --target-directory")
-        operands = arguments.operands + arguments.values("-t", "--target-directory")
-        *sources, destination = operands or [UNKNOWN]
+        sources, destination = sources_and_destination(move)
         removed = map(removal.scope.resolve, Arguments(removal.arguments).operands)
         landing = move.scope.resolve(destination)
         if UNKNOWN not in landing and any(is_within(landing, path) for path in removed):
