@@ -168,6 +168,13 @@ def test_no_secret_is_printed(project, option):
         assert secret()[:8] not in out and password not in out
 
 
+def test_a_compaction_that_opens_a_transcript_is_not_called_unwarned(play):
+    watch = play(compaction(), *call("ls", tokens=5000), compaction(), flags=THRESHOLD)[
+        "context-watch"
+    ]
+    assert (watch["compactions"], watch["warned"]) == (1, 1)
+
+
 def test_compactions_with_and_without_a_reminder(play):
     watch = play(
         *(usage(5000), prompt("Warned on a prompt"), compaction()),

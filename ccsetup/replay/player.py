@@ -137,7 +137,8 @@ class _Player:
         # The calls of one message and their results may alternate.
         if message != self._batch_message and not _has_result(record):
             self._end_batch()
-        if transcript.is_compaction(record):
+        # A resumed session may open with one, and what led up to it is in another transcript.
+        if transcript.is_compaction(record) and self._last_record:
             self._tally.add_compaction(record_id, record, self._is_warned)
             self._is_warned = False
         self._last_record = record_id
