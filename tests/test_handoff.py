@@ -105,6 +105,23 @@ def test_commands_and_messages_sent_during_a_turn(project):
     assert listed == ["- /review", "- /plan add logos", "- Keep the old name"]
 
 
+def test_what_others_put_before_a_prompt_is_not_the_users(project):
+    teammate = '<teammate-message teammate_id="tester">\nIdle\n</teammate-message>'
+    app = "<system_instruction>Be brief</system_instruction>\n\n"
+    stop(
+        project,
+        "one",
+        prompt(f"{app}<system-instruction>Name the branch</system-instruction>\nAdd logos"),
+        prompt(f"{teammate}\n\n{teammate}"),
+        prompt("<ci-monitor-event>A check failed</ci-monitor-event>"),
+        prompt("<system-reminder>Plan mode is off</system-reminder>\nKeep the old name"),
+        prompt("<system-reminder>Never closed"),
+        prompt("<button>Save</button> is too small"),
+    )
+    listed = given_back(project, "one").splitlines()[3:-1]
+    assert listed == ["- Add logos", "- Keep the old name", "- <button>Save</button> is too small"]
+
+
 @pytest.mark.parametrize("record", [prompt, queued, summary, lambda task: command("fix", task)])
 def test_the_task_outlasts_many_short_prompts(project, record):
     stop(project, "one", prompt("Hi"), record(f"Rename the parser with {secret()}"))

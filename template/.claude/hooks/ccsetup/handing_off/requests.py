@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from runtime import transcript
+from runtime.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,12 +13,13 @@ if TYPE_CHECKING:
 _NOT_TYPED = (
     "<local-command-",
     "<task-notification",
-    "<system-reminder",
     "<bash-",
     "<ide_",
     "[Request interrupted",
     "Stop hook feedback",
 )
+# Claude Code, another agent or an app around them puts these before what was typed, if anything.
+_PREFACE = Regex(r"\s*<(system[-_]instruction|system-reminder|teammate-message|ci-monitor-event)\b")
 # Built-in commands whose arguments are no task, as those of /plan and /goal are.
 _HOUSEKEEPING = """
     /add-dir /advisor /agents /branch /btw /bug /cd /clear /color /compact /config /context /copy
@@ -37,7 +39,7 @@ def texts_of(blocks: list[dict[str, Any]]) -> list[str]:
 def typed_in(record: dict[str, Any]) -> str:
     """A prompt, a slash command or a message sent during a turn. Nothing for other records."""
     texts = _queued_texts(record.get("attachment")) or _prompt_texts(record)
-    return " ".join(_as_typed(text.strip()) for text in texts).strip()
+    return " ".join(_as_typed(_without_prefaces(text)) for text in texts).strip()
 
 
 def is_command(prompt: str) -> bool:
@@ -68,6 +70,17 @@ def _prompt_texts(record: dict[str, Any]) -> list[str]:
     if is_result or not _is_from_a_person(record):
         return []
     return texts_of(blocks)
+
+
+def _without_prefaces(text: str) -> str:
+    start = 0
+    while preface := _PREFACE.match(text, start):
+        closing = f"</{preface[1]}>"
+        end = text.find(closing, start)
+        if end < 0:
+            return ""
+        start = end + len(closing)
+    return text[start:].strip()
 
 
 def _as_typed(text: str) -> str:
