@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 
 _MOST_BYTES = 250_000
 _ASSIGNMENT = Regex(
-    r"(?m)^[ \t]*(?:export[ \t]+)?(?P<name>[\w.-]+)[ \t]*(?:=|:[ \t])"
+    r"(?m)^[ \t]*(?:(?:export|readonly|declare|typeset)(?: -\w+)?[ \t]+)?"
+    r"(?P<name>[\w.-]+)[ \t]*(?:=|:[ \t])"
     r"""(?:[ \t]*(?:"(?P<double>(?:\\[\s\S]|[^"\\])*)"|'(?P<single>[^']*)'|`(?P<back>[^`]*)`)"""
     r"|(?P<bare>.*))"
 )
