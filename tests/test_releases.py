@@ -92,6 +92,7 @@ def test_an_install_updates(release, repo, stock, update):
 def test_an_install_is_managed_before_it_updates(release, repo):
     release.ccsetup(repo, "new", "--hooks", "guard,redact", "--template", release.root)
     repo.run("add", "squeeze")
+    assert "Run `ccsetup update` first" in repo.refuses("add", "undo")
     repo.run("config", "set", "squeeze.limit", "6000")
     tried = {each["case"] for each in repo.run("test", "--json").json["results"]}
     assert tried >= {"long output", "a secret", "a destructive command"}

@@ -16,6 +16,7 @@ from ccsetup.org.trial import itself_or_sample
 from ccsetup.repo.detection import default_branch, detect
 from ccsetup.repo.proposals import first_tuning, open_options
 from ccsetup.repo.target import CUSTOM, SYNC_RECORD, TUNING, Target
+from ccsetup.templates import bundle
 from ccsetup.templates.render import Rendering
 from ccsetup.templates.source import MissingTemplate, first_version
 from ccsetup.ui.outcome import Block, Outcome, Styled, Table
@@ -99,11 +100,21 @@ def add(target: Target, arguments: Namespace) -> Outcome:
     new = [name for name in names if name not in installed.answers.hooks]
     if not new:
         return Outcome([f"Already installed: {', '.join(names)}."])
+    _check_not_newer(new, installed)
     rendering = installed.wanted(hooks=installed.answers.hooks + new)
     plan = staging.stage(target, installed, rendering)
     options = open_options(target, new, installed.version.catalog, installed.version.standard)
     proposed = first_tuning(target, options, detect(target.root), default_branch(target.root))
     return carry_out(plan, arguments, f"Added {', '.join(new)}.", *as_steps(proposed))
+
+
+def _check_not_newer(names: list[str], installed: Installed) -> None:
+    version = installed.version
+    newer = bundle.catalog().hooks.keys() - {*version.catalog.hooks, *version.standard.hooks}
+    for name in names:
+        if name in newer:
+            update = installed.target.command("update")
+            raise UserError(f"The installed version has no hook called {name}. Run {update} first.")
 
 
 @exclusive
