@@ -259,6 +259,8 @@ def test_a_teammate_with_an_empty_cache_can_update(team, template, tmp_path, mon
         ("hooks:", "hooks: [", "line "),
         ("- guard", "- gaurd", "did you mean guard?"),
         ("_commit: ", "_commit: x #", "Correct `_commit`"),
+        ("hooks:", "7: x\nhooks:", "the key `7`"),
+        ("hooks:", "command_events: {Stop: {1: 2, timeout: 3}}\nhooks:", "the key `1`"),
         ("_src_path:", "_other:", "`_src_path` is missing"),
     ],
 )

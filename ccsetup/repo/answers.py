@@ -45,11 +45,13 @@ class Answers:
 def read(path: Path) -> Answers:
     values = _load(path)
     _check_kinds(values, path)
+    choices = {key: value for key, value in values.items() if key not in _NOT_CHOICES}
+    _check_keys(choices, path)
     had = values.get("settings_had", {})
     return Answers(
         url=values["_src_path"],
         commit=values["_commit"],
-        choices={key: value for key, value in values.items() if key not in _NOT_CHOICES},
+        choices=choices,
         wiring_id=values.get("wiring_id", ""),
         settings_had={str(place): str(text) for place, text in had.items()},
         settings_added=_records(values, path),
@@ -81,6 +83,14 @@ def _check_kinds(values: dict[str, Any], path: Path) -> None:
         value = values.get(key)
         if not isinstance(value, kind) or value == "":
             raise UserError(f"{path}: `{key}` is missing or of the wrong type. {_ADVICE}")
+
+
+def _check_keys(table: dict[Any, Any], path: Path) -> None:
+    for key, value in table.items():
+        if not isinstance(key, str):
+            raise UserError(f"{path}: the key `{key}` does not read as text. {_ADVICE}")
+        if isinstance(value, dict):
+            _check_keys(value, path)
 
 
 def parse(text: str) -> dict[str, Any]:
