@@ -46,6 +46,8 @@ CASES = {
     "docker exec app rm -rf /var/lib/apt/lists/* /app/build": None,
     "docker exec app rm -rf /etc": "delete-outside",
     "ssh host rm -rf /home/deploy": "delete-home",
+    "wsl -d Ubuntu -e sh -c 'rm -rf /home/dev'": "delete-home",
+    "wsl.exe --user root -- rm -rf /var/lib/mysql": "delete-outside",
     "ssh host rm -rf /var/lib/mysql": "delete-outside",
     "rm -f ~/Documents/*.pdf": "delete-outside",
     "cd && rm *": "delete-home",

@@ -256,6 +256,7 @@ RUNNERS = {
         is_remote=True,
         rewrite=_in_a_shell,
     ),
+    "wsl": Runner("-d --distribution -u --user --cd --shell-type", is_remote=True),
     "heroku run": Runner("-a --app -r --remote -s --size", is_remote=True, rewrite=_in_a_shell),
     **_each(
         "fly ssh console, flyctl ssh console",

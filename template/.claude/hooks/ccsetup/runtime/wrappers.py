@@ -112,7 +112,7 @@ RUNNER_NAMES = (
     " doppler dotenv dotenv-cli dotenvx env-cmd fly flyctl hatch heroku infisical kubectl lando"
     " mamba micromamba mise nerdctl node npm npx oc op parallel pdm php pipenv pipx pixi pnpm pnpx"
     " podman podman-compose poetry premove py railway rimraf ruby rye sail shred shx spring ssh"
-    " symfony unlink uv uvx yarn "
+    " symfony unlink uv uvx wsl yarn "
 )
 
 
