@@ -6,7 +6,6 @@ names that the output was the first to show and that Claude went on to write. No
 
 import argparse
 import json
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -78,14 +77,13 @@ def shown_to_claude(call: Call) -> str:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("calls", type=Path, metavar="CALLS")
-    parser.add_argument("--held-out", required=True, help="a pattern for those projects' roots")
-    arguments = parser.parse_args()
-    tallies = {"tuned on": Tally(), "held out": Tally(), "all": Tally()}
-    for call in read_calls(arguments.calls):
-        shown = shown_to_claude(call)
-        part = "held out" if re.search(arguments.held_out, call.root) else "tuned on"
-        tallies[part].add(call, shown)
-        tallies["all"].add(call, shown)
-    for part, tally in tallies.items():
-        print(f"{part:10}{tally}")
+    parser.add_argument("paths", nargs="+", type=Path, metavar="CALLS", help="one for each row")
+    total = Tally()
+    for path in parser.parse_args().paths:
+        tally = Tally()
+        for call in read_calls(path):
+            shown = shown_to_claude(call)
+            tally.add(call, shown)
+            total.add(call, shown)
+        print(tally, path)
+    print(total, "in all")
