@@ -58,6 +58,7 @@ def _environment(shared, tmp_path_factory):
 def _repeat_no_start_up():
     """Commands run in this process, thousands of times."""
     quick_copier.remember_compiled_texts()
+    quick_copier.remember_included_files()
     cli.build_parser = functools.cache(cli.build_parser)
     gc.freeze()
 

@@ -1,8 +1,12 @@
-"""The real Copier, with Jinja compiling each text once.
+"""The real Copier, with Jinja compiling each text once and YAML parsing each included file once.
 
-Copier compiles every part of every path anew, which is a third of an update's time.
+Copier compiles every part of every path anew, which is a third of an update's time. Parsing the
+catalog is half of a render's.
 """
 
+import copy
+
+import yaml
 from jinja2 import Environment
 
 
@@ -19,8 +23,23 @@ def remember_compiled_texts():
     Environment.compile = compile_once
 
 
+def remember_included_files():
+    load_anew = yaml.load_all
+    loaded = {}
+
+    def load_once(stream, Loader):
+        if not isinstance(stream, bytes):  # Copier gives an included file as bytes.
+            return load_anew(stream, Loader)
+        if stream not in loaded:
+            loaded[stream] = list(load_anew(stream, Loader))
+        return copy.deepcopy(loaded[stream])
+
+    yaml.load_all = load_once
+
+
 if __name__ == "__main__":
     from copier.__main__ import CopierApp
 
     remember_compiled_texts()
+    remember_included_files()
     CopierApp.run()
