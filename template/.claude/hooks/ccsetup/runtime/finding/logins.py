@@ -22,11 +22,6 @@ _WORD = rf"""(?:{_QUOTED}|([^\s"'`;$<-][^\s"'`;]{{3,200}}))"""
 _SAME_COMMAND = r"\b[^\n|;&]{0,200}?"
 _GAP = r"(?:\s{1,40}\d{1,7}[\t→:])?[\s+]{1,40}"  # To the next field, past a line's number.
 _PASSWORD = "passw|passp"  # As a hint. Every test log has "passed".
-# In SQL, and not in prose such as "identified by SHA-256 hash".
-_AFTER_A_USERS_PASSWORD = (
-    r"""\s{0,9}(?:[;"'\n]|\Z)"""
-    r"|\s{1,9}(?:default|temporary|quota|profile|account|password|using|replace|container)\b"
-)
 _HOST = r"@[\w\[$%{]"
 
 # Each is a hint, or several parted by "|", and a pattern. Both are for lower-case text. The last
@@ -103,8 +98,7 @@ _LIKELY = (
     ("redis-cli", rf"redis-cli{_SAME_COMMAND} -a {_WORD}"),
     ("ldap", rf"ldap[a-z]{{3,7}}{_SAME_COMMAND} -w {_WORD}"),
     (" -", rf" -[a-z]{{0,9}}pass(?:word|wd|phrase)? {_WORD}"),
-    ("identified ", rf"identified (?:with \S{{1,40}} )?by (?:password )?(?:{_QUOTED})"),
-    ("identified ", rf"identified by {_WORD}(?={_AFTER_A_USERS_PASSWORD})"),
+    ("identified ", rf"identified (?:with \S{{1,40}} )?by (?:password )?{_WORD}"),
     ("password", rf"password[ \t]{{1,9}}(?:{_QUOTED})"),
     ("</", r">([^\s<>]{4,200})</[\w:]{0,30}pass(?:word|wd|phrase)>"),
     ("securestring", rf"convertto-securestring(?: -[a-z]{{1,20}}){{0,4}} {_WORD}"),
@@ -117,7 +111,10 @@ _LIKELY = (
     (_PASSWORD, rf"""pass(?:word|wd|phrase)["'] ?(?:,|value=) ?(?:{_QUOTED}) ?[)/>]"""),
 )
 _TOKEN_AS_USER = Regex(r"""(?:://|curl [^\n]{0,200}?-u ["']?)([\w-]{20,200})(?:@\w|:[\s@"']|:x)""")
-_NOT_A_PASSWORD = Regex(r"[/~.]|[a-z]{1,20}:|.*(?:[ (]|\.[a-z]{2,4}\Z)|[\d:.]{1,11}\Z")
+_NOT_A_PASSWORD = Regex(
+    r"[/~.]|[a-z]{1,20}:|.*(?:[ (]|\.[a-z]{2,4}\Z)|[\d:.]{1,11}\Z"
+    r"|(?i:sha)-?\d{3}\Z"  # A hash's name, as in "identified by SHA-256".
+)
 
 
 def find(text: str, lower: str) -> Iterator[Span]:
