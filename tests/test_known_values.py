@@ -77,6 +77,7 @@ def test_ignored_files_count_whatever_the_variables_name(project, name):
         "export API_KEY={};",
         'declare -x API_KEY="{}"',
         "readonly API_KEY={}",
+        "# declare -x API_KEY={}",
         "API_KEY=${{OTHER:-{}}}",
         "FEED=https://example.com/feed?page=1&access_token={}",
         'DB="Server=db;User Id=app;Password={};"',

@@ -11,14 +11,14 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 _MOST_BYTES = 250_000
+_DECLARATION = r"(?:(?:export|readonly|declare|typeset)(?: -\w+)?[ \t]+)?"
 _ASSIGNMENT = Regex(
-    r"(?m)^[ \t]*(?:(?:export|readonly|declare|typeset)(?: -\w+)?[ \t]+)?"
-    r"(?P<name>[\w.-]+)[ \t]*(?:=|:[ \t])"
+    rf"(?m)^[ \t]*{_DECLARATION}(?P<name>[\w.-]+)[ \t]*(?:=|:[ \t])"
     r"""(?:[ \t]*(?:"(?P<double>(?:\\[\s\S]|[^"\\])*)"|'(?P<single>[^']*)'|`(?P<back>[^`]*)`)"""
     r"|(?P<bare>.*))"
 )
 _COMMENT = Regex(r"[ \t]#.*")
-_COMMENTED_OUT = Regex(r"(?m)^[ \t]*#[# \t]*((?:export )?\w+=.*)")
+_COMMENTED_OUT = Regex(rf"(?m)^[ \t]*#[# \t]*({_DECLARATION}\w+=.*)")
 _ESCAPE = Regex(r"""\\([nrt"\\$])""")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
 
