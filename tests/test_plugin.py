@@ -126,7 +126,7 @@ def test_beside_both_levels_each_hook_acts_once(plugin, repo):
     assert (acts(repo, "guard"), acts(repo, "squeeze")) == (1, 2)
 
 
-def test_beside_the_first_release_each_hook_acts_once(plugin, repo, release):
+def test_beside_an_earlier_release_each_hook_acts_once(plugin, repo, release):
     release.ccsetup(repo, "new", "--hooks", "guard,squeeze", "--template", release.root)
     repo.write("token.txt", f"{secret()}\n")
     steps = bash(DESTRUCTIVE), bash(NOISY), bash(f"{NOISY}; false")

@@ -19,8 +19,11 @@ from support import (
     without_ours,
 )
 
-RELEASES = {"format 1": "300018de7720d6b4a091f654746661c53dfcdb4b"}
-OWN_HOOK = f"{CUSTOM}lint.py"  # A built-in hook has had this name since.
+RELEASES = {
+    "format 1": "300018de7720d6b4a091f654746661c53dfcdb4b",
+    "format 2": "97d956730bf0096c1b307e05a8ef289d994d5b57",
+}
+OWN_HOOK = f"{CUSTOM}lint.py"  # A built-in hook has had this name since format 2.
 OWN_BRIEFING = """from runtime import add_context
 
 def session_start(event):
@@ -35,7 +38,7 @@ class Release(Template):
     def ccsetup(self, folder, *words):
         # Its cache is its own: nothing that today's ccsetup left there may help it.
         env = {"PYTHONPATH": str(self.root), "CCSETUP_CACHE_DIR": str(self.root.with_name("cache"))}
-        folder.spawn(*CCSETUP, *words, env=env)
+        return folder.spawn(*CCSETUP, *words, env=env)
 
     def catch_up(self, stock):
         self.git("rm", "-rq", "--ignore-unmatch", *TEMPLATE_PATHS)
@@ -54,6 +57,10 @@ def release(request, tmp_path):
     return made
 
 
+def only(name):
+    return pytest.mark.parametrize("release", [RELEASES[name]], ids=[name], indirect=True)
+
+
 def by_copier(repo):
     repo.commit().copier("update")
 
@@ -62,6 +69,41 @@ def by_ccsetup(repo):
     repo.run("update")
 
 
+@only("format 2")
+@pytest.mark.parametrize("update", [by_copier, by_ccsetup])
+def test_all_that_format_2_stores_survives_an_update(release, repo, stock, update):
+    adopted = {"type": "command", "command": "echo Adopted."}
+    repo.write(SETTINGS, {"hooks": {"UserPromptSubmit": [{"hooks": [adopted]}]}})
+    settings = repo.read(SETTINGS)
+    choices = ("--hooks", "all", "--set", "guard.publish=deny")
+    release.ccsetup(repo, "new", *choices, "--template", release.root)
+    release.ccsetup(repo, "adopt", "--all")
+    release.ccsetup(repo, "create", "in-python", "--event", "Notification")
+    release.ccsetup(repo, "create", "in-sh", "--event", "PreToolUse", "--language", "sh")
+    repo.append(GUARD, EDIT)
+    repo.write("notes.txt", "Committed.\n")
+    repo.commit().write("notes.txt", "Saved.\n")
+    assert "ccsetup saved" in repo.before_bash("git reset --hard").context
+    repo.git("reset", "--hard")
+    own = {name: file for name, file in repo.snapshot().items() if name.startswith(CUSTOM)}
+
+    release.catch_up(stock)
+    update(repo)
+
+    assert repo.read(GUARD) == release.read(f"template/{GUARD}") + EDIT
+    assert own.items() <= repo.snapshot().items()
+    assert "rule publish" in repo.before_bash("npm publish").out
+    assert "Adopted." in repo.fire("UserPromptSubmit").context
+    assert "waiting for you" in repo.fire("Notification").out
+    results = repo.run("test", "--json").json["results"]
+    assert {"in-python", "in-sh"} <= {each["hook"] for each in results}
+    repo.run("undo")
+    assert repo.read("notes.txt") == "Saved.\n"
+    repo.run("uninstall", "--force")
+    assert repo.read(SETTINGS) == settings
+
+
+@only("format 1")
 @pytest.mark.parametrize("update", [by_copier, by_ccsetup])
 def test_an_install_updates(release, repo, stock, update):
     repo.write(SETTINGS, USERS_SETTINGS)
@@ -89,6 +131,7 @@ def test_an_install_updates(release, repo, stock, update):
     assert "lint.py. Rename" in repo.refuses("add", "lint")
 
 
+@only("format 1")
 def test_an_install_is_managed_before_it_updates(release, repo):
     release.ccsetup(repo, "new", "--hooks", "guard,redact", "--template", release.root)
     repo.run("add", "squeeze")
@@ -131,8 +174,10 @@ def test_an_organisation_upgrades(release, repo, stock, tmp_path):
     release.ccsetup(Folder(tmp_path), "org", "init", "org", "--template", release.root)
     org = Folder(tmp_path / "org")
     org.replace("standard.toml", "\ndeny = []", '\ndeny = ["Read(./.env)"]')
-    org.replace("standard.toml", "\nrequired = [", '\nrequired = ["session-start", ')
-    org.write("hooks/session_start.py", OWN_BRIEFING)
+    # In format 1 an organisation could take a name that a built-in hook has now.
+    own = "session-start" if release.git("rev-parse", "HEAD") == RELEASES["format 1"] else "brief"
+    org.replace("standard.toml", "\nrequired = [", f'\nrequired = ["{own}", ')
+    org.write(f"hooks/{own.replace('-', '_')}.py", OWN_BRIEFING)
     release.ccsetup(org, "org", "release", "1.0")
     release.ccsetup(repo, "new", "--yes", "--template", org.root)
     repo.append(EDITED, EDIT)
