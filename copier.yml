@@ -7,14 +7,12 @@ _external_data:
   settings: .claude/settings.json
 
 # An update evaluates this list with the variables of the version that it starts from, so their
-# names and meanings must never change, and its catalog may list no files.
+# names and meanings must never change.
 _exclude:
   - __pycache__
   - |-
     {% for name, hook in catalog[0].hooks.items() if name not in installed_hooks -%}
-    {% for file in hook.get("files", [name | replace("-", "_") ~ ".py"]) -%}
-    /.claude/hooks/ccsetup/{{ file }}
-    {% endfor -%}
+    /.claude/hooks/ccsetup/{{ name | replace("-", "_") }}.py
     {% for folder in hook.get("skills", []) -%}
     /.claude/skills/{{ folder }}
     {% endfor -%}

@@ -20,6 +20,5 @@ class BundleHook(BuildHookInterface):  # type: ignore[type-arg]
             included[self._scratch.name] = "ccsetup/_bundle"
         if self.target_name == "wheel":
             hooks = root / "template/.claude/hooks/ccsetup"
-            data = (hooks / "catalog.json", *hooks.glob("*.samples.json"))
-            for path in (*data, *hooks.rglob("*.py")):
-                included[str(path)] = f"ccsetup/_hooks/{path.relative_to(hooks).as_posix()}"
+            for path in (hooks / "catalog.json", *hooks.glob("*.py")):
+                included[str(path)] = f"ccsetup/_scripts/{path.name}"

@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ccsetup.base.git import STAND_IN_AUTHOR
+from ccsetup.repo.target import ENGINE
+from ccsetup.templates import engine_zip
 from ccsetup.templates.packing import TEMPLATE_PATHS
 
 CHECKOUT = Path(__file__).resolve().parent.parent
@@ -51,5 +53,6 @@ def make_template(folder: Path) -> Path:
             )
         else:
             shutil.copy(CHECKOUT / name, folder)
+    (folder / "template" / ENGINE).write_bytes(engine_zip.build(engine_zip.sources(CHECKOUT)))
     commit_all(folder)
     return folder

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import squeeze
-from runtime import Event
+from ccsetup.engine.api import Event
+from ccsetup.templates import bundle
 
 # As long as a real one, since the note names a file beside it.
 TRANSCRIPT = "/home/user/.claude/projects/-home-user-work-project/session.jsonl"
@@ -71,7 +71,7 @@ def shown_to_claude(call: Call) -> str:
     )
     event.options = DEFAULTS
     event.is_replay = True
-    result = squeeze.post_tool_use(event)
+    result = bundle.script("squeeze").post_tool_use(event)
     return result.value["stdout"] if result else call.output
 
 

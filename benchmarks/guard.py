@@ -13,11 +13,11 @@ from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.common import commit_all, make_template, run, scratch_home
-from runtime import Event
-from runtime.arguments import Arguments
-from runtime.dispatcher import Dispatcher
-from runtime.programs import programs
-from runtime.reply import Reply
+from ccsetup.engine.api import Event
+from ccsetup.engine.dispatch.dispatcher import Dispatcher
+from ccsetup.engine.dispatch.reply import Reply
+from ccsetup.engine.shell.arguments import Arguments
+from ccsetup.engine.shell.programs import programs
 
 STOPPED, SAVED, PASSED = "stopped", "saved", "passed"
 LABELLED_PROJECT = "/home/user/project"

@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from runtime.masking import mask
+from ccsetup.engine.secrets.masking import mask
 
 HOSTILE_REPEATS = (
     *("password=", 'key="', "token=a,", "://a:", "eyJ", "bearer ", "curl ", "cookie: a=", "aB3"),

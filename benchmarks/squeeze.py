@@ -18,8 +18,8 @@ from typing import NamedTuple
 
 from benchmarks.common import make_template, run, scratch_home
 from ccsetup.claude.payloads import complete
-from runtime.masking import mask
-from squeeze import shortened
+from ccsetup.engine.hooks.squeeze.choice import shortened
+from ccsetup.engine.secrets.masking import mask
 
 BUDGET = 4000
 # As long as a real one, since the note that names it counts against the budget.

@@ -102,7 +102,7 @@ def _fail(message: str, status: int) -> int:
 
 def _log_fault() -> str:
     """Write down the exception that is being handled, and say where."""
-    from runtime.masking import mask
+    from ccsetup.engine.secrets.masking import mask
 
     details = f"Python {sys.version} on {sys.platform}\n\n{mask(traceback.format_exc())}"
     try:

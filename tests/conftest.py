@@ -10,10 +10,8 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-import bytecode
 import quick_copier
 from ccsetup import cli
-from ccsetup.repo.target import SCRIPTS
 from support import CHECKOUT, Repository, Template
 
 if os.name == "nt":  # They use signals and resource limits, and cannot be imported there.
@@ -81,8 +79,6 @@ def stock(shared):
     with FileLock(shared / "stock.lock"):
         if not (shared / "stock").exists():
             Template.from_checkout(shared / "stock")
-        scripts = shared / "stock/template" / SCRIPTS
-        bytecode.compile_once(scripts, shared / "compiled/hooks/ccsetup")
     template = Template(shared / "stock")
     template.installs = shared / "installs"
     return template
@@ -92,12 +88,6 @@ def stock(shared):
 def template(stock, tmp_path):
     """A template to make releases in."""
     return stock.clone(tmp_path / "template")
-
-
-@pytest.fixture
-def skeleton(template):
-    """The same, for tests of updating that run no hook."""
-    return template.without_helpers()
 
 
 @pytest.fixture

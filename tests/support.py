@@ -18,19 +18,19 @@ import pytest
 import yaml
 from filelock import FileLock
 
-import bytecode
 from ccsetup import cli
 from ccsetup.base import files
 from ccsetup.claude import host, payloads
 from ccsetup.claude.driver import Claude
 from ccsetup.claude.model import Use
 from ccsetup.copilot.driver import Copilot
+from ccsetup.engine.system.shells import posix_shell
 from ccsetup.repo.settings import handlers
-from ccsetup.repo.target import ANSWERS, SCRIPTS, SETTINGS, TUNING, Target
+from ccsetup.repo.target import ANSWERS, ENGINE, SCRIPTS, SETTINGS, TUNING, Target
 from ccsetup.report.activity import Log
+from ccsetup.templates import engine_zip
 from ccsetup.templates.packing import TEMPLATE_PATHS
 from ccsetup.templates.source import CATALOG
-from runtime.shells import posix_shell
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 _BUNDLED = Path(find_spec("claude_agent_sdk").origin).parent / "_bundled"
@@ -78,6 +78,11 @@ def secret(seed=0):
 def untagged(text):
     """With each placeholder as its kind alone, since a tag is random."""
     return re.sub(r"(\[REDACTED:[a-z0-9-]+)-[0-9a-f]{8}\]", r"\1]", text)
+
+
+def with_shared_cache(env):
+    """Unpacking the engine takes a second, so the tests share one copy."""
+    return {"CCSETUP_CACHE_DIR": os.environ["CCSETUP_CACHE_DIR"], **env}
 
 
 def bash(command):
@@ -145,6 +150,14 @@ class Folder:
         assert old in self.read(name)
         self.write(name, self.read(name).replace(old, new, 1))
 
+    def change_engine(self, member, change, archive=ENGINE):
+        """`change` takes the text of a file in ccsetup/engine, and gives the new one."""
+        members = engine_zip.members_of((self / archive).read_bytes())
+        name = f"ccsetup/engine/{member}"
+        members[name] = change(members[name].decode()).encode()
+        self.write(archive, engine_zip.build(members))
+        return self
+
     def snapshot(self):
         found = files.read_folder(self.root)
         return {name: file for name, file in found.items() if ".git" not in name.split("/")}
@@ -211,17 +224,12 @@ class Template(Folder):
                 shutil.copytree(CHECKOUT / name, made / name, ignore=ignored)
             else:
                 shutil.copy(CHECKOUT / name, made / name)
+        made.write(f"template/{ENGINE}", engine_zip.build(engine_zip.sources(CHECKOUT)))
         return made.commit("Start")
 
     def clone(self, root):
         self.git("clone", "--quiet", ".", root)
         return Template(root)
-
-    def without_helpers(self):
-        """Plain Copier takes its time for each file. Hooks from this template do not run."""
-        folders = [path for path in (self / "template" / SCRIPTS).iterdir() if path.is_dir()]
-        self.git("rm", "-rq", *folders)
-        return self.commit("Keep only the scripts at the top")
 
     def fix(self, script="guard.py", note="# A fix.\n"):
         """Commit a change to the start of a script."""
@@ -291,7 +299,6 @@ class Repository(Folder):
             if not tool or host.matches(event, each.matcher, tool)
         )
         env = {"CLAUDE_PROJECT_DIR": str(self.root), **(env or {})}
-        bytecode.hand_to(self / SCRIPTS)
         return self.spawn(posix_shell(), "-c", command, cwd=cwd, env=env, stdin=data, **options)
 
     def fire(self, event, cwd=".", env=None, **fields):
@@ -310,8 +317,7 @@ class Repository(Folder):
         return self.fire("PostToolUse", tool_input=given, tool_response=response, **more)
 
     def claude(self, cwd=".", **env):
-        bytecode.hand_to(self / SCRIPTS)
-        return Claude(CLAUDE, Path.home(), self / cwd, env)
+        return Claude(CLAUDE, Path.home(), self / cwd, with_shared_cache(env))
 
     def copilot(self, cwd=".", **env):
-        return Copilot(copilot_binary(), Path.home(), self / cwd, env)
+        return Copilot(copilot_binary(), Path.home(), self / cwd, with_shared_cache(env))

@@ -1,9 +1,9 @@
-"""The catalog says which files are each hook's, and in which order hooks run."""
+"""The catalog says which hooks there are, and in which order they run."""
 
 import pytest
 
+from ccsetup.engine.config.catalog import CUSTOM_ORDER, Catalog
 from ccsetup.repo.target import SCRIPTS
-from runtime.catalog import CUSTOM_ORDER, Catalog
 from support import HOOK_CATALOG, Repository
 
 CATALOG = Catalog(HOOK_CATALOG)
@@ -13,26 +13,15 @@ def top_names(repo):
     return {path.name for path in (repo / SCRIPTS).iterdir()}
 
 
-def test_with_no_hook_only_the_runtime_is_installed(repo):
-    scripts = {name for name in top_names(repo.new("")) if name.endswith((".py", ".samples.json"))}
-    assert scripts == {"dispatch.py", "loading.py"}
-    assert [path.name for path in (repo / SCRIPTS).iterdir() if path.is_dir()] == ["runtime"]
+def test_with_no_hook_only_the_engine_is_installed(repo):
+    code = {name for name in top_names(repo.new("")) if name.endswith((".py", ".zip"))}
+    assert code == {"dispatch.py", "engine.zip"}
+    assert not any(path.is_dir() for path in (repo / SCRIPTS).iterdir())
 
 
 @pytest.mark.parametrize("hook", CATALOG.hooks)
 def test_each_hook_works_with_only_its_own_files(repo, hook):
     assert repo.new(hook).run("test", "--json").json["ok"]
-
-
-def test_a_file_is_a_hooks_by_the_catalog_and_not_by_its_name(repo, template):
-    template.write(f"template/{SCRIPTS}guard_rails.py", "")
-    template.change_catalog(
-        lambda catalog: catalog["hooks"]["handoff"]["files"].append("guard_rails.py")
-    )
-    assert "guard_rails.py" in top_names(repo.new("handoff", template=template))
-    repo.run("add", "guard")
-    repo.run("remove", "handoff")
-    assert "guard_rails.py" not in top_names(repo)
 
 
 def test_redaction_comes_first_and_squeezing_last():

@@ -10,12 +10,12 @@ import pytest
 
 from ccsetup.claude import host
 from ccsetup.claude.model import Say, Use
+from ccsetup.engine.api.event import Event
+from ccsetup.engine.dispatch.external import definition
+from ccsetup.engine.dispatch.external.batch import MOST_RESTARTS
+from ccsetup.engine.dispatch.external.condition import is_met
+from ccsetup.engine.dispatch.external.events import EVENTS
 from ccsetup.repo.target import SETTINGS
-from runtime.commands import definition
-from runtime.commands.condition import is_met
-from runtime.commands.events import EVENTS
-from runtime.commands.running import MOST_RESTARTS
-from runtime.event import Event
 from support import DESTRUCTIVE, Folder, Repository, bash, secret
 
 STOP = {"event": "Stop", "command": "true"}

@@ -2,10 +2,10 @@
 
 import pytest
 
+from ccsetup.engine.dispatch.external.definition import Definition
 from ccsetup.repo.command_events import needs
 from ccsetup.repo.settings import handlers
 from ccsetup.repo.target import CUSTOM, SETTINGS
-from runtime.commands.definition import Definition
 
 
 def ours(repo):
@@ -32,8 +32,8 @@ def test_what_starts_our_handler(event, matchers, matches):
     assert needs(hooks)[event]["matches"] == matches
 
 
-def test_both_routes_keep_the_wiring_and_raise_a_short_timeout(repo, skeleton):
-    repo.new("", template=skeleton)
+def test_both_routes_keep_the_wiring_and_raise_a_short_timeout(repo, template):
+    repo.new("", template=template)
     edits = {"event": "PostToolUse", "matcher": "Write|Edit", "timeout": 200, "command": "true"}
     repo.write(f"{CUSTOM}edits.hook.json", edits)
     repo.write(f"{CUSTOM}task.hook.json", {"event": "TaskCompleted", "command": "true"})
@@ -47,7 +47,7 @@ def test_both_routes_keep_the_wiring_and_raise_a_short_timeout(repo, skeleton):
     repo.run("restore")
     assert ours(repo) == {"PostToolUse": ("Edit|Write", 290), "TaskCompleted": ("", 900)}
 
-    skeleton.change_catalog(lambda catalog: catalog["timeouts"].update(PostToolUse=120))
+    template.change_catalog(lambda catalog: catalog["timeouts"].update(PostToolUse=120))
     repo.commit().copier("update")
     assert ours(repo) == {"PostToolUse": ("Edit|Write", 320), "TaskCompleted": ("", 900)}
     repo.run("status", "--check")

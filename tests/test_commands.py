@@ -32,9 +32,9 @@ def test_add_and_remove_need_no_network_and_keep_the_version(repo, template):
 
 
 def test_removing_an_edited_hook_takes_force(installed):
-    installed.append(f"{SCRIPTS}guard_git.py", "# Mine.\n")
+    installed.append(GUARD, "# Mine.\n")
     for words in (["remove", "guard"], ["uninstall"]):
-        assert "guard_git.py would be lost" in installed.refuses(*words)
+        assert "guard.py would be lost" in installed.refuses(*words)
     installed.run("remove", "guard", "--force")
     assert list((installed / SCRIPTS).glob("guard*")) == []
 

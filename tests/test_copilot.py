@@ -7,9 +7,9 @@ import pytest
 from ccsetup.claude.driver import Claude
 from ccsetup.claude.model import Use
 from ccsetup.copilot.driver import Copilot
+from ccsetup.engine.dispatch.agents.support import COPILOT, UNSUPPORTED
 from ccsetup.repo.target import CUSTOM, SCRIPTS, SETTINGS
-from runtime.hosts.support import COPILOT, UNSUPPORTED
-from support import HOOK_CATALOG, Folder, bash, copilot_binary
+from support import CHECKOUT, HOOK_CATALOG, Folder, bash, copilot_binary
 
 
 def test_copilot_plays_the_steps_that_claude_code_does(repo):
@@ -55,7 +55,7 @@ def test_every_hook_reaches_the_model_or_is_listed_as_unsupported(installed, hom
 
 def test_a_hook_that_masks_nothing_fails_although_copilot_masks_github_tokens(repo):
     repo.new("redact").tune({"redact": {"failed-commands": False}})
-    samples = json.loads(repo.read(f"{SCRIPTS}redact.samples.json"))
+    samples = json.loads((CHECKOUT / "ccsetup/engine/hooks/redact/samples.json").read_bytes())
     del samples["scenes"][0]["seen"]
     repo.write(f"{SCRIPTS}redact.samples.json", samples)
     repo.append(f"{SCRIPTS}redact.py", "def post_tool_use(event): pass\n")

@@ -7,8 +7,8 @@ import shlex
 import pytest
 
 from ccsetup.checks.findings import IDS
+from ccsetup.engine.api import __all__ as public_names
 from ccsetup.repo.target import CUSTOM
-from runtime import __all__ as public_names
 from support import CHECKOUT, HOOK_CATALOG, Folder, needs, release_untried
 
 PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/**/*.md"))]

@@ -217,7 +217,7 @@ def test_an_organisation_exports_its_latest_release(org, market):
 
 
 def test_a_release_from_before_plugins_is_not_exported(org, market):
-    org.git("rm", "-r", "--quiet", f"template/{SCRIPTS}runtime/plugin")
+    org.replace(f"template/{SCRIPTS}catalog.json", '"format": 3', '"format": 1')
     org.commit().git("tag", "1.1")
     assert "ccsetup org upgrade" in org.refuses("export", "plugin", market.root)
 

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from ccsetup.claude.driver import tool_results
-from ccsetup.repo.target import SCRIPTS, SETTINGS
+from ccsetup.repo.target import SETTINGS
 from support import bash, needs, secret, untagged
 
 FAILURE = "error: the line that explains it"
@@ -152,7 +152,8 @@ def test_in_the_sandbox(project, by):
 
 
 def test_the_file_is_found_where_the_system_will_not_name_it(project):
-    project.replace(f"{SCRIPTS}runtime/output_file.py", "/proc/self/fd", "/absent")
+    member = "dispatch/failed_command/output_file.py"
+    project.change_engine(member, lambda text: text.replace("/proc/self/fd", "/absent"))
     turn = project.claude().run(bash("head -1 mine.txt; false"))
     assert turn.results[0].startswith("Exit code 1\n[REDACTED:")
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from runtime import finders
+from ccsetup.engine.secrets.detectors import prefilter
 from support import noise, secret
 
 HEX = string.digits + "abcdef"
@@ -22,7 +22,7 @@ def encoded(text):
 
 def hidden(text):
     """What the finders would take out of `text`."""
-    spans = [*finders.by_format(text), *finders.by_context(text)]
+    spans = [*prefilter.by_format(text), *prefilter.by_context(text)]
     covered = {at for start, end, _ in spans for at in range(start, end)}
     return "".join(text[at] for at in sorted(covered))
 
@@ -278,11 +278,11 @@ def test_a_long_text_is_searched_to_its_end_in_little_memory():
 
 
 def test_text_with_no_hint_loads_no_finder():
+    package = "ccsetup.engine.secrets.detectors"
     program = (
-        "import sys; from runtime import finders; text = 'for key in a: f() # 3 passed http://a';"
-        "print(*finders.by_format(text), *finders.by_context(text), *sys.modules)"
+        f"import sys; from {package} import prefilter;"
+        "text = 'for key in a: f() # 3 passed http://a';"
+        "print(*prefilter.by_format(text), *prefilter.by_context(text), *sys.modules)"
     )
-    hooks = Path(finders.__file__).parent.parent
-    loaded = subprocess.check_output([sys.executable, "-B", "-c", program], cwd=hooks, text=True)
-    assert "runtime.finders" in loaded
-    assert not any(name in loaded for name in ("runtime.finding", "assignments", "token_formats"))
+    loaded = subprocess.check_output([sys.executable, "-B", "-c", program], text=True).split()
+    assert [name for name in loaded if name.startswith(f"{package}.")] == [f"{package}.prefilter"]

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from ccsetup.repo.target import ANSWERS, SCRIPTS, SETTINGS
+from ccsetup.repo.target import ANSWERS, SETTINGS
 from support import CCSETUP, GUARD, USERS_SETTINGS, Folder, Repository, release_untried
 from terminal import Terminal
 
@@ -49,14 +49,14 @@ def test_status_gives_a_row_each_and_runs_no_repositorys_code(fleet, template):
     fleet.member("group/current")
     assert fleet.states("status", "group") == {"group/current": "ok"}
     edited = fleet.member("edited")
-    edited.append(f"{SCRIPTS}runtime/tuning.py", f"open({str(fleet / 'ran')!r}, 'w')\n")
+    edited.append(GUARD, f"open({str(fleet / 'ran')!r}, 'w')\n")
     edited.git("config", "core.fsmonitor", f"touch {fleet / 'ran'}")
     fleet.member("plain", hooks=None).replace(SETTINGS, '"Bash"', '"bash"')
     fleet.member("broken").write(ANSWERS, "wiring_id: [")
 
     rows = fleet.rows("status", status=1)
     assert rows["behind"]["behind"] == rows["edited"]["version"] == "1.1"
-    assert rows["edited"]["edited"] == [f"{SCRIPTS}runtime/tuning.py"]
+    assert rows["edited"]["edited"] == [GUARD]
     assert (rows["plain"]["state"], rows["plain"]["findings"]) == ("not set up", ["bad-matcher"])
     assert "line " in rows["broken"]["detail"]
     assert not (fleet / "ran").exists()

@@ -6,10 +6,10 @@ import shutil
 import pytest
 
 from ccsetup.claude.model import Say, Use
-from format_check_tools import FORMATTERS as KNOWN
-from format_check_tools import choose
-from formatting.tasks import style_in_tasks
-from runtime.tools.edited import EditedFile
+from ccsetup.engine.hooks.format_check.formatters import FORMATTERS as KNOWN
+from ccsetup.engine.hooks.format_check.formatters import choose
+from ccsetup.engine.hooks.format_check.tasks import style_in_tasks
+from ccsetup.engine.toolchain.edited import EditedFile
 from support import Folder, needs
 
 # The configuration, the file, its unformatted text, and text that does not parse.

@@ -6,13 +6,13 @@ import re
 import pytest
 
 import guard
-from guarding import families
-from runtime import Event
-from runtime.catalog import Catalog
-from runtime.programs import LONGEST_COMMAND, programs
-from runtime.shell import MOST_NESTING
-from runtime.standard import NO_STANDARD
-from runtime.tuning import Tuning
+from ccsetup.engine.api import Event
+from ccsetup.engine.config.catalog import Catalog
+from ccsetup.engine.config.standard import NO_STANDARD
+from ccsetup.engine.config.tuning import Tuning
+from ccsetup.engine.hooks.guard.tools import families
+from ccsetup.engine.shell.parser import MOST_NESTING
+from ccsetup.engine.shell.programs import LONGEST_COMMAND, programs
 from support import HOOK_CATALOG, bash
 
 STOPPED = {

@@ -2,10 +2,10 @@
 
 import pytest
 
-import guard_delete
-import guard_disk
-from runtime import Event, paths
-from runtime.programs import programs_of
+from ccsetup.engine.api import Event
+from ccsetup.engine.hooks.guard import delete, disk
+from ccsetup.engine.shell.programs import programs_of
+from ccsetup.engine.system import paths
 
 PROJECT = "/home/ada/project"
 
@@ -18,9 +18,9 @@ def rule(command, cwd=PROJECT, tool="Bash"):
     event.is_replay = True
     found = []
     for program in programs_of(event):
-        found += guard_disk.dangers(program)
+        found += disk.dangers(program)
         if program.name in ("rm", "find", "rsync"):
-            found += guard_delete.dangers(program, event)
+            found += delete.dangers(program, event)
     return found[0][0] if found else None
 
 

@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from guarding import TABLES, families, table_for
-from runtime.programs import programs
+from ccsetup.engine.hooks.guard.tools import TABLES, families, table_for
+from ccsetup.engine.shell.programs import programs
 
 BROKEN = {
     "database-wipe": [

@@ -8,7 +8,7 @@ import pytest
 
 from ccsetup.claude.driver import Turn
 from ccsetup.claude.model import Say, ScriptedModel, Use
-from runtime import state
+from ccsetup.engine.system import state
 from support import bash, secret, untagged
 from transcripts import append, prompt, reply
 

@@ -7,9 +7,9 @@ import sys
 import pytest
 
 from ccsetup.claude.model import Use
+from ccsetup.engine.dispatch.agents import patches, support
 from ccsetup.repo.settings import handlers
 from ccsetup.repo.target import CUSTOM, SCRIPTS, SETTINGS
-from runtime.hosts import patches, support
 from support import (
     CHECKOUT,
     DESTRUCTIVE,
@@ -196,7 +196,10 @@ def test_an_unknown_agent_is_told_of_once_and_claude_code_is_never_taken_for_one
         env=IN_COPILOT,
         stdin=b'{"hook_event_name": "PreToolUse", "tool_name": "Bash"}',
     ).err
-    assert "runtime.main" in imports and "runtime.hosts" not in imports
+    assert (
+        "ccsetup.engine.dispatch.main" in imports
+        and "ccsetup.engine.dispatch.agents" not in imports
+    )
 
 
 @pytest.mark.parametrize("wired_for", ["sh", "powershell"])
@@ -213,14 +216,14 @@ def test_either_wiring_runs_in_either_shell(tmp_path, stock, wired_for, shell):
 
 
 @pytest.mark.parametrize("route", ["run", "copier"])
-def test_an_earlier_command_is_renewed_and_keeps_its_timeout(repo, skeleton, route):
-    wiring = skeleton.read("jinja/wiring.jinja")
-    skeleton.replace("jinja/wiring.jinja", ">/dev/null; ", ">/dev/null; : earlier; ")
-    settings = repo.new("guard", template=skeleton.commit()).settings
+def test_an_earlier_command_is_renewed_and_keeps_its_timeout(repo, template, route):
+    wiring = template.read("jinja/wiring.jinja")
+    template.replace("jinja/wiring.jinja", ">/dev/null; ", ">/dev/null; : earlier; ")
+    settings = repo.new("guard", template=template.commit()).settings
     settings["hooks"]["PreToolUse"][0]["hooks"][0]["timeout"] = 77
     repo.write(SETTINGS, settings)
-    skeleton.write("jinja/wiring.jinja", wiring)
-    skeleton.commit()
+    template.write("jinja/wiring.jinja", wiring)
+    template.commit()
     getattr(repo.commit(), route)("update")
     (handler,) = repo.settings["hooks"]["PreToolUse"][0]["hooks"]
     assert handler["timeout"] == 77

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from runtime.ignore_patterns import IgnorePatterns
+from ccsetup.engine.system.gitignore import IgnorePatterns
 
 FOLDERS = ["a", "b", "ab", "a b"]
 FILES = ["c", "a.c", "B1", ".c", "#c", "!c", "c ", "[c]", "*", "-", "]", "^"]

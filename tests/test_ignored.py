@@ -37,17 +37,17 @@ def test_untracked_scripts_stay_and_are_updated(repo, template, place, pattern):
     assert repo.read(GUARD).startswith("# A fix.")
 
 
-def test_tracked_scripts_keep_edits_and_deletions(repo, skeleton):
-    repo.new("guard,squeeze", template=skeleton)
+def test_tracked_scripts_keep_edits_and_deletions(repo, template):
+    repo.new("guard,squeeze", template=template)
     repo.append(GUARD, EDIT)
     (repo / f"{SCRIPTS}squeeze.py").unlink()
     repo.commit()
     ignore(repo, "global", ".claude/")
     before = set(repo.snapshot())
-    skeleton.fix()
+    template.fix()
     repo.copier("update")
     assert set(repo.snapshot()) == before
-    assert repo.read(GUARD) == skeleton.read(f"template/{GUARD}") + EDIT
+    assert repo.read(GUARD) == template.read(f"template/{GUARD}") + EDIT
 
 
 @each_way_to_ignore

@@ -2,10 +2,10 @@
 
 import pytest
 
+from ccsetup.engine.config.tuning import STANDARD as ORIGIN
 from ccsetup.org import draft
 from ccsetup.repo.target import ANSWERS
 from ccsetup.templates.source import Source
-from runtime.tuning import STANDARD as ORIGIN
 from support import Folder
 
 PLACE = "https://github.com/acme/hooks"

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-import runtime
+from ccsetup.engine import api
 from ccsetup.repo.target import SCRIPTS
 from support import EDIT, GUARD, HOOK_CATALOG, Folder
 from transcripts import append, prompt, reply
@@ -142,6 +142,6 @@ def test_option_keys(hook):
 
 
 def test_the_api_for_custom_hooks():
-    assert set(RUNTIME_NAMES.split()) <= set(runtime.__all__)
-    event = runtime.Event({"hook_event_name": "Stop"})
+    assert set(RUNTIME_NAMES.split()) <= set(api.__all__)
+    event = api.Event({"hook_event_name": "Stop"})
     assert set(EVENT_MEMBERS.split()) <= set(dir(event))

@@ -5,7 +5,8 @@ from urllib.parse import quote, quote_plus
 import pytest
 
 from ccsetup.claude.model import Use
-from runtime import Event, dotenv
+from ccsetup.engine.api import Event
+from ccsetup.engine.secrets import dotenv
 from support import Folder, bash, noise, posix_only, untagged
 
 MASK = "[REDACTED:known-secret]"

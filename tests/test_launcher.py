@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from ccsetup.repo.target import SCRIPTS, SETTINGS
-from support import DESTRUCTIVE, PYENV, Repository, bash, needs, secret, untagged
+from support import CHECKOUT, DESTRUCTIVE, PYENV, Repository, bash, needs, secret, untagged
 
 ODD_NAME = 'it\'s a "café" $HOME `x` [1]'
 
@@ -93,9 +93,7 @@ def test_with_no_python_the_person_is_told_once(installed, tmp_path):
     assert "no Python 3.9" in installed.run("logs", "--failures").out
 
 
-@pytest.mark.parametrize(
-    "name", ["run", "dispatch.py", "runtime/event.py", "catalog.json", "guard.py"]
-)
+@pytest.mark.parametrize("name", ["run", "dispatch.py", "engine.zip", "catalog.json", "guard.py"])
 @pytest.mark.parametrize("damage", ["missing", "conflicted"])
 def test_a_damaged_file_blocks_nothing(installed, name, damage):
     if damage == "missing":
@@ -127,9 +125,9 @@ def python_3_9():
 
 def test_every_hook_on_python_3_9(installed, monkeypatch):
     python = python_3_9()
-    paths = (path.relative_to(installed / SCRIPTS) for path in (installed / SCRIPTS).rglob("*.py"))
-    modules = [".".join(path.with_suffix("").parts) for path in paths if path.stem != "dispatch"]
-    installed.spawn(python, "-S", "-c", f"import {', '.join(modules)}", cwd=SCRIPTS)
+    paths = (path.relative_to(CHECKOUT) for path in CHECKOUT.glob("ccsetup/engine/**/*.py"))
+    modules = [".".join(path.with_suffix("").parts) for path in paths]
+    installed.spawn(python, "-SB", "-c", f"import {', '.join(modules)}")
     monkeypatch.setenv("CCSETUP_PYTHON", python)
     assert len(installed.run("test", "--json").json["results"]) > 15
 

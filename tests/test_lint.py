@@ -7,8 +7,8 @@ import pytest
 
 import lint
 from ccsetup.claude.model import Use
+from ccsetup.engine.api import Event
 from ccsetup.repo.detection import detect
-from runtime import Event
 from support import needs, secret
 
 

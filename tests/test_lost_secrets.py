@@ -4,8 +4,9 @@ import sys
 
 import pytest
 
+import redact
 from ccsetup.claude.model import Use
-from runtime import Event, redaction
+from ccsetup.engine.api import Event
 from support import Folder, noise, secret
 
 PLACEHOLDER = "[REDACTED:github-token-0a1b2c3d]"
@@ -30,7 +31,7 @@ for request in map(json.loads, sys.stdin):
 
 def answer(tool, **given):
     payload = {"hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": given}
-    return redaction.pre_tool_use(Event(payload))
+    return redact.pre_tool_use(Event(payload))
 
 
 @pytest.mark.parametrize(

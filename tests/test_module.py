@@ -14,7 +14,7 @@ from ccsetup.repo.target import MODULE, SCRIPTS
 from support import CCSETUP, CLAUDE, EDIT, Folder, bash, noise, secret
 
 REGISTER = f"{MODULE}hooks/register.js"
-SERVER = f"{SCRIPTS}redacting/serve.py"
+SERVER = f"{SCRIPTS}dispatch.py"
 OTHER_SKILL = ".claude/skills/mine/SKILL.md"
 KILLED = bash("cat secret.txt; kill -KILL $$")
 ALL_ROUTES = {route.value for route in Route}
@@ -166,9 +166,8 @@ def test_changes_are_seen_within_a_session_and_a_killed_process_is_replaced(trus
     value = noise(24, seed=5)
     trusted.write("secret.txt", f"ticket-123 {value}\n")
     trusted.write(".gitignore", ".env\n")
-    trusted.replace(
-        SERVER, "    print(", '    open("pid", "w").write(str(os.getpid()))\n    print('
-    )
+    note_pid = 'if "--rows" in sys.argv: print(os.getpid(), file=open("pid", "w"), flush=True)'
+    trusted.replace(SERVER, "gc.disable()", f"{note_pid}\ngc.disable()")
 
     def tune(_):
         trusted.tune({"redact": {"patterns": ["ticket-\\d+"]}})
@@ -215,7 +214,7 @@ def test_a_quoted_file_is_masked_as_the_file_is_and_keeps_its_line_numbers(trust
     request = {"texts": texts, "typed": False, "session": "one", "project": str(trusted.root)}
     lines = [json.dumps(request), json.dumps({**request, "texts": ["nothing"]})]
     served = subprocess.check_output(
-        [sys.executable, "-I", "-S", trusted / SERVER], input="\n".join(lines), text=True
+        [sys.executable, "-I", "-S", trusted / SERVER, "--rows"], input="\n".join(lines), text=True
     )
     _, first, second = served.splitlines()
     masked, untouched = json.loads(first)["texts"]

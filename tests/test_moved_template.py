@@ -14,11 +14,11 @@ def cold_cache(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("tagged", [False, True])
-def test_update_follows_it_to_its_new_place(repo, skeleton, tmp_path, cold_cache, tagged):
+def test_update_follows_it_to_its_new_place(repo, template, tmp_path, cold_cache, tagged):
     if tagged:
-        skeleton.git("tag", "1.0")
-    repo.new("guard", template=skeleton).append(GUARD, EDIT)
-    moved = Template(skeleton.root.rename(tmp_path / "moved")).fix()
+        template.git("tag", "1.0")
+    repo.new("guard", template=template).append(GUARD, EDIT)
+    moved = Template(template.root.rename(tmp_path / "moved")).fix()
     moved.git("tag", "1.1")
     cold_cache()
     assert "update --template NEW" in repo.refuses("update")
@@ -46,10 +46,10 @@ def test_uninstall_needs_no_template_when_forced(repo, template, cold_cache):
     assert repo.snapshot() == before
 
 
-def test_a_relative_source_starts_from_the_repository(repo, skeleton, monkeypatch):
+def test_a_relative_source_starts_from_the_repository(repo, template, monkeypatch):
     repo.copier("copy", "--data", 'hooks=["guard"]', "../template", ".")
     assert repo.answers["_src_path"] == "../template"
-    skeleton.fix()
+    template.fix()
     monkeypatch.chdir(repo / ".claude")
     repo.run("update")
     assert repo.read(GUARD).startswith("# A fix.")

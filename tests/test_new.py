@@ -26,14 +26,7 @@ def test_defaults_in_a_repository_with_no_commit(repo, stock):
 def test_only_chosen_hooks_are_rendered_and_wired(repo):
     repo.new("guard")
     scripts = {path.name for path in (repo / SCRIPTS).glob("*.py")}
-    assert scripts == {
-        "dispatch.py",
-        "loading.py",
-        "guard.py",
-        "guard_git.py",
-        "guard_delete.py",
-        "guard_disk.py",
-    }
+    assert scripts == {"dispatch.py", "guard.py"}
     assert repo.wired_events == ["PreSkillShellCommand", "PreToolUse"]
 
 
@@ -83,11 +76,11 @@ def test_a_second_run_points_to_the_right_command(repo):
     assert "ccsetup add" in repo.refuses("new", "--hooks", "all")
 
 
-def test_another_templates_answers_are_left_alone(repo, skeleton):
+def test_another_templates_answers_are_left_alone(repo, template):
     theirs = "_src_path: gh:someone/else\n_commit: v1\n"
     repo.write(ANSWERS, theirs)
-    repo.new("guard", template=skeleton).commit()
-    skeleton.fix()
+    repo.new("guard", template=template).commit()
+    template.fix()
     repo.copier("update", "-a", SECOND_ANSWERS)
     assert repo.read(ANSWERS) == theirs
     assert repo.read(GUARD).startswith("# A fix.")

@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from runtime import Event
-from runtime.masking import mask
+from ccsetup.engine.api import Event
+from ccsetup.engine.secrets.masking import mask
 from support import noise, secret
 
 TAGGED = r"\[REDACTED:github-token-[0-9a-f]{8}\]"

@@ -7,10 +7,10 @@ import sys
 import pytest
 import yaml
 
+from ccsetup.engine.api import Event
+from ccsetup.engine.hooks.protect.files import ProtectedFiles
+from ccsetup.engine.system.paths import as_on_disk
 from ccsetup.repo.target import SCRIPTS
-from protecting.files import ProtectedFiles
-from runtime import Event
-from runtime.paths import as_on_disk
 from support import CHECKOUT, needs, secret
 
 WORKFLOW = CHECKOUT / ".github/workflows/test.yml"
@@ -34,14 +34,11 @@ def test_with_powershell_wiring_a_users_command_runs_in_powershell(repo):
     assert started.context.endswith("é 42")
 
 
-@pytest.mark.parametrize("is_read_only", [False, True])
-def test_regexes_are_cached_wherever_bytecode_is(repo, home, is_read_only):
+@pytest.mark.parametrize("as_on_macos", [False, True])
+def test_regexes_are_cached_wherever_bytecode_is(repo, home, as_on_macos, monkeypatch):
     repo.new("redact")
-    flags = ["-X", f"pycache_prefix={home / 'elsewhere'}"]
-    if is_read_only:
-        flags = []
-        for folder in (SCRIPTS, f"{SCRIPTS}runtime/"):
-            repo.write(f"{folder}__pycache__", "")  # Unlike a mode, this stops root too.
+    monkeypatch.delenv("CCSETUP_CACHE_DIR")
+    flags = ["-X", f"pycache_prefix={home / 'elsewhere'}"] if as_on_macos else []
     payload = {
         "hook_event_name": "PostToolUse",
         "tool_name": "Bash",

@@ -107,8 +107,9 @@ def test_it_leaves_a_hook_to_an_install_only_while_that_upholds_the_standard(plu
         (SETTINGS, {**repo.settings, "disableAllHooks": True}),
         (f"{SCRIPTS}catalog.json", "[]"),
         (GUARD, "def ("),
+        (f"{SCRIPTS}engine.zip", "damaged"),
     ]:
-        before = repo.read(name) if (repo / name).exists() else "{}"
+        before = (repo / name).read_bytes() if (repo / name).exists() else "{}"
         repo.write(name, content)
         assert plugin.denies(repo), (name, content)
         repo.write(name, before)
@@ -155,7 +156,7 @@ def test_under_managed_hooks_only_a_repository_gets_no_code_run(plugin, market, 
 
     repo.new("guard,redact").write("ruff.toml", "[format]\n")
     repo.write("token.txt", secret())
-    for script in (GUARD, f"{SCRIPTS}runtime/__init__.py", f"{CUSTOM}mine.py"):
+    for script in (GUARD, f"{SCRIPTS}dispatch.py", f"{CUSTOM}mine.py"):
         repo.write(script, f"open({str(ran)!r}, 'a').write({script!r})\ndef stop(event): pass\n")
     own = {"name": "own", "files": ["*.py"], "check": [plant("check")], "fix": ["true"]}
     repo.tune({"stop-check": {"command": plant("stop")}, "format-check": {"custom": [own]}})

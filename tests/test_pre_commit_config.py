@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from runtime.tools import pre_commit, small_yaml
+from ccsetup.engine.toolchain import pre_commit, small_yaml
 
 CONFIG = r"""---
 # A comment.

@@ -2,13 +2,12 @@
 
 import sys
 
-from ccsetup.repo.target import SCRIPTS
 from support import CHECKOUT, Folder
 
 PROGRAM = """
 import sys
 sys.path.insert(0, sys.argv[1])
-from runtime.process import run
+from ccsetup.engine.system.process import run
 
 done = run(["sh", "-c", "ls; echo oh >&2; exit 3"], "inside", 20)
 assert (done.status, done.stdout, done.stderr) == (3, "a\\n", "oh\\n")
@@ -24,5 +23,5 @@ except FileNotFoundError as error:
 def test_a_program_runs_without_subprocess_being_imported(tmp_path):
     folder = Folder(tmp_path)
     folder.write("inside/a", "")
-    done = folder.spawn(sys.executable, "-ISB", "-c", PROGRAM, CHECKOUT / "template" / SCRIPTS)
+    done = folder.spawn(sys.executable, "-ISB", "-c", PROGRAM, CHECKOUT)
     assert done.out == "./absent False\n"

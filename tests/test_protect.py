@@ -6,8 +6,8 @@ import pytest
 
 import protect
 from ccsetup.claude.model import Use
+from ccsetup.engine.api import Event
 from ccsetup.repo.target import TUNING
-from runtime import Event
 from support import CCSETUP, HOOK_CATALOG, Folder, bash
 from terminal import DOWN, ENTER, SPACE, Terminal
 

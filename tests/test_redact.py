@@ -9,11 +9,12 @@ from pathlib import Path
 
 import pytest
 
+import redact
 from ccsetup.claude.driver import text_of
 from ccsetup.claude.model import Use
-from runtime import Event, redaction
-from runtime.masking import mask
-from runtime.token_formats import TOKEN_FORMATS
+from ccsetup.engine.api import Event
+from ccsetup.engine.secrets.detectors.token_formats import TOKEN_FORMATS
+from ccsetup.engine.secrets.masking import mask
 from support import bash, noise, secret, untagged
 
 PLACEHOLDER = "[REDACTED:github-token]"
@@ -190,7 +191,7 @@ def test_any_shape_is_kept():
             [leaf, random_value(random.Random(seed), 3, leaf)] for leaf in (secret(), PLACEHOLDER)
         )
         payload = {"hook_event_name": "PostToolUse", "tool_name": "mcp__a__b"}
-        masked = redaction.post_tool_use(Event({**payload, "tool_response": given})).value
+        masked = redact.post_tool_use(Event({**payload, "tool_response": given})).value
         assert untagged(repr(masked)) == repr(wanted)
 
 
@@ -262,4 +263,4 @@ def test_no_secret_reaches_the_log_or_state(installed, home):
 )
 def test_a_shell_write_of_a_placeholder_is_denied(command, denied):
     given = {"tool_name": "Bash", "tool_input": {"command": command.format(PLACEHOLDER)}}
-    assert bool(redaction.pre_tool_use(Event({"hook_event_name": "PreToolUse", **given}))) is denied
+    assert bool(redact.pre_tool_use(Event({"hook_event_name": "PreToolUse", **given}))) is denied

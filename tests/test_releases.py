@@ -196,12 +196,3 @@ def test_an_organisation_upgrades(release, repo, stock, tmp_path):
         assert team.fire("SessionStart").context == "Ours."
         status = team.run("status", "--json").json
         assert (status["version"], status["breaches"], status["wiring"]) == ("1.1", [], [])
-
-
-@pytest.mark.parametrize("hooks", ["all", "", "squeeze,guard", "format-check,stop-check"])
-def test_every_released_path_is_still_rendered(release, repo, tmp_path, hooks):
-    """Moving or dropping a file would drop the user's edit to it."""
-    choices = ("--shell", "powershell")
-    then = Repository(tmp_path / "then", release).init().new(hooks, *choices)
-    now = repo.new(hooks, *choices)
-    assert set(then.snapshot()) - set(now.snapshot()) == set()

@@ -9,7 +9,7 @@ import pytest
 
 import guard
 from ccsetup.claude.model import Use
-from runtime import Event
+from ccsetup.engine.api import Event
 from support import CCSETUP, DESTRUCTIVE, Folder, bash, noise, secret
 from terminal import Terminal
 from transcripts import COMPACTION, append, prompt, reply, usage

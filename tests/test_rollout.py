@@ -141,7 +141,7 @@ def test_bad_usage_is_refused_once(fleet, words, said):
     assert fleet.refuses("fleet", *words.split()).count(said) == 1
 
 
-def test_a_branch_is_written_through_the_links_that_stay_in_the_repository(fleet, skeleton):
+def test_a_branch_is_written_through_the_links_that_stay_in_the_repository(fleet, template):
     whole, skills, outward = (fleet.member(name, hooks=None) for name in ("a", "b", "c"))
     whole.git("mv", ".claude", "shared")
     (whole / ".claude").symlink_to("shared")
@@ -150,7 +150,7 @@ def test_a_branch_is_written_through_the_links_that_stay_in_the_repository(fleet
         (repo / ".claude/skills").symlink_to(goal)
     for repo in (whole, skills, outward):
         publish(repo)
-    words = ("update", "--template", skeleton.root, "--set-up")
+    words = ("update", "--template", template.root, "--set-up")
     assert "link" in fleet.rows(*words, "--branch", "hooks", status=1)["c"]["detail"]
     assert outward.git("branch", "--list", "hooks") == ""
     assert fleet.states(*words, "--branch", "hooks", "a", "b") == {"a": "current", "b": "current"}
@@ -159,11 +159,11 @@ def test_a_branch_is_written_through_the_links_that_stay_in_the_repository(fleet
         assert repo.commit().git("diff", "--stat", "main", "hooks") == ""
 
 
-def test_a_fault_on_a_branch_is_named_by_its_path_in_the_repository(fleet, skeleton):
+def test_a_fault_on_a_branch_is_named_by_its_path_in_the_repository(fleet, template):
     repo = fleet.member("a", hooks=None)
     repo.write(SETTINGS, "{,}")
     publish(repo)
-    words = ("update", "--template", skeleton.root, "--set-up", "--branch", "hooks")
+    words = ("update", "--template", template.root, "--set-up", "--branch", "hooks")
     assert fleet.rows(*words, status=1)["a"]["detail"].startswith(f"{SETTINGS} is not valid")
 
 

@@ -173,7 +173,8 @@ def test_the_user_level_defers_only_to_hooks_that_loaded(project, left_out_by):
     elif left_out_by:
         flags = ["--setting-sources", "user"]
     if left_out_by == "a flag, in an old release":
-        (project / f"{SCRIPTS}runtime/presence.py").unlink()
+        project.replace(f"{SCRIPTS}catalog.json", '"format": 3', '"format": 1')
+        project.change_engine("dispatch/presence.py", lambda text: f"{text}announce = id\n")
     steps = bash("cat token.txt"), bash("cat token.txt; false")
     turn = project.claude().run(*steps, flags=flags)
     assert [MASKED in result for result in turn.results] == [True, True]

@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from ccsetup.engine.system import fast, state
 from ccsetup.repo.target import CUSTOM, SCRIPTS, TUNING
-from runtime import fast, state
 from support import DESTRUCTIVE, secret, untagged
 
 
@@ -45,7 +45,7 @@ def test_a_hook_that_hangs_is_cut_off_before_the_reply_is_lost(installed):
 
 def test_a_decision_that_waits_on_a_save_lapses_only_with_one(repo):
     repo.new("guard")
-    results = "from runtime.results import unless_saved, work_saved; return"
+    results = "from ccsetup.engine.api.results import unless_saved, work_saved; return"
     own_hook(repo, "pre_tool_use", f"{results} [unless_saved(deny('Unsaved.')), ask('Sure?')]", "a")
     assert repo.before_bash("ls").specific["permissionDecision"] == "deny"
     own_hook(repo, "pre_tool_use", f"{results} work_saved()", "b")
@@ -92,7 +92,8 @@ def test_a_full_disk_blocks_nothing(installed, tmp_path):
 
 
 def test_output_is_withheld_when_redaction_fails(installed, home):
-    installed.append(f"{SCRIPTS}runtime/masking.py", "def mask(text, *_): raise ValueError(text)\n")
+    broken = "def mask(text, *_, **__): raise ValueError(text)\n"
+    installed.change_engine("secrets/masking.py", lambda text: text + broken)
     done = installed.after_bash(f"{secret()}\n" * 1000)
     assert "withheld this output" in done.stdout
     assert secret() not in done.out
@@ -147,7 +148,7 @@ def test_the_quiet_path_imports_nothing_slow(installed):
             installed.fire("UserPromptSubmit").err,
         ]
     names = {line.rpartition("|")[2].strip() for line in "".join(said).splitlines()}
-    assert "runtime.fast" in names
+    assert "ccsetup.engine.system.fast" in names
     assert not names & {"json", "re", "typing", "enum", "pathlib", "subprocess", "collections"}
 
 
@@ -161,10 +162,12 @@ def test_an_edit_takes_effect_at_once_and_stale_bytecode_is_not_run(installed):
         assert said == str(installed / SCRIPTS / "guard.py")
 
 
-def test_a_damaged_cache_of_expressions_is_harmless(installed):
+def test_a_damaged_cache_of_expressions_or_scripts_is_harmless(installed, home, monkeypatch):
+    monkeypatch.delenv("CCSETUP_CACHE_DIR")
     installed.before_bash(DESTRUCTIVE)
-    (cached,) = (installed / SCRIPTS).rglob("re-*")
-    cached.write_bytes(cached.read_bytes()[:100])
+    for pattern in ("re-*", "guard.py-*"):
+        (cached,) = home.rglob(pattern)
+        cached.write_bytes(cached.read_bytes()[:100])
     assert list(installed.before_bash(DESTRUCTIVE).json) == ["hookSpecificOutput"]
 
 

@@ -142,9 +142,9 @@ class Week:
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_a_users_week(repo, skeleton, seed):
+def test_a_users_week(repo, template, seed):
     repo.write(SETTINGS, USERS_SETTINGS)
-    week = Week(repo.new("guard", template=skeleton), skeleton, random.Random(seed))
+    week = Week(repo.new("guard", template=template), template, random.Random(seed))
     steps = [week.change_hooks] * 5 + [week.edit_settings] * 10 + [week.take_a_release] * 2
     steps += [week.tune, week.create, week.edit_a_script, week.lose_a_file] * 2
     for step in week.chance.sample(steps, len(steps)):

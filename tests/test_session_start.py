@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from ccsetup.claude.model import Say
-from runtime.install import Install
+from ccsetup.engine.config.install import Install
 from support import secret
 
 CLOUD = {"CLAUDE_CODE_REMOTE": "true"}

@@ -2,11 +2,11 @@
 
 import pytest
 
-from runtime.arguments import Arguments
-from runtime.expansion import UNKNOWN
-from runtime.programs import programs
-from runtime.runners import RUNNERS
-from runtime.wrappers import RUNNER_NAMES, WRAPPERS
+from ccsetup.engine.shell.arguments import Arguments
+from ccsetup.engine.shell.expansion import UNKNOWN
+from ccsetup.engine.shell.programs import programs
+from ccsetup.engine.shell.runners import RUNNERS
+from ccsetup.engine.shell.wrappers import RUNNER_NAMES, WRAPPERS
 
 STARTED = {
     "if a; then b; else c; fi": ["a", "b", "c"],

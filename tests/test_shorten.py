@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from runtime.shorten import shorten
-from runtime.signals import kind_of
+from ccsetup.engine.excerpt.shorten import shorten
+from ccsetup.engine.excerpt.signals import kind_of
 
 BUDGET = 3800
 GAP = re.compile(r"\[\.\.\. lines? (\d+)(?:-(\d+))? hidden(?:, (\d+) with failures)?\]")

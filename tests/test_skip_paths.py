@@ -1,10 +1,11 @@
 import pytest
 
+import redact
 from ccsetup.claude.model import Use
-from runtime import Event, redaction
-from runtime.catalog import Catalog
-from runtime.standard import Standard
-from runtime.tuning import Tuning
+from ccsetup.engine.api import Event
+from ccsetup.engine.config.catalog import Catalog
+from ccsetup.engine.config.standard import Standard
+from ccsetup.engine.config.tuning import Tuning
 from support import HOOK_CATALOG, Folder, noise, secret, untagged
 
 GUESS = f"password={noise(14)}"
@@ -23,7 +24,7 @@ def seen(folder, tool, given, text, **options):
     options = {"patterns": ["acme-\\d+"], "allow": [], "skip-paths": skipped, **options}
     payload = {"tool_name": tool, "tool_input": given, "tool_response": {"content": text}}
     event = Event({"hook_event_name": "PostToolUse", "cwd": str(folder.root), **payload}, options)
-    result = redaction.post_tool_use(event)
+    result = redact.post_tool_use(event)
     return untagged(result.value["content"]) if result else text
 
 

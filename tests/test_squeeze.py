@@ -4,12 +4,12 @@ import re
 import sys
 from pathlib import Path
 
-import squeeze_saved
 from ccsetup.claude.driver import text_of
 from ccsetup.claude.model import Use
-from runtime.bounded import MOST_BYTES, UNREAD_MARK, read_text
-from runtime.shorten import shorten
-from squeeze import shortened
+from ccsetup.engine.excerpt.shorten import shorten
+from ccsetup.engine.hooks.squeeze import storage
+from ccsetup.engine.hooks.squeeze.choice import shortened
+from ccsetup.engine.system.bounded import MOST_BYTES, UNREAD_MARK, read_text
 from support import bash, noise, secret, untagged
 
 FAILURE = "src/parser.c:41:7: error: expected ';' before 'return'"
@@ -127,12 +127,12 @@ def test_past_the_stated_size_only_the_ends_are_read(tmp_path):
 
 def test_saved_output_is_bounded_and_other_files_stay(tmp_path):
     folder = tmp_path / "session/tool-results"
-    squeeze_saved.save(str(folder / "ccsetup-old.txt"), "a")
+    storage.save(str(folder / "ccsetup-old.txt"), "a")
     (folder / "claudes-own.txt").touch()
     for path in folder.iterdir():
         os.utime(path, (0, 0))
-    squeeze_saved.save(str(folder / "ccsetup-new.txt"), "a")
+    storage.save(str(folder / "ccsetup-new.txt"), "a")
     assert sorted(os.listdir(folder)) == ["ccsetup-new.txt", "claudes-own.txt"]
     for number in range(205):
-        squeeze_saved.save(str(folder / f"ccsetup-{number}.txt"), "a")
+        storage.save(str(folder / f"ccsetup-{number}.txt"), "a")
     assert len(os.listdir(folder)) == 201

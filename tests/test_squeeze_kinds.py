@@ -7,7 +7,8 @@ import sys
 import pytest
 
 import squeeze
-from runtime import Event
+from ccsetup.engine.api import Event
+from ccsetup.engine.hooks.squeeze.intent import is_exempt
 from support import bash, noise
 
 PASSES = "".join(f"tests/test_a.py::test_{n} PASSED [ 50%]\n" for n in range(300))
@@ -88,7 +89,7 @@ def stage_files(repo, count, lines):
 def test_a_question_stays_whole(command):
     text = numbered("row {n}: an error", 1400)
     assert seen(text, command) == text
-    assert squeeze.is_exempt(command, "/", [])
+    assert is_exempt(command, "/", [])
 
 
 @pytest.mark.parametrize(
@@ -119,7 +120,7 @@ def test_a_passing_run_keeps_its_summary(command):
     short = seen(f"{PASSES}300 passed in 1s", command)
     assert "300 passed in 1s" in short
     assert len(short) < 400
-    assert not squeeze.is_exempt(command, "/", [])
+    assert not is_exempt(command, "/", [])
 
 
 @pytest.mark.parametrize("listing", ["git status", "git log --oneline -900", "ls"])

@@ -7,12 +7,12 @@ import pytest
 
 import guard
 from ccsetup.claude.model import Use
-from runtime import Event
-from runtime.catalog import Catalog
-from runtime.stakes.limits import ROUTINE_FILES
-from runtime.stakes.look import stakes_of
-from runtime.standard import NO_STANDARD, Standard
-from runtime.tuning import Tuning
+from ccsetup.engine.api import Event
+from ccsetup.engine.config.catalog import Catalog
+from ccsetup.engine.config.standard import NO_STANDARD, Standard
+from ccsetup.engine.config.tuning import Tuning
+from ccsetup.engine.losses.limits import ROUTINE_FILES
+from ccsetup.engine.losses.predict import stakes_of
 from support import HOOK_CATALOG, Folder, bash
 
 # What git has no copy of on disk. The staged file has one, in the index.

@@ -7,14 +7,14 @@ from jinja2 import Environment, FileSystemLoader, UndefinedError
 
 from ccsetup.base.errors import UserError
 from ccsetup.claude import settings_keys
+from ccsetup.engine.config.catalog import Catalog
+from ccsetup.engine.config.standard import Standard
+from ccsetup.engine.config.tuning import Tuning
 from ccsetup.org import settings as org_settings
 from ccsetup.org.standard import compile_standard
 from ccsetup.repo.entries import Entry
 from ccsetup.repo.settings import Settings, Wiring
 from ccsetup.repo.target import ANSWERS, SETTINGS
-from runtime.catalog import Catalog
-from runtime.standard import Standard
-from runtime.tuning import Tuning
 from support import CHECKOUT, HOOK_CATALOG, Folder, Repository, secret, without_ours
 
 CATALOG = Catalog(HOOK_CATALOG)
@@ -47,8 +47,8 @@ def compiled(folder, text):
     return compile_standard(folder, CATALOG)["standard.json"].data
 
 
-def test_both_routes_follow_the_standard_and_give_the_file_back(tmp_path, skeleton, repo):
-    org = skeleton.clone(tmp_path / "org")
+def test_both_routes_follow_the_standard_and_give_the_file_back(tmp_path, template, repo):
+    org = template.clone(tmp_path / "org")
     org.write("standard.json", compiled(org.root, FIRST))
     org.commit().git("tag", "1.0")
     repo.write(SETTINGS, TEAMS)
@@ -98,7 +98,7 @@ def test_both_routes_follow_the_standard_and_give_the_file_back(tmp_path, skelet
     repo.run("uninstall")
     left = TEAMS.replace('"Read(./.env)"', '"Read(./.env)", "Read(./ours)"')
     assert repo.read(SETTINGS) == left
-    plain.run("update", "--template", skeleton.fix().root)
+    plain.run("update", "--template", template.fix().root)
     assert without_ours(plain.settings) == without_ours(json.loads(left))
     assert "settings_added" not in plain.answers
 

@@ -8,8 +8,9 @@ import time
 
 import pytest
 
-import squeeze_saved
-from runtime import Event, state
+from ccsetup.engine.api import Event
+from ccsetup.engine.hooks.squeeze import storage
+from ccsetup.engine.system import state
 from support import CHECKOUT, DESTRUCTIVE, Folder, needs, secret
 
 LONG_AGO = (time.time() - 40 * 24 * 3600,) * 2
@@ -190,8 +191,8 @@ def test_a_value_is_still_plain_json(folder):
 
 def save(session, text):
     event = Event({"hook_event_name": "PostToolUse", "session_id": session})
-    path = squeeze_saved.path_for(event, text)
-    return path, squeeze_saved.save(path, text)
+    path = storage.path_for(event, text)
+    return path, storage.save(path, text)
 
 
 def test_old_saved_output_goes_with_its_folders(folder):

@@ -5,8 +5,8 @@ from datetime import datetime, timezone
 
 import pytest
 
-from stop_check_files import fingerprint
-from stopping.unsaved import unsaved_work
+from ccsetup.engine.hooks.stop_check.changes import fingerprint
+from ccsetup.engine.hooks.stop_check.unsaved import unsaved_work
 from support import Folder, Repository, bash
 from transcripts import append, prompt, reply
 

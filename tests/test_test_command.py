@@ -3,7 +3,8 @@ import sys
 
 import pytest
 
-from ccsetup.repo.target import CUSTOM, SCRIPTS, SETTINGS
+from ccsetup.repo.target import CUSTOM, ENGINE, SETTINGS
+from ccsetup.templates import engine_zip
 from support import CLAUDE, GUARD, HOOK_CATALOG, posix_only
 
 
@@ -127,8 +128,9 @@ def test_a_hook_without_samples_is_still_tried_and_runs_no_tuned_command(repo, t
     command = f"touch '{tmp_path}/ran'"
     repo.new("session-start,stop-check")
     repo.tune({"stop-check": {"command": command}, "session-start": {"context": [command]}})
-    for path in (repo / SCRIPTS).glob("*.samples.json"):
-        path.unlink()
+    members = engine_zip.members_of((repo / ENGINE).read_bytes())
+    code = {name: data for name, data in members.items() if not name.endswith("samples.json")}
+    repo.write(ENGINE, engine_zip.build(code))
     assert {each["hook"] for each in results(repo)} == {"session-start", "stop-check"}
     assert not (tmp_path / "ran").exists()
 

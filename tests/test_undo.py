@@ -13,10 +13,10 @@ import pytest
 
 import undo
 from ccsetup.claude.model import Use
-from runtime import Event
+from ccsetup.engine.api import Event
+from ccsetup.engine.hooks.undo import folder
+from ccsetup.engine.hooks.undo.saves import storage
 from support import Folder, bash, secret
-from undoing import folder
-from undoing.saves import storage
 
 NAMES = ["a.txt", "b c.txt", "src/d.py", "src/deep/e.py", "-f", "é*", "g\nh", "i'\"j", "lib/k"]
 COMMANDS = [
@@ -365,7 +365,8 @@ def test_a_save_is_private_exact_and_apart_from_the_repository(dirty):
 
 
 @pytest.mark.parametrize(
-    "limit", ["runtime.stakes.limits.MOST_BYTES", "undoing.answer.SAVE_SECONDS"]
+    "limit",
+    ["ccsetup.engine.losses.limits.MOST_BYTES", "ccsetup.engine.hooks.undo.save.SAVE_SECONDS"],
 )
 def test_past_a_limit_no_half_save_is_left(dirty, monkeypatch, limit):
     monkeypatch.setattr(limit, 0)

@@ -10,9 +10,9 @@ from support import EDIT, GUARD, USERS_HANDLER, USERS_SETTINGS, Repository, with
 
 
 @pytest.fixture
-def team(repo, skeleton):
+def team(repo, template):
     repo.write(SETTINGS, USERS_SETTINGS)
-    return repo.new("guard,stop-check", template=skeleton).commit()
+    return repo.new("guard,stop-check", template=template).commit()
 
 
 def by_copier(repo, *words):
@@ -219,8 +219,8 @@ def test_markers_are_reported_and_block_nothing(repo, template):
 
 
 def test_an_edited_file_that_the_template_drops_is_a_conflict(team, template):
-    team.append(f"{SCRIPTS}guard_disk.py", EDIT)
-    template.git("rm", f"template/{SCRIPTS}guard_disk.py")
+    team.append(f"{SCRIPTS}.editorconfig", EDIT)
+    template.git("rm", f"template/{SCRIPTS}.editorconfig")
     template.commit()
     assert "has no such file" in team.refuses("update", status=1)
 

@@ -12,8 +12,8 @@ from ccsetup.base.jsondoc import Document
 from ccsetup.checks import repairs
 from ccsetup.checks.findings import Scope
 from ccsetup.checks.invocation import CURRENT, Invocation
+from ccsetup.engine.dispatch.external.definition import definitions
 from ccsetup.repo.target import CUSTOM, Target
-from runtime.commands.definition import definitions
 
 _HANDLER_KEYS = ("if", "timeout", "command", "args", "shell")
 _KEYS_OF_IDENTITY = ("event", "matcher", "if", "command", "args", "shell")

@@ -7,8 +7,8 @@ from ccsetup.adoption.descriptions import Description
 from ccsetup.base.jsondoc import Document
 from ccsetup.changes.plan import Plan
 from ccsetup.checks.findings import SettingsFile
+from ccsetup.engine.config.tuning import PERSONAL_FILE, SHARED_FILE
 from ccsetup.repo.target import SETTINGS, Target
-from runtime.tuning import PERSONAL_FILE, SHARED_FILE
 
 
 @dataclass(frozen=True)

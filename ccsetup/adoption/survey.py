@@ -13,11 +13,11 @@ from ccsetup.base.jsondoc import Document
 from ccsetup.checks.examine import settings_paths
 from ccsetup.checks.findings import Scope, SettingsFile
 from ccsetup.checks.invocation import Invocation
+from ccsetup.engine.config.install import custom_hooks
+from ccsetup.engine.config.tuning import PERSONAL_FILE, SHARED_FILE
+from ccsetup.engine.dispatch.external.definition import SUFFIX, BadDefinition, Definition, why_not
 from ccsetup.repo.settings import Handler, handlers
 from ccsetup.repo.target import CUSTOM, SCRIPTS, SETTINGS, Target
-from runtime.commands.definition import SUFFIX, BadDefinition, Definition, why_not
-from runtime.install import custom_hooks
-from runtime.tuning import PERSONAL_FILE, SHARED_FILE
 
 _TUNING_SECTIONS = ("doctor",)
 

@@ -9,10 +9,10 @@ from ccsetup.base.jsondoc import Document
 from ccsetup.changes import staging
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.staging import Installed
+from ccsetup.engine.dispatch.external.definition import Definition
 from ccsetup.repo import json_style
 from ccsetup.repo.settings import Settings, Wiring
 from ccsetup.repo.target import SETTINGS
-from runtime.commands.definition import Definition
 
 
 def plan_adoption(installed: Installed, chosen: list[Candidate]) -> Plan:

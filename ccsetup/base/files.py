@@ -12,6 +12,7 @@ from ccsetup.base.errors import UserError
 
 DRAFT_SUFFIX = ".ccsetup-draft"
 MOST_BYTES = 5_000_000
+_ZIP_START = b"PK\x03\x04"
 
 
 class File(NamedTuple):
@@ -44,6 +45,8 @@ def text_of(data: bytes, path: Path | str) -> str:
 
 def plain(data: bytes) -> bytes:
     """Without what an editor or a checkout adds unasked, which is no edit."""
+    if data.startswith(_ZIP_START):
+        return data
     return data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
 
 

@@ -6,8 +6,8 @@ Biome checks the layout of this file too, and allows comments in it. So it is ed
 import re
 from pathlib import Path
 
+from ccsetup.engine.toolchain.detection import read
 from ccsetup.repo import json_style
-from runtime.tools.signs import read
 
 # Without the last star it would cover the folders, but not a file named on the command line.
 _ITEM = '".claude/*/ccsetup*"'

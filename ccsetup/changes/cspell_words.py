@@ -2,8 +2,8 @@
 
 from ccsetup.base import files
 from ccsetup.changes.plan import Plan
+from ccsetup.engine.toolchain.detection import ANY_CONTENT, has_sign
 from ccsetup.repo import json_style
-from runtime.tools.signs import ANY_CONTENT, has_sign
 
 FILE = ".claude/.cspell.json"
 _WORDS = {"words": ["ccsetup", "LASTEXITCODE"]}

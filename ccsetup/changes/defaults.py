@@ -3,8 +3,8 @@
 from typing import Any, NamedTuple
 
 from ccsetup.changes.staging import Installed
+from ccsetup.engine.config.tuning import STANDARD, Tuning
 from ccsetup.templates.source import Version
-from runtime.tuning import STANDARD, Tuning
 
 
 class ChangedDefault(NamedTuple):

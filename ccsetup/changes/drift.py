@@ -9,11 +9,11 @@ from ccsetup.base.errors import UserError
 from ccsetup.changes.merging import has_markers
 from ccsetup.changes.staging import Installed
 from ccsetup.checks import stopped
+from ccsetup.engine.config.install import custom_hooks, hook_name
+from ccsetup.engine.config.tuning import Tuning
 from ccsetup.repo import idle_files
 from ccsetup.repo.settings import Settings
-from ccsetup.repo.target import CUSTOM, ORG_HOOKS, SCRIPTS, SETTINGS
-from runtime.install import custom_hooks, hook_name
-from runtime.tuning import Tuning
+from ccsetup.repo.target import CUSTOM, ENGINE, ORG_HOOKS, SCRIPTS, SETTINGS
 
 
 @dataclass(frozen=True)
@@ -73,6 +73,9 @@ def _compare_scripts(installed: Installed) -> _Scripts:
             continue
         if found is None:
             scripts.missing.append(name)
+            continue
+        if name == ENGINE:
+            scripts.broken.append(f"{name} is not the template's")
             continue
         if files.plain(found) != files.plain(file.data):
             scripts.edited.append(name)

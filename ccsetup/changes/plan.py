@@ -12,6 +12,7 @@ from ccsetup.base import files
 from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
 from ccsetup.changes.swap import Swap
+from ccsetup.templates.engine_zip import members_of
 
 _NO_FILE = "/dev/null"
 
@@ -109,10 +110,22 @@ class Plan:
 
 
 def diff(name: str, before: bytes | None, after: bytes | None) -> str:
+    """For the engine, that of its sources."""
+    if name.endswith(".zip") and before != after:
+        return _diff_of_archives(name, before, after)
     old_label = _NO_FILE if before is None else f"a/{name}"
     new_label = _NO_FILE if after is None else f"b/{name}"
     lines = difflib.unified_diff(_lines(before), _lines(after), old_label, new_label)
     return "".join(map(_ended, lines))
+
+
+def _diff_of_archives(name: str, before: bytes | None, after: bytes | None) -> str:
+    old, new = members_of(before), members_of(after)
+    parts = []
+    if old and new:
+        for member in sorted(old | new):
+            parts.append(diff(f"{name}/{member}", old.get(member), new.get(member)))
+    return "".join(parts) or f"Binary files a/{name} and b/{name} differ\n"
 
 
 def _lines(data: bytes | None) -> list[str]:

@@ -1,23 +1,16 @@
 """Takes an install out when its template is gone, and nothing says what its files once held."""
 
-from contextlib import suppress
-
 from ccsetup.base import files, git
-from ccsetup.base.errors import UserError
-from ccsetup.base.jsondoc import Document
 from ccsetup.changes import staging
 from ccsetup.changes.plan import Plan
-from ccsetup.repo.target import MODULE, SCRIPTS, Target
+from ccsetup.repo.target import MODULE, ORG_HOOKS, SCRIPTS, Target
 from ccsetup.templates import bundle
-from runtime.catalog import Catalog
-
-_RUNTIME_AND_ORGANISATION = ("runtime", "org")
 
 
 def plan_removal(target: Target) -> Plan:
     """Remove the files that have a template's names. Any other stays."""
     plan = Plan(target.root)
-    for name in sorted(_bundled_names() | _listed_names(target)):
+    for name in sorted(_released_names() | _scripts_of_hooks(target) | {ORG_HOOKS}):
         path = target.path(name)
         if path.is_dir():
             for inner in files.read_folder(path):
@@ -28,18 +21,15 @@ def plan_removal(target: Target) -> Plan:
     return plan
 
 
-def _bundled_names() -> set[str]:
-    """No release drops a path, so these take in those of every earlier one."""
+def _released_names() -> set[str]:
+    """Those of every version up to this ccsetup's."""
     repository, _ = bundle.unpack()
-    tree = git.read_tree(repository, "HEAD", f"template/{SCRIPTS}", f"template/{MODULE}")
-    return {name.removeprefix("template/").removesuffix(".jinja") for name in tree}
+    folders = (f"template/{SCRIPTS}", f"template/{MODULE}")
+    listed = git.run(repository, "log", "--format=", "--name-only", "--no-renames", "--", *folders)
+    return {name.removeprefix("template/").removesuffix(".jinja") for name in listed.split()}
 
 
-def _listed_names(target: Target) -> set[str]:
+def _scripts_of_hooks(target: Target) -> set[str]:
     """For a template that is newer than this ccsetup, or has hooks of its own."""
-    names = set(_RUNTIME_AND_ORGANISATION)
-    path = target.path(f"{SCRIPTS}catalog.json")
-    with suppress(UserError, LookupError, TypeError, AttributeError):  # A broken one lists none.
-        for hook in Catalog(Document(files.read(path), path).get()).hooks.values():
-            names.update(name for name in hook.files if name and ".." not in name)
-    return {SCRIPTS + name for name in names}
+    modules = (hook.replace("-", "_") for hook in map(str, target.answers().hooks))
+    return {f"{SCRIPTS}{module}.py" for module in modules if module.isidentifier()}

@@ -8,16 +8,14 @@ from ccsetup.base.errors import UserError
 from ccsetup.changes import exclusions
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.reconcile import reconcile
+from ccsetup.engine.config.install import custom_hooks
+from ccsetup.engine.dispatch.external.definition import Definition
 from ccsetup.repo import answers, command_events
 from ccsetup.repo.answers import Answers
 from ccsetup.repo.settings import Settings, Wiring
 from ccsetup.repo.target import CUSTOM, MODULE, SCRIPTS, SETTINGS, Target
 from ccsetup.templates.render import Rendering, render
 from ccsetup.templates.source import Source, Version
-from runtime.commands.definition import Definition
-from runtime.install import custom_hooks
-
-_COMMAND_HOOKS = f"{SCRIPTS}runtime/commands/definition.py"
 
 _SIGN_OF_EXCLUSIONS = f"{SCRIPTS}.editorconfig"  # It came with the first version to add them.
 
@@ -48,7 +46,7 @@ class Installed:
     @property
     def runs_commands(self) -> bool:
         """Whether this version knows command hooks."""
-        return _COMMAND_HOOKS in self.pristine.files
+        return self.version.catalog.format >= 2
 
     def wanted(
         self, version: Version | None = None, extra: Iterable[Definition] = (), **changes: Any

@@ -8,7 +8,7 @@ from ccsetup.checks import reading, variables
 from ccsetup.checks.findings import Finding
 from ccsetup.checks.invocation import Invocation, expanded
 from ccsetup.claude import host
-from runtime import shell
+from ccsetup.engine.shell import parser
 
 _BLOCKS = re.compile(r"""\b(?:exit|Exit|exitCode =)[ (]+2\b|decision\W{1,8}block""")
 _RETURNS_2 = re.compile(r"\breturn[ (]+2\b")
@@ -148,7 +148,7 @@ def _without_captured_functions(script: str) -> str:
     return _SHELL_FUNCTION.sub(lambda found: "" if found["name"] in names else found[0], script)
 
 
-def _captured(script: str) -> Iterator[shell.Command]:
+def _captured(script: str) -> Iterator[parser.Command]:
     """The commands whose output goes to a variable, a pipe or a file."""
     for command in reading.with_nested(reading.parsed(script)):
         if command.detached or _is_diverted(command):
@@ -157,11 +157,11 @@ def _captured(script: str) -> Iterator[shell.Command]:
             yield from part.script
 
 
-def _is_diverted(command: shell.Command) -> bool:
+def _is_diverted(command: parser.Command) -> bool:
     return not {reading.as_written(target) for _, target in command.redirects} <= _STDERR
 
 
-def _text_shown_by(command: shell.Command) -> str:
+def _text_shown_by(command: parser.Command) -> str:
     words = [reading.as_written(word) for word in command.words]
     is_echo = bool(words) and words[0] in ("echo", "printf")
     if is_echo and not command.detached and not _is_diverted(command):

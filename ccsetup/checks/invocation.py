@@ -9,10 +9,10 @@ from pathlib import Path, PurePosixPath
 
 from ccsetup.base.jsondoc import Place
 from ccsetup.checks.findings import Edit, Finding, SettingsFile, Severity
+from ccsetup.engine.shell.expansion import UNKNOWN
+from ccsetup.engine.shell.programs import SHELLS, Program, programs
 from ccsetup.repo.settings import Handler
 from ccsetup.repo.target import Target
-from runtime.expansion import UNKNOWN
-from runtime.programs import SHELLS, Program, programs
 
 # Stand-ins for folders, to see afterwards what a path was built from.
 PROJECT = "/\3project"

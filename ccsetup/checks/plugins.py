@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from ccsetup.base.jsondoc import Document
 from ccsetup.checks.findings import SettingsFile
 from ccsetup.checks.invocation import Invocation
+from ccsetup.engine.dispatch.plugin.managed import settings_in
 from ccsetup.repo.settings import handlers
 from ccsetup.repo.target import Target
-from runtime.plugin.managed import settings_in
 
 _USUAL_HOOKS = "hooks/hooks.json"
 

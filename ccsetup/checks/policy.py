@@ -10,8 +10,8 @@ from ccsetup.base.errors import UserError
 from ccsetup.base.jsondoc import Document
 from ccsetup.checks import plugins
 from ccsetup.checks.findings import Finding, SettingsFile, Severity
+from ccsetup.engine.dispatch.plugin.managed import managed_files
 from ccsetup.repo.target import PLUGIN
-from runtime.plugin.managed import managed_files
 
 _PLUGIN_ONLY = "strictPluginOnlyCustomization"
 _NO_HOOKS = "disableAllHooks"

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ccsetup.checks.findings import Finding
 from ccsetup.checks.invocation import Invocation
-from runtime import state
+from ccsetup.engine.system import state
 
 _NAMES = ("python3", "python")
 _LAUNCHERS_CHOICES = (("python3",), ("python",), ("py", "-3"))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from ccsetup.checks.invocation import Invocation, without_comments
-from runtime import shell
+from ccsetup.engine.shell import parser
 
 # As Python and JavaScript write them. A mark that is never closed takes the rest, in one pass.
 _COMMENT_OR_STRING = re.compile(
@@ -54,30 +54,30 @@ def with_blank_strings(code: str) -> str:
 
 
 @cache
-def parsed(script: str) -> list[shell.Command]:
+def parsed(script: str) -> list[parser.Command]:
     try:
-        return shell.parse(script)
-    except shell.Unparsable:
+        return parser.parse(script)
+    except parser.Unparsable:
         return []
 
 
-def as_written(word: Iterable[shell.Part]) -> str:
+def as_written(word: Iterable[parser.Part]) -> str:
     return "".join(part.text for part in word)
 
 
-def parts_of(command: shell.Command) -> Iterator[shell.Part]:
+def parts_of(command: parser.Command) -> Iterator[parser.Part]:
     targets = [target for _, target in command.redirects]
     for word in (*command.assignments, *command.words, *targets):
         yield from word
 
 
-def shell_commands(call: Invocation) -> Iterator[shell.Command]:
+def shell_commands(call: Invocation) -> Iterator[parser.Command]:
     """Those in subshells and substitutions too."""
     for source in shell_sources(call):
         yield from with_nested(parsed(source))
 
 
-def with_nested(commands: list[shell.Command]) -> Iterator[shell.Command]:
+def with_nested(commands: list[parser.Command]) -> Iterator[parser.Command]:
     for command in commands:
         yield command
         yield from with_nested(command.subshell)
@@ -101,7 +101,7 @@ def _imports_a_neighbour(call: Invocation) -> bool:
     return False
 
 
-def _sources_a_file(command: shell.Command) -> bool:
+def _sources_a_file(command: parser.Command) -> bool:
     words = [as_written(word) for word in command.words]
     is_source = len(words) > 1 and words[0] in ("source", ".")
     return is_source and not _SETS_UP_A_TOOLCHAIN.search(words[1])

@@ -10,17 +10,16 @@ from typing import Any
 from ccsetup.base import git
 from ccsetup.checks import policy
 from ccsetup.checks.examine import settings_paths
+from ccsetup.engine.config.install import Install, is_wired
+from ccsetup.engine.dispatch.plugin.managed import settings_in
 from ccsetup.repo.target import BROKEN_INSTALL, MODULE, SCRIPTS, Target
-from runtime.install import Install, is_wired
-from runtime.plugin.managed import settings_in
 
 _MODULE_FILES = (
     f"{MODULE}.claude-plugin/plugin.json",
     f"{MODULE}hooks/hooks.json",
     f"{MODULE}hooks/register.js",
     f"{MODULE}hooks/rows.js",
-    f"{SCRIPTS}redacting/serve.py",
-    f"{SCRIPTS}redacting/rows.py",
+    f"{SCRIPTS}dispatch.py",
 )
 _UNTRUSTED = "the hooks module loads only in a trusted folder; start `claude` here, and accept"
 _BYPASSED = "under managed settings, Claude Code bypasses the hooks module"

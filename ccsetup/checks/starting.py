@@ -12,7 +12,8 @@ from ccsetup.checks import repairs, windows
 from ccsetup.checks.checkout import NOT_EXECUTABLE, Checkout
 from ccsetup.checks.findings import Edit, Finding
 from ccsetup.checks.invocation import CURRENT, HOME, Invocation, Script
-from runtime import shell
+from ccsetup.engine.config.catalog import Catalog
+from ccsetup.engine.shell import parser
 
 _MACHINE_PATH = re.compile(
     r"""(?:^|(?<=[\s"'=(>]))(?:(?:/mnt)?(?:/[a-z])?/(?:home|Users)/|/root/|[A-Za-z]:[\\/])[^\s"';|&]+"""
@@ -29,7 +30,7 @@ _MAY_DEFINE_COMMANDS = re.compile(r"\bPATH=|\(\)|\bsource |(?:^|[;&] *)\. ")
 _PLAIN_NAME = re.compile(r"[\w.+-]+")
 _EXIT_2_WITHOUT_SCRIPT = ("sh", "python", "python3")
 _BLOCKED_BY_EXIT_2 = ("PreToolUse", "UserPromptSubmit")
-_OUR_CORE_FILES = ("dispatch.py", "catalog.json", "installed.json", "runtime/main.py")
+_OUR_CORE_FILES = ("dispatch.py", "catalog.json", "installed.json")
 _EXECUTE_BITS = 0o111
 
 
@@ -227,8 +228,8 @@ def _needs_bash(call: Invocation) -> Iterator[Finding]:
     if not call.is_sh:
         return
     try:
-        commands = shell.parse(call.text)
-    except shell.Unparsable:
+        commands = parser.parse(call.text)
+    except parser.Unparsable:
         return
     first_words = [command.words[0] for command in commands if command.words]
     if any(word[0].text == "[[" for word in first_words):
@@ -247,7 +248,9 @@ def _our_files(call: Invocation) -> Iterator[Finding]:
 
 def _files_needed_in(folder: Path) -> list[str]:
     needed = list(_OUR_CORE_FILES)
-    with suppress(OSError, ValueError, LookupError, TypeError):
+    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
         hooks = json.loads((folder / "installed.json").read_bytes())["hooks"]
         needed += [f"{str(hook).replace('-', '_')}.py" for hook in hooks]
+        if Catalog(json.loads((folder / "catalog.json").read_bytes())).format >= 3:
+            needed.append("engine.zip")
     return needed

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from ccsetup.checks import shape
 from ccsetup.checks.examine import load
 from ccsetup.checks.findings import SettingsFile
+from ccsetup.engine.config.standard import Standard
 from ccsetup.repo.settings import Handler, handlers
 from ccsetup.repo.target import Target
-from runtime.standard import Standard
 
 # With any of these, a handler is skipped for some calls, or its reply is not waited for.
 _WEAKENING_KEYS = ("if", "once", "async", "asyncRewake")

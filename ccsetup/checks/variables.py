@@ -10,8 +10,8 @@ from ccsetup.checks import reading
 from ccsetup.checks.findings import Finding
 from ccsetup.checks.invocation import Invocation
 from ccsetup.claude import host
-from runtime import shell
-from runtime.programs import SHELLS
+from ccsetup.engine.shell import parser
+from ccsetup.engine.shell.programs import SHELLS
 
 _ENVIRONMENT_READ = re.compile(
     r"""(?:\$env:|\b(?:environ(?:\.get)?|[gG]etenv|ENV|process\.env)[\[(.]\s*["']?)"""
@@ -95,15 +95,15 @@ def _reads(call: Invocation, code: str) -> Iterator[Read]:
         yield from _in_other_language(source)
 
 
-def _in_command(command: shell.Command, code: str) -> Iterator[Read]:
+def _in_command(command: parser.Command, code: str) -> Iterator[Read]:
     for part in reading.parts_of(command):
-        if part.kind == shell.VARIABLE:
+        if part.kind == parser.VARIABLE:
             yield Read(part.text, bool(_FALLBACK.match(reading.as_written(part.modifier))))
     for word in (*_tested_for_presence(command), *_first_guesses(command, code)):
-        yield from (Read(part.text, True) for part in word if part.kind == shell.VARIABLE)
+        yield from (Read(part.text, True) for part in word if part.kind == parser.VARIABLE)
 
 
-def _tested_for_presence(command: shell.Command) -> list[list[shell.Part]]:
+def _tested_for_presence(command: parser.Command) -> list[list[parser.Part]]:
     words = command.words
     if not words or reading.as_written(words[0]) not in _TESTS:
         return []
@@ -113,7 +113,7 @@ def _tested_for_presence(command: shell.Command) -> list[list[shell.Part]]:
     return [word for flag, word in pairs if reading.as_written(flag) in _TESTS_OF_PRESENCE]
 
 
-def _first_guesses(command: shell.Command, code: str) -> Iterator[list[shell.Part]]:
+def _first_guesses(command: parser.Command, code: str) -> Iterator[list[parser.Part]]:
     """The assignments of a variable to another, which the hook also fills in a different way."""
     for word in command.assignments:
         target = word[0].text.partition("=")[0]

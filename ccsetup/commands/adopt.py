@@ -9,12 +9,12 @@ from ccsetup.adoption.taking import plan_adoption
 from ccsetup.base.errors import UserError
 from ccsetup.changes.staging import Installed
 from ccsetup.commands.writing import carry_out, exclusive
+from ccsetup.engine.config.options import suggestion
+from ccsetup.engine.secrets.masking import mask
 from ccsetup.repo.target import Target
 from ccsetup.templates import bundle
 from ccsetup.ui import wizard
 from ccsetup.ui.outcome import Block, Outcome, Styled, Table, count, one_line
-from runtime.masking import mask
-from runtime.options import suggestion
 
 _COMMAND_WIDTH = 60
 

@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from ccsetup.base.errors import UserError
+from ccsetup.engine.config.catalog import Catalog
+from ccsetup.engine.config.install import custom_hooks
 from ccsetup.repo import detection, tuning_file
 from ccsetup.repo.detection import Detected, detect
 from ccsetup.repo.proposals import (
@@ -25,8 +27,6 @@ from ccsetup.repo.target import CUSTOM, SETTINGS, Target
 from ccsetup.templates.source import Version
 from ccsetup.ui import wizard
 from ccsetup.ui.outcome import Block, Indented, Styled
-from runtime.catalog import Catalog
-from runtime.install import custom_hooks
 
 _SHELLS = {"powershell": "PowerShell", "sh": "sh, which needs Git Bash on Windows"}
 _PURPOSES = {

@@ -10,13 +10,13 @@ from ccsetup.base import files, git
 from ccsetup.base.errors import UserError
 from ccsetup.changes.plan import Plan
 from ccsetup.commands.writing import carry_out, exclusive
+from ccsetup.engine.config.install import Install
+from ccsetup.engine.config.tuning import PERSONAL_FILE, SHARED_FILE
 from ccsetup.org.trial import itself_or_sample
 from ccsetup.repo import tuning_file
 from ccsetup.repo.target import Target
 from ccsetup.repo.tuning_file import DOCTOR_IGNORE_KEY, Options
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Verbatim
-from runtime.install import Install
-from runtime.tuning import PERSONAL_FILE, SHARED_FILE
 
 _DEFAULT_ORIGIN = "default"
 

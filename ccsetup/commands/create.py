@@ -14,18 +14,17 @@ from ccsetup.changes.plan import Plan
 from ccsetup.changes.staging import Installed
 from ccsetup.claude import host
 from ccsetup.commands.writing import carry_out, exclusive
+from ccsetup.engine.config.catalog import Catalog
+from ccsetup.engine.config.install import DESCRIPTION_SUFFIX, custom_hooks, function_name
+from ccsetup.engine.config.options import suggestion
+from ccsetup.engine.dispatch.external.definition import Definition
 from ccsetup.org import draft
 from ccsetup.org.standard import HOOKS
 from ccsetup.repo import shell_starters, starters
-from ccsetup.repo.target import CUSTOM, SCRIPTS, Target
+from ccsetup.repo.target import CUSTOM, Target
 from ccsetup.ui.outcome import Outcome
-from runtime.catalog import Catalog
-from runtime.commands.definition import Definition
-from runtime.install import DESCRIPTION_SUFFIX, custom_hooks, function_name
-from runtime.options import suggestion
 
 _NAME = re.compile(r"[a-z][a-z0-9_-]{0,49}")
-_COMMAND_HOOKS = f"template/{SCRIPTS}runtime/commands"
 
 
 @exclusive
@@ -65,7 +64,7 @@ def _for_organisation(root: Path, arguments: Namespace) -> Outcome:
     name = _free_name(arguments.name, [*catalog.hooks, "locked"])  # A key beside hooks' options.
     if arguments.language == "sh":
         _check_command_event(event)
-        if not (root / _COMMAND_HOOKS).is_dir():
+        if catalog.format < 2:
             raise UserError(
                 "This template runs only Python hooks. Run `ccsetup org upgrade` first."
             )

@@ -12,6 +12,8 @@ from ccsetup.changes.reconcile import THEIRS
 from ccsetup.changes.staging import Installed
 from ccsetup.commands.choosing import as_steps
 from ccsetup.commands.writing import carry_out, exclusive
+from ccsetup.engine.config.install import Install, custom_hooks
+from ccsetup.engine.config.options import suggestion
 from ccsetup.org.trial import itself_or_sample
 from ccsetup.repo.detection import default_branch, detect
 from ccsetup.repo.proposals import first_tuning, open_options
@@ -20,8 +22,6 @@ from ccsetup.templates import bundle
 from ccsetup.templates.render import Rendering
 from ccsetup.templates.source import MissingTemplate, first_version
 from ccsetup.ui.outcome import Block, Outcome, Styled, Table
-from runtime.install import Install, custom_hooks
-from runtime.options import suggestion
 
 
 @dataclass(frozen=True)

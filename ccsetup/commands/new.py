@@ -12,6 +12,7 @@ from ccsetup.changes import staging
 from ccsetup.changes.plan import Plan
 from ccsetup.commands import choosing
 from ccsetup.commands.writing import carry_out, listing
+from ccsetup.engine.config.install import Install
 from ccsetup.repo import ignoring, tuning_file
 from ccsetup.repo.answers import Answers
 from ccsetup.repo.settings import Settings
@@ -19,7 +20,6 @@ from ccsetup.repo.target import SECOND_ANSWERS, SETTINGS, TUNING, Target
 from ccsetup.templates.source import Source, Version, first_version, given_url
 from ccsetup.ui import wizard
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, count
-from runtime.install import Install
 
 
 def run(arguments: Namespace) -> Outcome:

@@ -18,6 +18,7 @@ from ccsetup.changes.plan import Plan
 from ccsetup.changes.reconcile import reconcile
 from ccsetup.commands.test import problems
 from ccsetup.commands.writing import carry_out
+from ccsetup.engine.config.catalog import Catalog
 from ccsetup.org import draft, upstream
 from ccsetup.org.history import all_or_nothing, check_repository, has_changes
 from ccsetup.org.standard import COMPILED, HOOKS, STANDARD, compile_standard
@@ -26,7 +27,6 @@ from ccsetup.repo import idle_files
 from ccsetup.templates.packing import TEMPLATE_PATHS
 from ccsetup.templates.source import Source, first_version, given_url, version_tags
 from ccsetup.ui.outcome import Outcome, Styled, count
-from runtime.catalog import Catalog
 
 _UPSTREAM_PATHS = (*TEMPLATE_PATHS, upstream.RECORD)
 _RELEASED_PATHS = (*_UPSTREAM_PATHS, STANDARD, COMPILED, HOOKS)

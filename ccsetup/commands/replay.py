@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ccsetup.commands.choosing import assigned_values
+from ccsetup.engine.config.catalog import Catalog
 from ccsetup.replay import settings, view
 from ccsetup.replay.findings import Findings
 from ccsetup.replay.player import replay
@@ -15,7 +16,6 @@ from ccsetup.repo.target import Target
 from ccsetup.report import transcripts
 from ccsetup.ui import show
 from ccsetup.ui.outcome import Block, Outcome, Styled, count
-from runtime.catalog import Catalog
 
 
 def run(arguments: Namespace) -> Outcome:

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
 
+from ccsetup.engine.secrets.masking import mask
 from ccsetup.repo.target import Target
 from ccsetup.report import transcripts
 from ccsetup.report.activity import Log
@@ -12,7 +13,6 @@ from ccsetup.report.summary import HookTotals, Source, Summary, summarise
 from ccsetup.report.usage import LIMITS, Output, Usage
 from ccsetup.ui import show
 from ccsetup.ui.outcome import Block, Outcome, Styled, Table, count
-from runtime.masking import mask
 
 _USUAL_BUDGET = 4000  # What an estimate takes a shortened output to keep, where none is set.
 _ROWS = 6

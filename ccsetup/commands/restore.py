@@ -7,7 +7,7 @@ from ccsetup.changes import staging
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.staging import Installed
 from ccsetup.commands.writing import carry_out, exclusive
-from ccsetup.repo.target import Target
+from ccsetup.repo.target import ENGINE, Target
 from ccsetup.ui.outcome import Outcome
 
 
@@ -20,7 +20,7 @@ def run(target: Target, arguments: Namespace) -> Outcome:
     for name, file in rendering.files.items():
         path = target.path(name)
         found = files.read(path)
-        if found is None or arguments.force:
+        if found is None or arguments.force or name == ENGINE:
             plan.put(path, file)
             continue
         plan.put(path, files.runnable(name, file._replace(data=found)))

@@ -140,8 +140,8 @@ def _departure_data(left: Departure) -> dict[str, Any]:
 
 def diff(arguments: Namespace) -> Outcome:
     installed = Installed.at(Target.around(arguments))
-    drift = find_drift(installed)
-    diffs = {name: _diff_of(installed, name) for name in sorted(drift.edited + drift.missing)}
+    all_diffs = {name: _diff_of(installed, name) for name in installed.pristine.files}
+    diffs = {name: text for name, text in all_diffs.items() if text}
     shown: list[Block] = [Verbatim(text, is_diff=True) for text in diffs.values()]
     edits = [{"file": name, "diff": text} for name, text in diffs.items()]
     return Outcome(shown or ["No local edits."], {"edits": edits})

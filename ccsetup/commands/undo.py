@@ -4,12 +4,12 @@ from argparse import Namespace
 from pathlib import Path
 
 from ccsetup.base.errors import UserError
+from ccsetup.engine.hooks.undo import folder
+from ccsetup.engine.hooks.undo.saves import script, storage
+from ccsetup.engine.hooks.undo.saves.records import Save, UndoError
+from ccsetup.engine.hooks.undo.saves.restore import restore
 from ccsetup.repo.target import Target
 from ccsetup.ui.outcome import Outcome, Table, Verbatim, one_line
-from undoing import folder
-from undoing.saves import script, storage
-from undoing.saves.records import Save, UndoError
-from undoing.saves.restoring import restore
 
 
 def run(arguments: Namespace) -> Outcome:

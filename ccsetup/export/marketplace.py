@@ -7,7 +7,8 @@ from typing import Any
 from ccsetup.base.files import File, json_file
 from ccsetup.export.origin import Origin
 from ccsetup.export.versions import plugin_version
-from ccsetup.repo.target import MODULE, PLUGIN
+from ccsetup.repo.target import ENGINE, MODULE, PLUGIN
+from ccsetup.templates.engine_zip import members_of
 
 PLUGIN_FOLDER = "plugin"
 LISTING = ".claude-plugin/marketplace.json"
@@ -62,9 +63,17 @@ def _scripts(origin: Origin) -> dict[str, File]:
     for name, file in origin.files.items():
         if name.startswith(_MODULE_SCRIPTS):
             scripts[name.removeprefix(MODULE)] = file
+        elif name == ENGINE:
+            scripts |= _unpacked(file)
         elif not name.startswith(MODULE):
             scripts[name.removeprefix(".claude/")] = file
     return scripts
+
+
+def _unpacked(engine: File) -> dict[str, File]:
+    """A copy in the cache is found through variables, which a repository's `env` can set."""
+    folder = ENGINE.removeprefix(".claude/").removesuffix(".zip")
+    return {f"{folder}/{name}": File(data) for name, data in members_of(engine.data).items()}
 
 
 def _module(plugin: dict[str, File]) -> dict[str, Any]:

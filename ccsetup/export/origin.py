@@ -22,7 +22,6 @@ from ccsetup.templates.source import Version, newest_tag
 # A plugin is wired as the user level is. Its own command then replaces the one with this path.
 _AS_USER_LEVEL = Target(Path("/plugin"), is_user=True)
 _ORGANISATIONS_PATHS = (*TEMPLATE_PATHS, STANDARD, HOOKS)
-_PLUGIN_RUNTIME = f"{SCRIPTS}runtime/plugin/__init__.py"
 
 
 @dataclass(frozen=True)
@@ -84,7 +83,7 @@ def _of_organisation(root: Path) -> Origin:
 
 def _check_can_be_plugin(rendering: Rendering, remedy: str) -> None:
     """Older scripts would start, but enforce nothing, and act twice beside a project's."""
-    if _PLUGIN_RUNTIME not in rendering.files:
+    if rendering.version.catalog.format < 2:
         name = rendering.version.name
         raise UserError(f"The hooks of version {name} cannot run as a plugin. Run {remedy}.")
 

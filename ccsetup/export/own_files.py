@@ -11,9 +11,9 @@ from ccsetup.base.files import File
 from ccsetup.base.jsondoc import Document
 from ccsetup.changes.merging import has_markers
 from ccsetup.changes.staging import Installed
-from ccsetup.repo.target import CUSTOM, MODULE, SCRIPTS, TUNING, Target
-from runtime.commands.definition import Definition
-from runtime.install import hook_name
+from ccsetup.engine.config.install import hook_name
+from ccsetup.engine.dispatch.external.definition import Definition
+from ccsetup.repo.target import CUSTOM, ENGINE, MODULE, SCRIPTS, TUNING, Target
 
 _PERSONAL_FILES = ("*.pyc", "*.local.json", ".env", ".env.*", ".DS_Store", "*.swp", "*~")
 _PATH_IN_PROJECT = re.compile(r"""CLAUDE_PROJECT_DIR[^\s/\\]*[/\\]""")
@@ -63,6 +63,8 @@ def _script(name: str, found: File | None, released: File) -> File:
         raise UserError(f"{name} is missing here. Run `ccsetup restore` first.")
     if files.plain(found.data) == files.plain(released.data):
         return released
+    if name == ENGINE:
+        raise UserError(f"{name} is not the template's. Run `ccsetup restore` first.")
     if has_markers(found.data):
         raise UserError(f"{name} has conflict markers. Resolve them first.")
     return File(files.plain(found.data), released.executable)

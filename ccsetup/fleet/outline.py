@@ -8,6 +8,7 @@ from ccsetup.base import files, git
 from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
 from ccsetup.changes import cspell_words
+from ccsetup.engine.hooks.protect.lock_files import LOCK_FILES
 from ccsetup.repo.target import (
     ANSWERS,
     CUSTOM,
@@ -18,7 +19,6 @@ from ccsetup.repo.target import (
     TUNING,
     Target,
 )
-from protecting.lock_files import LOCK_FILES
 
 _OURS = (ANSWERS, SECOND_ANSWERS, SETTINGS, TUNING, SCRIPTS, MODULE, CUSTOM)
 # What tells of a repository's tools, and what an install adds its exclusions to.

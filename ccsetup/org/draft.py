@@ -6,9 +6,9 @@ from ccsetup.base import files
 from ccsetup.base.files import File
 from ccsetup.base.jsondoc import Document
 from ccsetup.changes.plan import Plan
+from ccsetup.engine.config.catalog import Catalog
 from ccsetup.org.standard import COMPILED, COMPILED_HOOKS, compile_standard
 from ccsetup.templates.source import CATALOG
-from runtime.catalog import Catalog
 
 
 def catalog(root: Path) -> Catalog:

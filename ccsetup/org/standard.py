@@ -11,14 +11,14 @@ from ccsetup.base import files, tomldoc
 from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
 from ccsetup.base.jsondoc import Document
+from ccsetup.engine.config.catalog import Catalog, Option
+from ccsetup.engine.config.install import DESCRIPTION_SUFFIX, custom_hooks, events_of
+from ccsetup.engine.config.options import checked, suggestion
+from ccsetup.engine.config.standard import NO_STANDARD
+from ccsetup.engine.dispatch.external.definition import definitions
 from ccsetup.org import settings
 from ccsetup.repo import command_events, idle_files
 from ccsetup.repo.tuning_file import Options
-from runtime.catalog import Catalog, Option
-from runtime.commands.definition import definitions
-from runtime.install import DESCRIPTION_SUFFIX, custom_hooks, events_of
-from runtime.options import checked, suggestion
-from runtime.standard import NO_STANDARD
 
 STANDARD = "standard.toml"
 HOOKS = "hooks"

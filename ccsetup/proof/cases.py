@@ -9,8 +9,8 @@ from ccsetup.claude import host, payloads
 from ccsetup.claude.driver import USUAL_PROMPT
 from ccsetup.claude.model import Step
 from ccsetup.claude.payloads import Payload
-from runtime.commands.events import EVENTS
-from runtime.output import map_text
+from ccsetup.engine.api.output import map_text
+from ccsetup.engine.dispatch.external.events import EVENTS
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,5 @@
 """The first release installed no samples, so its hooks are tried on the part of ours it had."""
 
-from pathlib import Path
-
-import runtime
-
 CASE_NAMES = {
     "squeeze": ("short output", "long output", "a file view", "a failed command"),
     "redact": ("plain output", "a secret", "writing a placeholder", "a failed command"),
@@ -16,4 +12,3 @@ CASE_NAMES = {
         *("after compaction", "a new session"),
     ),
 }
-SAMPLES_FOLDER = Path(runtime.__file__).parent.parent

@@ -11,13 +11,13 @@ from ccsetup.checks.findings import SettingsFile
 from ccsetup.claude import host
 from ccsetup.claude.model import Step, Use
 from ccsetup.copilot.tools import TOOLS
+from ccsetup.engine.api.output import map_text
+from ccsetup.engine.dispatch.agents.support import COPILOT, UNSUPPORTED
 from ccsetup.proof.cases import Scene, ScriptedTurn
 from ccsetup.proof.offline import Verdict
 from ccsetup.proof.samples import FAKE_SECRET
 from ccsetup.repo.settings import Handler
 from ccsetup.repo.target import Target
-from runtime.hosts.support import COPILOT, UNSUPPORTED
-from runtime.output import map_text
 
 # Copilot masks GitHub's tokens itself, so with one of those a broken hook would pass.
 _REWORDINGS = {

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ccsetup.base import cache
 from ccsetup.claude.driver import Agent, Claude
 from ccsetup.claude.model import Say, Use
 from ccsetup.copilot.driver import Copilot
@@ -32,7 +33,7 @@ NO_AGENTS = Binaries()
 
 
 def try_live(scratch: Scratch, hooks: list[Samples], binaries: Binaries) -> Iterator[Verdict]:
-    variables = {"CCSETUP_STATE_DIR": str(scratch.state)}
+    variables = {"CCSETUP_STATE_DIR": str(scratch.state), "CCSETUP_CACHE_DIR": str(cache.root())}
     if binaries.claude:
         claude = Claude(binaries.claude, scratch.home, scratch.project, variables)
         for hook, scene in _scenes(hooks):

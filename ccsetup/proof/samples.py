@@ -5,6 +5,7 @@ The file may be newer than this code, so a field that is not known here is ignor
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from importlib import resources
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -12,13 +13,14 @@ from ccsetup.base import files
 from ccsetup.base.jsondoc import Document
 from ccsetup.claude.driver import USUAL_PROMPT
 from ccsetup.claude.model import Say, Use
+from ccsetup.engine.api.output import map_text
+from ccsetup.engine.config.install import DESCRIPTION_SUFFIX, Install, events_of
+from ccsetup.engine.dispatch.external import definition
+from ccsetup.engine.dispatch.external.definition import Definition
 from ccsetup.proof import cases, first_release
 from ccsetup.proof.cases import Call, Case, Scene, ScriptedTurn, Setup
 from ccsetup.proof.entries import Entry
-from runtime.commands import definition
-from runtime.commands.definition import Definition
-from runtime.install import DESCRIPTION_SUFFIX, Install, events_of
-from runtime.output import map_text
+from ccsetup.templates.engine_zip import members_of
 
 _RESULT_KINDS = (
     *("add_context", "replace_output", "deny", "ask", "tell_person"),
@@ -56,23 +58,30 @@ class Samples:
 def samples_of(hook: str, install: Install, project: Path) -> Samples:
     entry = install.catalog.hook(hook)
     path = samples_path(hook, install)
-    samples = _Loader(path, hook, install, project).load()
+    data = files.read(path)
+    in_engine = f"ccsetup/engine/hooks/{entry.module}/samples.json"
+    if data is None and hook not in install.custom:
+        path = Path(install.folder, "engine.zip")
+        data = members_of(files.read(path)).get(in_engine)
+    samples = _Loader(Document(data, path), hook, install, project).load()
     if install.is_command(hook):
         return _for_a_command(samples, definition.read(install.custom[hook]), project)
     if hook in install.custom:
         events = events_of(install.custom[hook], install.catalog.events)
         return _with_general_cases(samples, {event: [] for event in events}, project)
-    if path.exists():
+    if data is not None:
         return samples
     if names := first_release.CASE_NAMES.get(hook):
-        ours = _Loader(first_release.SAMPLES_FOLDER / path.name, hook, install, project).load()
-        return _only(ours, names)
+        ours = resources.files("ccsetup") / in_engine.removeprefix("ccsetup/")
+        document = Document(ours.read_bytes(), path)
+        return _only(_Loader(document, hook, install, project).load(), names)
     # Only the samples know which options start the repository's commands, so no tuning applies.
     defaults = {name: option.default for name, option in entry.options.items()}
     return _with_general_cases(replace(samples, setup=Setup(defaults)), entry.events, project)
 
 
 def samples_path(hook: str, install: Install) -> Path:
+    """Beside the script. For a built-in hook, such a file replaces the engine's."""
     built_in = Path(install.folder, install.catalog.hook(hook).module)
     file = install.custom.get(hook, str(built_in))
     return Path(f"{file.removesuffix('.py').removesuffix(DESCRIPTION_SUFFIX)}.samples.json")
@@ -103,12 +112,12 @@ def _with_general_cases(samples: Samples, tools: Mapping[str, list[str]], projec
 
 
 class _Loader:
-    def __init__(self, path: Path, hook: str, install: Install, project: Path) -> None:
+    def __init__(self, document: Document, hook: str, install: Install, project: Path) -> None:
         self._hook = hook
         self._project = project
         self._tuning = install.tuning.values[hook]
         self._shell = "powershell" if Path(install.folder, "run.ps1").exists() else "sh"
-        self._file = Entry(Document(files.read(path), path), (), self._fill_in)
+        self._file = Entry(document, (), self._fill_in)
 
     def load(self) -> Samples:
         samples = Samples(self._hook, [], [], Setup(self._file.table("options")))

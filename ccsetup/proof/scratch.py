@@ -11,13 +11,13 @@ from uuid import uuid4
 from ccsetup.base import files, git
 from ccsetup.base.jsondoc import Document
 from ccsetup.claude import host
+from ccsetup.engine.config.install import Install
+from ccsetup.engine.config.tuning import PERSONAL_FILE, SHARED_FILE
+from ccsetup.engine.dispatch.external import definition
 from ccsetup.proof.cases import Call, Setup
 from ccsetup.repo import idle_files
 from ccsetup.repo.settings import Handler, handlers
 from ccsetup.repo.target import Target
-from runtime.commands import definition
-from runtime.install import Install
-from runtime.tuning import PERSONAL_FILE, SHARED_FILE
 
 _LARGEST_COPIED = 1_000_000
 # The person's own git settings, such as signing, take no part in a sample's set-up.

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ccsetup.checks.examine import examine, settings_paths
+from ccsetup.engine.config.install import Install, hook_name
 from ccsetup.proof.for_copilot import refused_settings
 from ccsetup.proof.live import NO_AGENTS, Binaries, try_live
 from ccsetup.proof.offline import Verdict, try_others, try_ours
@@ -12,7 +13,6 @@ from ccsetup.proof.samples import Samples, samples_of, samples_path
 from ccsetup.proof.scratch import Scratch
 from ccsetup.repo import idle_files
 from ccsetup.repo.target import BROKEN_INSTALL, CUSTOM, ORG_HOOKS, SCRIPTS, Target
-from runtime.install import Install, hook_name
 
 
 def prove(

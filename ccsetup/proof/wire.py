@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from ccsetup.claude.payloads import Payload
+from ccsetup.engine.api import output
+from ccsetup.engine.dispatch.external import events
+from ccsetup.engine.system import process, shells
 from ccsetup.proof.scratch import Scratch
 from ccsetup.repo.settings import Handler
-from runtime import output, process, shells
-from runtime.commands import events
 
 _MOST_SECONDS = 60
 _BLOCKING_STATUS = 2

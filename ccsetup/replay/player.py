@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from ccsetup.engine.api import transcript
+from ccsetup.engine.config.catalog import Catalog
 from ccsetup.replay.calls import Call
 from ccsetup.replay.findings import Findings
 from ccsetup.replay.names import Cut, Names
@@ -11,8 +13,6 @@ from ccsetup.replay.settings import Masker, Values
 from ccsetup.replay.stage import Answer, Stage, temporary_stage
 from ccsetup.replay.tally import Tally
 from ccsetup.report.transcripts import Json, Reader, input_of
-from runtime import transcript
-from runtime.catalog import Catalog
 
 _MOST_PENDING = 1000
 _PREVIEW_START = "<persisted-output>"  # Claude Code kept the whole of such an output elsewhere.

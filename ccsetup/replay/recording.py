@@ -3,8 +3,8 @@
 import json
 from typing import TextIO
 
+from ccsetup.engine.api import transcript
 from ccsetup.report.transcripts import CHARACTERS_PER_TOKEN, Json, size_of
-from runtime import transcript
 
 _FIELDS = ("type", "subtype", "message", "compactMetadata", "isMeta", "isCompactSummary")
 _USAGE_FIELDS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
+from ccsetup.engine.config.standard import NO_STANDARD
+from ccsetup.engine.config.tuning import Tuning
+from ccsetup.engine.secrets.masking import mask
 from ccsetup.repo.target import Target
 from ccsetup.repo.tuning_file import Options
 from ccsetup.templates import bundle
-from runtime.masking import mask
-from runtime.standard import NO_STANDARD
-from runtime.tuning import Tuning
 
 REPLAYED_HOOKS = ("squeeze", "guard", "redact", "context-watch")
 _LONGEST_LINE = 400

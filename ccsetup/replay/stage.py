@@ -1,6 +1,5 @@
 """Calls the real hooks for one conversation, with a temporary folder for all that they write."""
 
-import importlib
 import os
 import re
 import tempfile
@@ -9,13 +8,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ccsetup.engine.api import Event, Result
+from ccsetup.engine.config.catalog import Catalog, Hook
+from ccsetup.engine.config.install import function_name
+from ccsetup.engine.dispatch.reply import Reply
 from ccsetup.replay.recording import Recording
 from ccsetup.replay.settings import REPLAYED_HOOKS, Values
 from ccsetup.report.transcripts import Json
-from runtime import Event, Result
-from runtime.catalog import Catalog, Hook
-from runtime.install import function_name
-from runtime.reply import Reply
+from ccsetup.templates import bundle
 
 # As long as a real one, since squeeze's note has it in a path.
 _SESSION_ID = "00000000-0000-0000-0000-000000000000"
@@ -72,7 +72,7 @@ class Stage:
         event.options = self._values[hook.name]
         event.log_fields = {}
         received = event.output
-        function = getattr(importlib.import_module(hook.module), function_name(event.name))
+        function = getattr(bundle.script(hook.module), function_name(event.name))
         try:
             answer = function(event) or []
             results = answer if isinstance(answer, list) else [answer]

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import TypeVar
 
+from ccsetup.engine.api import transcript
 from ccsetup.replay.calls import Call
 from ccsetup.replay.findings import (
     DEPENDS,
@@ -22,7 +23,6 @@ from ccsetup.report.command_names import command_name
 from ccsetup.report.seen import Seen
 from ccsetup.report.summary import share
 from ccsetup.report.transcripts import Json, size_of
-from runtime import transcript
 
 _MOST_EXAMPLES = 100
 _MOST_NAMES = 10

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import TypedDict
 
 from ccsetup.claude import host
-from runtime.commands.definition import Definition
-from runtime.commands.matching import names_of
+from ccsetup.engine.dispatch.external.definition import Definition
+from ccsetup.engine.dispatch.external.matcher import names_of
 
 # Its matcher is also the list of the files that Claude Code watches.
 _WATCHING_EVENT = "FileChanged"

@@ -9,11 +9,11 @@ from typing import Any
 from ccsetup.base import files, git, tomldoc
 from ccsetup.base.errors import UserError
 from ccsetup.base.jsondoc import Document
-from format_check_tools import FORMATTERS, read
-from linting import KNOWN
-from linting.choice import is_chosen_in
-from protecting.lock_files import LOCK_FILES
-from starting.lock_files import INSTALLS
+from ccsetup.engine.hooks.format_check.formatters import FORMATTERS, read
+from ccsetup.engine.hooks.lint.choice import is_chosen_in
+from ccsetup.engine.hooks.lint.linters import KNOWN
+from ccsetup.engine.hooks.protect.lock_files import LOCK_FILES
+from ccsetup.engine.hooks.session_start.lock_files import INSTALLS
 
 _REMOTE = "refs/remotes/origin/"
 _USUAL_DEFAULT_BRANCHES = ("main", "master", "trunk")

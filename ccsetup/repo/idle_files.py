@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from runtime.commands import definition
-from runtime.commands.definition import FOLDER_VARIABLE, BadDefinition, Definition
-from runtime.commands.matching import why_unmatched
-from runtime.install import DESCRIPTION_SUFFIX, custom_hooks
+from ccsetup.engine.config.install import DESCRIPTION_SUFFIX, custom_hooks
+from ccsetup.engine.dispatch.external import definition
+from ccsetup.engine.dispatch.external.definition import FOLDER_VARIABLE, BadDefinition, Definition
+from ccsetup.engine.dispatch.external.matcher import why_unmatched
 
 _SCRIPT_BESIDE = rf'"?\$\{{?{FOLDER_VARIABLE}}}?"?/([\w./-]+)(?:["\s]|$)'
 # Only where it is plainly what runs. A later word may name a file that the hook makes.

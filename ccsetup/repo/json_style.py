@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ccsetup.base.jsondoc import Document
-from runtime.tools.pre_commit import hooks_in
+from ccsetup.engine.toolchain.pre_commit import hooks_in
 
 _TAB = "\t"
 _DEPTH_OF_OPTIONS = 2

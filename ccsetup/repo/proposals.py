@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from ccsetup.engine.config.catalog import Catalog
+from ccsetup.engine.config.standard import Standard
+from ccsetup.engine.config.tuning import SHARED_FILE, Tuning
 from ccsetup.repo.detection import Detected, lock_files
 from ccsetup.repo.target import TUNING, Target
-from runtime.catalog import Catalog
-from runtime.standard import Standard
-from runtime.tuning import SHARED_FILE, Tuning
 
 CHECK_OPTION = "stop-check.command"
 SETUP_OPTION = "session-start.setup"

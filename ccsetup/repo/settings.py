@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 from ccsetup.base import files
 from ccsetup.base.jsondoc import Document, Place
+from ccsetup.engine.config.install import OURS
 from ccsetup.repo import json_style
 from ccsetup.repo.entries import Entry, Merge, Record
-from runtime.install import OURS
 
 _WHOLE_FILE = "file"
 _DENY = ("permissions", "deny")

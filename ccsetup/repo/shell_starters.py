@@ -4,8 +4,8 @@ import json
 from typing import Any, NamedTuple
 
 from ccsetup.claude import host
+from ccsetup.engine.dispatch.external.definition import FOLDER_VARIABLE
 from ccsetup.repo import starters
-from runtime.commands.definition import FOLDER_VARIABLE
 
 _SECONDS = 30
 _WATCHED_FILE = ".env"

@@ -6,15 +6,16 @@ from pathlib import Path
 
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
+from ccsetup.engine.config.install import DESCRIPTION_SUFFIX, Install, custom_hooks, events_of
+from ccsetup.engine.dispatch.external.definition import Definition, definitions
+from ccsetup.engine.system.folders import user_claude_dir
 from ccsetup.repo import answers
-from runtime.commands.definition import Definition, definitions
-from runtime.install import DESCRIPTION_SUFFIX, Install, custom_hooks, events_of
-from runtime.levels import user_claude_dir
 
 ANSWERS = ".copier-answers.yml"
 SECOND_ANSWERS = ".copier-answers.ccsetup.yml"  # For when another template has the usual name.
 SETTINGS = ".claude/settings.json"
 SCRIPTS = ".claude/hooks/ccsetup/"
+ENGINE = f"{SCRIPTS}engine.zip"
 MODULE = ".claude/skills/ccsetup/"  # The hooks module of `redact`.
 CUSTOM = ".claude/hooks/custom/"
 ORG_HOOKS = f"{SCRIPTS}org/"

@@ -10,12 +10,12 @@ from typing import Any
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
 from ccsetup.base.jsondoc import Document
+from ccsetup.engine.config.catalog import Catalog, Option
+from ccsetup.engine.config.install import Install
+from ccsetup.engine.config.options import checked, suggestion
+from ccsetup.engine.config.standard import Standard
+from ccsetup.engine.config.tuning import PERSONAL_FILE, SHARED_FILE, Tuning
 from ccsetup.repo import json_style
-from runtime.catalog import Catalog, Option
-from runtime.install import Install
-from runtime.options import checked, suggestion
-from runtime.standard import Standard
-from runtime.tuning import PERSONAL_FILE, SHARED_FILE, Tuning
 
 _SCHEMA = "./hooks/ccsetup/schema.json"
 # A bracket alone is not enough: a regular expression may start with one too.

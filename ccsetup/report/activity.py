@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypedDict, cast
 
+from ccsetup.engine.system import state, state_files
 from ccsetup.repo.target import Target
-from runtime import owned, state
 
 # The launcher writes the second where someone else has the first's name.
 _LAUNCHER_LOGS = ("launcher.jsonl", ".ccsetup/launcher.jsonl")
@@ -52,7 +52,7 @@ class Log:
             folders = [Path(state.project_store(str(self._target.root)).folder)]
         for folder in folders:
             logs = folder.glob(f"{state.LOG_NAME}*")
-            yield from (path for path in logs if owned.is_ours(str(path)))
+            yield from (path for path in logs if state_files.is_ours(str(path)))
         launcher_logs = (root / name for name in _LAUNCHER_LOGS)
         yield from filter(Path.is_file, launcher_logs)
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from ccsetup.base.errors import UserError
+from ccsetup.engine.api import transcript
 from ccsetup.repo.target import Target
-from runtime import transcript
 
 Json = dict[str, Any]  # Claude Code's own, whose fields differ by record and by version.
 

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from ccsetup.engine.api import transcript
+from ccsetup.engine.hooks.squeeze.intent import is_exempt
 from ccsetup.report.command_names import OTHER, command_name
 from ccsetup.report.seen import Seen
 from ccsetup.report.transcripts import Json, Reader, input_of, size_of, subject_of
-from runtime import transcript
-from squeeze import is_exempt
 
 LIMITS = (2000, 4000, 8000, 16000)
 _LARGEST = 5

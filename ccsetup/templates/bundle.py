@@ -1,22 +1,35 @@
 """The template that this copy of ccsetup carries, so that `new` needs no network."""
 
+import functools
 import json
 import tempfile
 from importlib import metadata
 from pathlib import Path
+from types import ModuleType
 
-import runtime
 from ccsetup.base import cache, git
+from ccsetup.engine.config.catalog import Catalog
+from ccsetup.engine.dispatch.loader import load_script
+from ccsetup.repo.target import SCRIPTS
 from ccsetup.templates import packing
-from runtime.catalog import Catalog
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 
 
 def catalog() -> Catalog:
-    """Of the hooks that this program imports, so nothing has to be unpacked for it."""
-    path = Path(runtime.__file__).parent.with_name("catalog.json")
-    return Catalog(json.loads(path.read_bytes()))
+    """Of the hooks that go with this program's engine, so nothing has to be unpacked for it."""
+    return Catalog(json.loads((_scripts() / "catalog.json").read_bytes()))
+
+
+@functools.cache
+def script(module: str) -> ModuleType:
+    """The script of one of those hooks."""
+    return load_script(str(_scripts() / f"{module}.py"))
+
+
+def _scripts() -> Path:
+    in_wheel = _PACKAGE / "_scripts"
+    return in_wheel if in_wheel.is_dir() else _PACKAGE.parent / "template" / SCRIPTS
 
 
 def unpack() -> tuple[Path, str]:

@@ -12,7 +12,7 @@ import yaml
 
 from ccsetup.base import files
 from ccsetup.base.files import File
-from runtime.ignore_patterns import IgnorePatterns
+from ccsetup.engine.system.gitignore import IgnorePatterns
 
 _FOLDER = "template/"
 _EXCLUDED = "ccsetup-excluded"

@@ -8,13 +8,13 @@ from typing import Any
 from ccsetup.base import cache, git
 from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
+from ccsetup.engine.config.options import suggestion
 from ccsetup.repo.entries import Entry
 from ccsetup.repo.settings import Wiring
 from ccsetup.repo.target import ANSWERS, SETTINGS
 from ccsetup.templates import copying
 from ccsetup.templates.packing import TEMPLATE_PATHS
 from ccsetup.templates.source import Version
-from runtime.options import suggestion
 
 _CAUSE_CHARACTERS = 400
 

@@ -14,10 +14,10 @@ from packaging.version import Version as Number
 
 from ccsetup.base import cache, git
 from ccsetup.base.errors import UserError
+from ccsetup.engine.config.catalog import Catalog
+from ccsetup.engine.config.standard import Standard
 from ccsetup.templates import bundle, places
 from ccsetup.templates.packing import without_credentials
-from runtime.catalog import Catalog
-from runtime.standard import Standard
 
 CATALOG = "template/.claude/hooks/ccsetup/catalog.json"
 _ALIASES = {"gh:": "https://github.com/", "gl:": "https://gitlab.com/"}

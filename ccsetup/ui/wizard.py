@@ -4,8 +4,8 @@ import os
 import sys
 from typing import Any
 
+from ccsetup.engine.config.catalog import Catalog
 from ccsetup.ui.outcome import Block
-from runtime.catalog import Catalog
 
 
 def has_terminal() -> bool:

@@ -20,6 +20,7 @@ class Project:
     def __init__(self, root, home):
         self.root = root
         self.state = home / "state"
+        self.cache = root.parent / "cache"
         (home / "temp").mkdir(parents=True)
         inherited = ("SYSTEMROOT", "COMSPEC", "PATH", "PATHEXT")
         self.env = {name: os.environ[name] for name in inherited} | {
@@ -28,6 +29,7 @@ class Project:
             "CLAUDE_CONFIG_DIR": str(home / ".claude"),
             "CLAUDE_PROJECT_DIR": str(root),
             "CCSETUP_STATE_DIR": str(self.state),
+            "CCSETUP_CACHE_DIR": str(self.cache),
             # Git Bash cannot work under Wine. Python takes `-c COMMAND` too, and cmd.exe does not.
             "CLAUDE_CODE_GIT_BASH_PATH": sys.executable,
         }
@@ -81,7 +83,7 @@ class Project:
 
 @pytest.fixture(scope="session")
 def root(tmp_path_factory):
-    """One copy of the scripts, so that they are compiled once."""
+    """One copy of the scripts, so that the engine is unpacked once."""
     folder = tmp_path_factory.mktemp("work") / "Café 日本"
     left_out = shutil.ignore_patterns("__pycache__", "run.ps1")  # As with sh wiring.
     shutil.copytree(SOURCE, folder / SCRIPTS, ignore=left_out)

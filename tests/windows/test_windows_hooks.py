@@ -100,7 +100,8 @@ def test_state_and_the_log_keep_their_bytes(project, remembers):
 
 def test_state_is_written_while_another_call_reads_it(project):
     code = (
-        "import sys; sys.path.append('.claude/hooks/ccsetup'); from runtime import state\n"
+        "import sys; sys.path.append('.claude/hooks/ccsetup/engine.zip')\n"
+        "from ccsetup.engine.system import state\n"
         "import threading\n"
         "store = state.session_store('one'); store.set('key', 1)\n"
         "threading.Timer(0.05, open(store.path('key')).close).start()\n"
@@ -112,7 +113,7 @@ def test_state_is_written_while_another_call_reads_it(project):
 def test_the_regex_cache_is_written_and_read(project):
     project.install("redact")
     project.after(SECRET)
-    (cache,) = project.root.rglob("__pycache__/re-*")
+    (cache,) = project.cache.rglob("__pycache__/re-*")
     written = cache.stat().st_mtime_ns
     project.after(SECRET)
     assert cache.stat().st_mtime_ns == written

@@ -58,7 +58,8 @@ def test_git_bash_is_found_beside_git_and_not_on_the_path(project, git):
     del project.env["CLAUDE_CODE_GIT_BASH_PATH"]
     project.env["PATH"] = f"{wsl.parent};{program.parent};{sys.prefix}"
     code = (
-        "import sys; sys.path.append('.claude/hooks/ccsetup'); from runtime import shells\n"
+        "import sys; sys.path.append('.claude/hooks/ccsetup/engine.zip')\n"
+        "from ccsetup.engine.system import shells\n"
         "sys.stdout.buffer.write(shells.posix_shell().encode())"
     )
     assert project.python("-c", code).decode() == str(bash)
@@ -83,7 +84,8 @@ def test_a_hook_that_hangs_is_ended_and_guard_still_answers(project):
 
 def test_the_deadline_interrupts_without_an_alarm_signal(project):
     code = (
-        "import sys; sys.path.append('.claude/hooks/ccsetup'); from runtime import fast\n"
+        "import sys; sys.path.append('.claude/hooks/ccsetup/engine.zip')\n"
+        "from ccsetup.engine.system import fast\n"
         "fast.set_alarm(0.1, lambda *_: sys.exit(print('late')))\n"
         "while True: pass"
     )

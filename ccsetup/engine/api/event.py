@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 
-from runtime import output, state
+from ccsetup.engine.api import output
+from ccsetup.engine.system import state
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from runtime.known_values import KnownValues
+    from ccsetup.engine.secrets.known_values import KnownValues
 
 # The hooks module's event. What it masks is the tool's own result, not what a hook has to say.
 _ROW_EVENT = "session.append"
@@ -73,7 +74,7 @@ class Event:
     def mask(self, text: str) -> str:
         """`text` without its secrets. Call it before text is cut or stored."""
         if self.name == _ROW_EVENT and self.may_skip_paths:
-            from runtime.skip_paths import SkippedFiles
+            from ccsetup.engine.api.skip_paths import SkippedFiles
 
             return SkippedFiles(self).mask(text)
         if text and (text, self.redaction) != self._last_masked:
@@ -89,8 +90,8 @@ class Event:
 
     def mask_secrets(self, text: str, guesses: bool) -> str:
         """Not public API."""
-        from runtime.known_values import KnownValues
-        from runtime.masking import mask
+        from ccsetup.engine.secrets.known_values import KnownValues
+        from ccsetup.engine.secrets.masking import mask
 
         patterns, allow = self.redaction["patterns"], self.redaction["allow"]
         if self.is_replay:

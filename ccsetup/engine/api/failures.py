@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import os
 
-from runtime import fast, state
+from ccsetup.engine.system import fast, state
+from ccsetup.engine.system.folders import ENGINE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from runtime.event import Event
+    from ccsetup.engine.api.event import Event
 
 _MESSAGE_CHARACTERS = 600
 _MASKING_SECONDS = 0.5
+
+failed: list[str] = []  # The hooks that have failed in this call.
 
 
 class OutOfTime(BaseException):
@@ -49,11 +52,15 @@ def describe(error: BaseException, event: Event) -> str:
 
 
 def _place(error: BaseException) -> str:
-    """The last line of a hook that ran."""
+    """The last line that ran of a hook's script, or of the engine."""
     import traceback
 
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        if f"{os.sep}hooks{os.sep}" in frame.filename and frame.name != "out_of_time":
+        if frame.name == "out_of_time":
+            continue
+        if frame.filename.startswith(ENGINE + os.sep):
+            return f" ({os.path.relpath(frame.filename, ENGINE)}, line {frame.lineno})"
+        if f"{os.sep}hooks{os.sep}" in frame.filename:
             return f" ({os.path.basename(frame.filename)}, line {frame.lineno})"
     return ""
 
@@ -74,6 +81,8 @@ def masked(text: str, event: Event) -> str:
 
 
 def log(event: Event, hook: str, outcome: str, fields: dict[str, Any]) -> None:
+    if outcome == "failed":
+        failed.append(hook)
     record = {"session": event.session_id, "event": event.name, "tool": event.tool_name}
     event.project_store.append_to_log({**record, "hook": hook, "outcome": outcome, **fields})
 

@@ -6,7 +6,7 @@ import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.event import Event
+    from ccsetup.engine.api.event import Event
 
 
 def in_cloud() -> bool:
@@ -20,7 +20,7 @@ def applies_here(where: str) -> bool:
 
 def checkout_of(event: Event) -> str:
     """The project's folder, or the same folder in the worktree that Claude has moved to."""
-    from runtime.process import git
+    from ccsetup.engine.system.process import git
 
     def shared_folder(folder: str) -> str | None:
         common = git(folder, "rev-parse", "--git-common-dir")

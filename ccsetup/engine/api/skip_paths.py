@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 from itertools import groupby
 
-from runtime.fast import Regex
-from runtime.ignore_patterns import IgnorePatterns
-from runtime.repository import repository_root
+from ccsetup.engine.system.fast import Regex
+from ccsetup.engine.system.gitignore import IgnorePatterns
+from ccsetup.engine.system.repository import repository_root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.event import Event
+    from ccsetup.engine.api.event import Event
 
 _AFTER_PATH = Regex(r"[:-]")  # Grep's mark for a hit, and for a line around one.
 _LONGEST_PATH = 1000

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from runtime import fast
+from ccsetup.engine.system import fast
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def records_backwards(
 ) -> Iterator[dict[str, Any]]:
     """The main conversation's records after byte `since` that hold one of `words`, latest first."""
     if os.path.basename(path) == COPILOTS_NAME:
-        from runtime.hosts import copilot_transcript
+        from ccsetup.engine.dispatch.agents import copilot_transcript
 
         return copilot_transcript.records_backwards(path, words, since)
     return objects_backwards(path, words, since)

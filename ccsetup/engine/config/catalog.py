@@ -59,8 +59,6 @@ class Hook:
         self.order: int = entry.get("order", CUSTOM_ORDER)
         # Whether it leaves its name to a custom hook, which may be older than it is.
         self.gives_way: bool = entry.get("gives-way", False)
-        # Files and folders beside the catalog that are installed only with this hook.
-        self.files: list[str] = entry.get("files", [f"{self.module}.py"])
         # For each event, the tools that it handles. An empty list stands for all.
         self.events: dict[str, list[str]] = entry.get("events", {})
         # For each event on which it may be slow, the time that it adds to the handler's timeout.
@@ -78,6 +76,10 @@ class Hook:
 
 class Catalog:
     def __init__(self, entries: dict[str, Any]) -> None:
+        self.version: str = entries.get("version", "0.1.0")
+        # What an install of this version can do. Formats 1 and 2 did not record their number.
+        self.format: int = entries.get("format") or (2 if "undo" in entries["hooks"] else 1)
+        self._entries = entries
         self.timeouts: dict[str, int] = entries["timeouts"]  # Of each event's handler, in seconds.
         self.events = list(self.timeouts)
         self.hooks = {name: Hook(name, entry) for name, entry in entries["hooks"].items()}
@@ -87,7 +89,7 @@ class Catalog:
         taken = [name for name in custom if name not in chosen and self.hook(name).gives_way]
         if not taken:
             return self
-        narrowed = Catalog({"timeouts": self.timeouts, "hooks": {}})
+        narrowed = Catalog(self._entries)
         narrowed.hooks = {name: hook for name, hook in self.hooks.items() if name not in taken}
         return narrowed
 

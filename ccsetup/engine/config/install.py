@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
-from runtime import fast
-from runtime.catalog import Catalog, matches
-from runtime.standard import Standard
-from runtime.tuning import Problem, Tuning
+from ccsetup.engine.config.catalog import Catalog, matches
+from ccsetup.engine.config.standard import Standard
+from ccsetup.engine.config.tuning import Problem, Tuning
+from ccsetup.engine.system import fast
 
 OURS = "hooks/ccsetup/"
 DESCRIPTION_SUFFIX = ".hook.json"

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from runtime import fast
+from ccsetup.engine.system import fast
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
 
-    from runtime.catalog import Option
+    from ccsetup.engine.config.catalog import Option
 
 _TYPES: dict[str, tuple[Any, str]] = {
     "integer": (int, "a whole number, in digits only"),

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from runtime.tuning import Tuning
+from ccsetup.engine.config.tuning import Tuning
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from runtime.install import Install
+    from ccsetup.engine.config.install import Install
 
 _LISTS = ("paths", "branches")
 

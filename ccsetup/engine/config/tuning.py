@@ -8,15 +8,15 @@ from __future__ import annotations
 
 import os
 
-from runtime import fast
+from ccsetup.engine.system import fast
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
     from typing import Any
 
-    from runtime.catalog import Catalog, Option
-    from runtime.standard import Standard
+    from ccsetup.engine.config.catalog import Catalog, Option
+    from ccsetup.engine.config.standard import Standard
 
 SHARED_FILE = "ccsetup.json"
 PERSONAL_FILE = "ccsetup.local.json"
@@ -145,7 +145,7 @@ class Tuning:
         return current + [item for item in items if item is not None and item not in current]
 
     def _checked(self, value: Any, option: Option, key: str, origin: str) -> Any:
-        from runtime.options import checked
+        from ccsetup.engine.config.options import checked
 
         try:
             return checked(value, option)
@@ -154,7 +154,7 @@ class Tuning:
             return None
 
     def _report_unknown(self, text: str, word: str, known: Iterable[str]) -> None:
-        from runtime.options import suggestion
+        from ccsetup.engine.config.options import suggestion
 
         self.problems.append(Problem(text + suggestion(word, known)))
 

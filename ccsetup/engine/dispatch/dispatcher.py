@@ -5,22 +5,23 @@ from __future__ import annotations
 import os
 import time
 
-from runtime import failures, fast, output, state
-from runtime.calling import call_here
-from runtime.catalog import CUSTOM_ORDER
-from runtime.failures import OutOfTime, out_of_time
-from runtime.levels import PLUGIN, USER, Levels
-from runtime.reply import Reply
-from runtime.results import Result, replace_response, tell_person
+from ccsetup.engine.api import failures, output
+from ccsetup.engine.api.failures import OutOfTime, out_of_time
+from ccsetup.engine.api.results import Result, replace_response, tell_person
+from ccsetup.engine.config.catalog import CUSTOM_ORDER
+from ccsetup.engine.dispatch.levels import PLUGIN, USER, Levels
+from ccsetup.engine.dispatch.loader import call_here
+from ccsetup.engine.dispatch.reply import Reply
+from ccsetup.engine.system import fast, state
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from runtime.catalog import Hook
-    from runtime.event import Event
-    from runtime.install import Install
-    from runtime.levels import Hooks
+    from ccsetup.engine.api.event import Event
+    from ccsetup.engine.config.catalog import Hook
+    from ccsetup.engine.config.install import Install
+    from ccsetup.engine.dispatch.levels import Hooks
 
 _MOST_RESERVED_SECONDS = 2.0  # For starting Python, and for writing the log and the reply.
 _MOST_RESERVED_SHARE = 0.3
@@ -89,7 +90,7 @@ class Dispatcher:
             definitions = self._levels.commands()
             if not definitions:
                 return
-            from runtime.commands.running import Batch
+            from ccsetup.engine.dispatch.external.batch import Batch
 
             needed = self._levels.timeout() + max(each.timeout for each in definitions)
             self._deadline = Deadline(self._levels.within_wiring(needed), self._start)
@@ -137,11 +138,11 @@ class Dispatcher:
         return bool(self._event.redaction["patterns"]) and not fast.has_alarm()
 
     def _call_apart(self, hook: Hook, install: Install, seconds: float) -> list[Result]:
-        from runtime import apart
+        from ccsetup.engine.dispatch import isolation
 
         if install is self._running and fast.has_alarm() and hasattr(os, "fork"):
-            return apart.call_in_fork(hook.name, install, self._event, seconds)
-        return apart.call_in_new_python(hook.name, install, self._event, seconds)
+            return isolation.call_in_fork(hook.name, install, self._event, seconds)
+        return isolation.call_in_new_python(hook.name, install, self._event, seconds)
 
     def _masked_in_time(self, results: list[Result], hook: Hook) -> list[Result]:
         if not results or hook.masks_itself:
@@ -208,7 +209,7 @@ class Dispatcher:
                 return
             if not failures.is_news(self._event, f"files of {install.claude_dir}"):
                 return
-            from runtime.commands.unused import complaints
+            from ccsetup.engine.dispatch.external.unused import complaints
 
             found = complaints(install.custom_folder) + complaints(f"{install.folder}/org")
         except Exception as error:
@@ -229,7 +230,7 @@ class Dispatcher:
 
 def dispatcher_for(level: str, claude_dir: str, event: Event) -> Dispatcher:
     if level == PLUGIN:
-        from runtime.plugin.dispatcher import PluginDispatcher
+        from ccsetup.engine.dispatch.plugin.dispatcher import PluginDispatcher
 
         return PluginDispatcher(claude_dir, event)
     return Dispatcher(claude_dir, level == USER, event)

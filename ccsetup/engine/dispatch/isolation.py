@@ -7,17 +7,18 @@ import os
 import sys
 import time
 
-from runtime import failures, fast
-from runtime.calling import answer_of, results_in
-from runtime.failures import OutOfTime, out_of_time
+from ccsetup.engine.api import failures
+from ccsetup.engine.api.failures import OutOfTime, out_of_time
+from ccsetup.engine.dispatch.loader import answer_of, results_in
+from ccsetup.engine.system import fast
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import IO, NoReturn
 
-    from runtime.event import Event
-    from runtime.install import Install
-    from runtime.results import Result
+    from ccsetup.engine.api.event import Event
+    from ccsetup.engine.api.results import Result
+    from ccsetup.engine.config.install import Install
 
 _SHARE_BEFORE_KILLING = 0.9  # A hook is first interrupted, so that it can clean up.
 _SIGKILL = 9  # `signal` would import `enum`.
@@ -40,7 +41,7 @@ def call_in_new_python(hook: str, install: Install, event: Event, seconds: float
     """For a hook of the other install, whose version may differ, and where there is no fork."""
     import tempfile
 
-    from runtime import process
+    from ccsetup.engine.system import process
 
     request = {
         "hook": hook,

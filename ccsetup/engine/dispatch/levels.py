@@ -10,17 +10,18 @@ from __future__ import annotations
 
 import os
 
-from runtime import fast
-from runtime.install import OURS, Install, is_wired
+from ccsetup.engine.config.install import OURS, Install, is_wired
+from ccsetup.engine.system import fast
+from ccsetup.engine.system.folders import user_claude_dir
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from runtime.commands.definition import Definition
-    from runtime.event import Event
+    from ccsetup.engine.api.event import Event
+    from ccsetup.engine.dispatch.external.definition import Definition
 
-    # Each hook to run, and whose copy of it. None stands for the runtime's own redaction.
+    # Each hook to run, and whose copy of it. None stands for the engine's own copy of redact.
     Hooks = dict[str, Install | None]
 
 # Where the running install is. Failed commands' traps hold these words.
@@ -29,10 +30,6 @@ USER = "user"
 PLUGIN = "plugin"
 
 _SHARE_FOR_WAITING = 0.3
-
-
-def user_claude_dir() -> str:
-    return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
 
 
 class Levels:
@@ -52,7 +49,7 @@ class Levels:
         if self._other and self._user_level:
             return self._hooks_beside_project(self._other)
         if self._may_be_awaited():
-            from runtime.presence import announce
+            from ccsetup.engine.dispatch.presence import announce
 
             announce(self._event)
         if self._other and self._is_wired(self._other):
@@ -73,21 +70,18 @@ class Levels:
         paths = self.running.commands_for(event.name)
         elsewhere = []
         if self._other and self._project_replies:
-            if self._runs_users_commands(self._other):
+            if _runs_users_commands(event, project=self._other, user=self.running):
                 return []
             elsewhere = self._other.commands_for(event.name)
-        elif self._other and not self._user_level and self._runs_users_commands(self.running):
-            paths += self._other.commands_for(event.name) if self._is_wired(self._other) else []
+        elif self._other and not self._user_level:
+            is_ours = _runs_users_commands(event, project=self.running, user=self._other)
+            if is_ours and self._is_wired(self._other):
+                paths += self._other.commands_for(event.name)
         if not paths:
             return []
-        from runtime.commands.choosing import matching
+        from ccsetup.engine.dispatch.external.selection import matching
 
         return matching(paths, elsewhere, event)
-
-    def _runs_users_commands(self, project: Install) -> bool:
-        if self._event.name != "PostToolUse":
-            return False
-        return os.path.exists(os.path.join(project.folder, "runtime", "commands", "running.py"))
 
     def redaction(self) -> dict[str, Any]:
         """The `redact` options of all levels, the stricter side of each."""
@@ -107,7 +101,7 @@ class Levels:
 
     def protection(self) -> dict[str, Any]:
         """The `protect` options of all levels together."""
-        from runtime.protected_lists import added_up
+        from ccsetup.engine.config.protected_lists import added_up
 
         return added_up([each for each in self.having("protect") if "protect" in each.chosen])
 
@@ -129,7 +123,7 @@ class Levels:
         is_at_root = is_same(os.path.dirname(project.claude_dir), event.project_dir)
         if event.failed_command or not is_at_root or not self._is_wired(project):
             return False
-        from runtime.presence import is_loaded
+        from ccsetup.engine.dispatch.presence import is_loaded
 
         return is_loaded(project, event, self.timeout() * _SHARE_FOR_WAITING)
 
@@ -155,6 +149,12 @@ class Levels:
 
     def _is_wired(self, install: Install) -> bool:
         return is_wired(install.claude_dir, self._event.name, self._event.tool_name)
+
+
+def _runs_users_commands(event: Event, project: Install, user: Install) -> bool:
+    """Format 1 has none. A user level of format 2 leaves them to no project of another format."""
+    is_understood = user.catalog.format > 2 or project.catalog.format == 2
+    return event.name == "PostToolUse" and project.catalog.format >= 2 and is_understood
 
 
 def project_claude_dir(folder: str) -> str:

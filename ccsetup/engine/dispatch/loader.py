@@ -5,20 +5,25 @@ from __future__ import annotations
 import os
 import sys
 
-from runtime.install import function_name
-from runtime.results import Result
+from ccsetup.engine import api
+from ccsetup.engine.api.results import Result
+from ccsetup.engine.config.install import function_name
+from ccsetup.engine.system import fast
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from types import ModuleType
     from typing import Any
 
-    from runtime.event import Event
-    from runtime.install import Install
+    from ccsetup.engine.api.event import Event
+    from ccsetup.engine.config.install import Install
+
+sys.modules["runtime"] = api  # The name by which hooks import it.
 
 
 def call_here(hook: str, install: Install | None, event: Event) -> list[Result]:
-    """Call a hook of this install, or with no install the runtime's own redaction."""
-    names = _load(hook, install)
+    """Call a hook of this install, or with no install the engine's own copy of `redact`."""
+    names = _names_of(hook, install)
     function = function_name(event.name)
     if function not in names:
         raise LookupError(f"its script has no function {function}")
@@ -58,27 +63,21 @@ def _check(result: object, function: str) -> None:
         raise TypeError(f"{result.kind}() takes text, not {type(result.value).__name__}")
 
 
-def _load(hook: str, install: Install | None) -> dict[str, Any]:
-    """The names that the hook's module defines."""
+def _names_of(hook: str, install: Install | None) -> dict[str, Any]:
+    """The names that the hook's script defines."""
     if install is None:
-        return _import("runtime.redaction")
+        return vars(__import__("redact"))
+    path = os.path.join(install.folder, f"{install.catalog.hook(hook).module}.py")
     if hook in install.custom:
-        return _run_script(install.custom[hook])
-    return _import(install.catalog.hook(hook).module)
-
-
-def _import(module: str) -> dict[str, Any]:
-    __import__(module)  # importlib takes a while to import itself.
-    return vars(sys.modules[module])
-
-
-def _run_script(path: str) -> dict[str, Any]:
-    # Bytecode beside the repository's own hooks would show in `git status`.
-    sys.dont_write_bytecode = True
+        path = install.custom[hook]
+        sys.dont_write_bytecode = True  # That of its helpers would show in `git status`.
     sys.path.append(os.path.dirname(path))
-    module = type(sys)(f"own_hook_{os.path.basename(path).removesuffix('.py')}")
+    return vars(load_script(path))
+
+
+def load_script(path: str) -> ModuleType:
+    module = type(sys)(f"hook_{os.path.basename(path).removesuffix('.py')}")
     module.__file__ = path
     sys.modules[module.__name__] = module
-    with open(path, "rb") as file:
-        exec(compile(file.read(), path, "exec", dont_inherit=True), vars(module))
-    return vars(module)
+    exec(fast.compile_script(path), vars(module))
+    return module

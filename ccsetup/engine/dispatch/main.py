@@ -5,18 +5,19 @@ from __future__ import annotations
 import os
 import sys
 
-from runtime import failures, fast, output
-from runtime.calling import answer_of
-from runtime.dispatcher import dispatcher_for
-from runtime.event import Event
-from runtime.install import Install
-from runtime.levels import PLUGIN, PROJECT, USER
+from ccsetup.engine.api import failures, output
+from ccsetup.engine.api.event import Event
+from ccsetup.engine.config.install import Install
+from ccsetup.engine.dispatch.dispatcher import dispatcher_for
+from ccsetup.engine.dispatch.levels import PLUGIN, PROJECT, USER
+from ccsetup.engine.dispatch.loader import answer_of
+from ccsetup.engine.system import fast, folders
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
 
-_CLAUDE_DIR = os.path.abspath(os.path.join(os.path.dirname(__file__), "..", "..", ".."))
+_CLAUDE_DIR = os.path.dirname(os.path.dirname(folders.scripts_folder()))
 _DEEPEST = 100  # Python reads, compares and writes nested values by recursion.
 # What other agents send, and Claude Code does not.
 _FOREIGN_FIELDS = {"timestamp", "tool_result", "cursor_version", "conversation_id", "hookEventName"}
@@ -24,23 +25,39 @@ _FOREIGN_TOOLS = ("Shell", "run_in_terminal", "create_file", "replace_string_in_
 
 
 def main(arguments: list[str]) -> NoReturn:
+    folders.mark_engine_as_used()
+    try:
+        _run(arguments)
+    except Exception:
+        folders.mend_engine()
+        raise
+    fast.finish()
+
+
+def _run(arguments: list[str]) -> None:
+    if arguments[:1] == ["--rows"]:
+        from ccsetup.engine.dispatch.rows.server import serve
+
+        serve(_CLAUDE_DIR, is_plugin="--plugin" in arguments)
+        return
     wire = _take_streams()
     if arguments[:1] == ["--failed"]:
-        from runtime.failed_commands import rewrite
+        from ccsetup.engine.dispatch.failed_command.rewrite import rewrite
 
         rewrite(wire, _CLAUDE_DIR, arguments[1:])
-        fast.finish()
+        return
     received = sys.stdin.buffer.read().decode(errors="replace").removeprefix("\ufeff")
     message: dict[str, Any] | str
     if "--call" in arguments:
         message = _call(fast.loads(received))
     else:
         message = _handle(received, _level(arguments))
+        if failures.failed and folders.mend_engine():
+            message = _handle(received, _level(arguments))
     if message:
         text = message if isinstance(message, str) else fast.dumps(message)
         with open(wire, "wb") as file:
             file.write(f"{text}\n".encode())
-    fast.finish()
 
 
 def _level(arguments: list[str]) -> str:
@@ -72,7 +89,7 @@ def _read_payload(received: str) -> tuple[Any, bool]:
             return payload, False
     except RecursionError:
         pass
-    from runtime.nesting import cut_below
+    from ccsetup.engine.dispatch.nesting import cut_below
 
     return fast.loads(cut_below(received, _DEEPEST)), True
 
@@ -88,7 +105,7 @@ def _handle(received: str, level: str) -> dict[str, Any] | str:
         return _give_up(Event({"hook_event_name": "unknown"}), fault)
     if not is_foreign:
         return _dispatch(payload, level, is_cut, sets_trap=True)
-    from runtime.hosts.edge import answer
+    from ccsetup.engine.dispatch.agents.router import answer
 
     return answer(
         payload, _CLAUDE_DIR, lambda ours: _dispatch(ours, level, is_cut, ours is payload)
@@ -112,7 +129,7 @@ def _dispatch(
     try:
         reply = dispatcher_for(level, _CLAUDE_DIR, event).run(is_cut)
         if reply.watches_failed_commands and sets_trap:
-            from runtime.exit_trap import set_trap
+            from ccsetup.engine.dispatch.failed_command.trap import set_trap
 
             set_trap(event, _CLAUDE_DIR, level)
         return reply.message()

@@ -11,8 +11,8 @@ import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.event import Event
-    from runtime.install import Install
+    from ccsetup.engine.api.event import Event
+    from ccsetup.engine.config.install import Install
 
 _WAIT_SECONDS = 2.0  # The two handlers start together, and ours may be the quicker.
 _POLL_SECONDS = 0.01
@@ -39,7 +39,7 @@ def is_loaded(project: Install, event: Event, most_seconds: float) -> bool:
 
 
 def leaves_marks(install: Install) -> bool:
-    return os.path.exists(os.path.join(install.folder, "runtime", "presence.py"))
+    return install.catalog.format >= 2
 
 
 def _host() -> str:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from runtime import output
+from ccsetup.engine.api import output
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from runtime.commands.answers import Answer
-    from runtime.event import Event
-    from runtime.results import Result
+    from ccsetup.engine.api.event import Event
+    from ccsetup.engine.api.results import Result
+    from ccsetup.engine.dispatch.external.answers import Answer
 
 _CONTEXT_CHARACTERS = 10_000
 _DECISIONS = ("deny", "ask")  # The stronger first.
@@ -63,7 +63,7 @@ class Reply:
         """JSON, or text for an event that takes a command's output as it is."""
         if not self.answers:
             return self._message_of_results()
-        from runtime.commands.folding import folded
+        from ccsetup.engine.dispatch.external.merge import folded
 
         return folded(self._message_of_results(), self.answers, self._event.name)
 

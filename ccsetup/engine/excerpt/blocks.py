@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from runtime.fast import Regex
-from runtime.signals import TITLE, gist
+from ccsetup.engine.excerpt.signals import TITLE, gist
+from ccsetup.engine.system.fast import Regex
 
 # A numbered line of source, a compiler's note, or a line of a diff.
 _DETAIL = Regex(r" *\d* \||\S+ note: |Caused by|[-+] ")

@@ -6,9 +6,9 @@ The first failure of a kind counts for more than its repeats, and so does one ne
 
 from __future__ import annotations
 
-from runtime.blocks import Block, blocks_of
-from runtime.signals import kind_of, names_a_place, unstamped
-from runtime.steps import Step, steps_of, warnings_are_errors
+from ccsetup.engine.excerpt.blocks import Block, blocks_of
+from ccsetup.engine.excerpt.signals import kind_of, names_a_place, unstamped
+from ccsetup.engine.excerpt.steps import Step, steps_of, warnings_are_errors
 
 _RATED_CHARACTERS = 400
 _DIGITS_AS_ONE = bytes.maketrans(b"23456789", b"11111111")

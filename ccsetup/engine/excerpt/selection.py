@@ -5,12 +5,12 @@ from __future__ import annotations
 from bisect import bisect
 from heapq import heapify, heappop, heappush
 
-from runtime.signals import FAILURE
-from runtime.skim import SKIPPED
+from ccsetup.engine.excerpt.signals import FAILURE
+from ccsetup.engine.excerpt.skim import SKIPPED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.skim import Skipped
+    from ccsetup.engine.excerpt.skim import Skipped
 
 _LONGEST_LINE = 500
 _NARROWEST_CUT = 20

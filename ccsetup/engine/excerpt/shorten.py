@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from runtime.excerpt import Excerpt
-from runtime.rating import rate
-from runtime.skim import skim
+from ccsetup.engine.excerpt.rating import rate
+from ccsetup.engine.excerpt.selection import Excerpt
+from ccsetup.engine.excerpt.skim import skim
 
 
 def shorten(text: str, budget: int) -> str:

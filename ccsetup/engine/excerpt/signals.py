@@ -5,7 +5,7 @@ This runs for every line, so a cheap test stands before each pattern that is slo
 
 from __future__ import annotations
 
-from runtime.fast import Regex
+from ccsetup.engine.system.fast import Regex
 
 _CROSSES = "\u2717\u2718\u2716\u2715\u274c"
 _TICKS = "\u2713\u2714\u221a"

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from runtime.signals import gist, is_failure, unstamped
-from runtime.terminal import pages, shown_lines
+from ccsetup.engine.excerpt.signals import gist, is_failure, unstamped
+from ccsetup.engine.system.terminal import pages, shown_lines
 
 # Stands for a run of skipped pages. It is blank, and no shown line equals it.
 SKIPPED = "\r"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from runtime.fast import Regex
+from ccsetup.engine.system.fast import Regex
 
 _PROMPT = "$ "
 # Only the runner can say that a step passed. A failing test may well speak of status 0.

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import time
 
-from runtime.expansion import UNKNOWN
-from runtime.stakes.limits import LOOK_SECONDS
-from runtime.stakes.stake import CannotTell, PastLimits
+from ccsetup.engine.losses.limits import LOOK_SECONDS
+from ccsetup.engine.losses.loss import CannotTell, PastLimits
+from ccsetup.engine.shell.expansion import UNKNOWN
 
 _READ_ONLY = ["--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never"]
 _CONFLICTS = ("DD", "AU", "UD", "UA", "DU", "AA", "UU")

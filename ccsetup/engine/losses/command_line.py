@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import os
 
-from runtime.expansion import UNKNOWN, UNSET
-from runtime.places import Places
-from runtime.repository import repository_root
-from runtime.stakes.checkout import Checkout, Clock
-from runtime.stakes.earlier import Earlier, sources_and_destination
-from runtime.stakes.forecast import Forecast
-from runtime.stakes.git_command import GitCommand
-from runtime.stakes.look import runs_removing_code
-from runtime.stakes.stake import CannotTell, PastLimits, Stake
-from runtime.stakes.worktrees import Worktrees, is_linked, is_within
+from ccsetup.engine.losses.checkout import Checkout, Clock
+from ccsetup.engine.losses.earlier_steps import Earlier, sources_and_destination
+from ccsetup.engine.losses.forecast import Forecast
+from ccsetup.engine.losses.git_command import GitCommand
+from ccsetup.engine.losses.loss import CannotTell, PastLimits, Stake
+from ccsetup.engine.losses.predict import runs_removing_code
+from ccsetup.engine.losses.worktrees import Worktrees, is_linked, is_within
+from ccsetup.engine.shell.expansion import UNKNOWN, UNSET
+from ccsetup.engine.shell.locations import Places
+from ccsetup.engine.system.repository import repository_root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.event import Event
-    from runtime.programs import Program
+    from ccsetup.engine.api.event import Event
+    from ccsetup.engine.shell.programs import Program
 
 
 class Line:
@@ -95,7 +95,7 @@ class Line:
         return stakes
 
     def _removal_stakes(self, program: Program) -> list[Stake]:
-        from runtime.stakes.removals import removal_stakes
+        from ccsetup.engine.losses.removals import removal_stakes
 
         if runs_removing_code(program):
             self._earlier.note_program(program)  # It may write files too.
@@ -106,7 +106,7 @@ class Line:
         return removal_stakes(program, self._earlier.moves, self._worktrees, self._clock)
 
     def _git_stakes(self, git: GitCommand, rule: str) -> list[Stake]:
-        from runtime.stakes.git_losses import foresee
+        from ccsetup.engine.losses.git_losses import foresee
 
         stake = Stake(rule, self._worktrees.project)
         try:

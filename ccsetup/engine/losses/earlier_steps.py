@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from runtime.arguments import Arguments
-from runtime.expansion import UNKNOWN
-from runtime.fast import Regex
+from ccsetup.engine.shell.arguments import Arguments
+from ccsetup.engine.shell.expansion import UNKNOWN
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.programs import Program
-    from runtime.stakes.checkout import Checkout
-    from runtime.stakes.git_command import GitCommand
-    from runtime.stakes.stake import Stake
+    from ccsetup.engine.losses.checkout import Checkout
+    from ccsetup.engine.losses.git_command import GitCommand
+    from ccsetup.engine.losses.loss import Stake
+    from ccsetup.engine.shell.programs import Program
 
 _READERS = {
     *("", ":", "[", "[[", "test", "true", "false", "exit", "set", "unset", "export", "local"),

@@ -10,18 +10,18 @@ import stat
 import time
 from fnmatch import fnmatchcase
 
-from runtime.arguments import Arguments
-from runtime.expansion import UNKNOWN
-from runtime.find_command import COMMANDS, PRINTS, FindCommand, Term
-from runtime.stakes.checkout import NOT_SPELLED_OUT
-from runtime.stakes.stake import CannotTell
-from runtime.stakes.work import entries_of, is_made_by_tools
+from ccsetup.engine.losses.checkout import NOT_SPELLED_OUT
+from ccsetup.engine.losses.generated_files import entries_of, is_made_by_tools
+from ccsetup.engine.losses.loss import CannotTell
+from ccsetup.engine.shell.arguments import Arguments
+from ccsetup.engine.shell.expansion import UNKNOWN
+from ccsetup.engine.shell.find_command import COMMANDS, PRINTS, FindCommand, Term
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from runtime.stakes.checkout import Clock
+    from ccsetup.engine.losses.checkout import Clock
 
     Test = Callable[["_Entry"], bool]
 

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import os
 
-from runtime.fast import Regex
-from runtime.stakes.checkout import Change
-from runtime.stakes.stake import CannotTell
-from runtime.stakes.work import Work, is_folder
+from ccsetup.engine.losses.checkout import Change
+from ccsetup.engine.losses.generated_files import Work, is_folder
+from ccsetup.engine.losses.loss import CannotTell
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.stakes.checkout import Checkout
-    from runtime.stakes.earlier import Earlier
-    from runtime.stakes.stake import Stake
+    from ccsetup.engine.losses.checkout import Checkout
+    from ccsetup.engine.losses.earlier_steps import Earlier
+    from ccsetup.engine.losses.loss import Stake
 
 _FROM_HEAD = Regex(r"(?:HEAD|@|(?=@\{[up]))((?:[~^]|@\{[up]).*)?")
 _BRANCHES = "refs/heads/"

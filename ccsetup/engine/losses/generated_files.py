@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 
-from runtime.stakes.limits import MOST_FILES
-from runtime.stakes.stake import PastLimits
+from ccsetup.engine.losses.limits import MOST_FILES
+from ccsetup.engine.losses.loss import PastLimits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
-    from runtime.stakes.checkout import Checkout
+    from ccsetup.engine.losses.checkout import Checkout
 
 _MADE_BY_TOOLS = {
     *("node_modules", "bower_components", ".pnpm-store", ".next", ".nuxt", ".svelte-kit"),

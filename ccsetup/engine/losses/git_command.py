@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import os
 
-from runtime.arguments import Arguments
-from runtime.expansion import UNKNOWN
-from runtime.stakes.stake import REMOVAL
+from ccsetup.engine.losses.loss import REMOVAL
+from ccsetup.engine.shell.arguments import Arguments
+from ccsetup.engine.shell.expansion import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from runtime.programs import Program
+    from ccsetup.engine.shell.programs import Program
 
 _GLOBAL_VALUED = "-C -c --git-dir --work-tree --namespace --config-env"
 _VALUED = {
@@ -101,7 +101,7 @@ def _can_only_be_a_path(command: GitCommand) -> bool:
         return True
     if not command.may_look or UNKNOWN in folder or not os.path.lexists(os.path.join(folder, name)):
         return False
-    from runtime.process import git
+    from ccsetup.engine.system.process import git
 
     return not git(folder, "for-each-ref", f"refs/*/{name}", f"refs/remotes/*/{name}")
 

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import os
 
-from runtime.expansion import UNKNOWN
-from runtime.fast import Regex
-from runtime.stakes.checkout import NOT_SPELLED_OUT, Checkout
-from runtime.stakes.forecast import Forecast
-from runtime.stakes.stake import CannotTell, Stash
-from runtime.stakes.work import Work
-from runtime.stakes.worktrees import is_linked
+from ccsetup.engine.losses.checkout import NOT_SPELLED_OUT, Checkout
+from ccsetup.engine.losses.forecast import Forecast
+from ccsetup.engine.losses.generated_files import Work
+from ccsetup.engine.losses.loss import CannotTell, Stash
+from ccsetup.engine.losses.worktrees import is_linked
+from ccsetup.engine.shell.expansion import UNKNOWN
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from runtime.stakes.git_command import GitCommand
+    from ccsetup.engine.losses.git_command import GitCommand
 
 _STASH_POSITION = Regex(r"(?:(?:refs/)?stash@\{)?(\d{1,9})\}?")
 _WHOLE_TREE = [":/"]

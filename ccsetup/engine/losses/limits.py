@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from runtime.stakes.stake import Stake
+from ccsetup.engine.losses.loss import Stake
 
 LOOK_SECONDS = 5  # For a whole command line.
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from runtime.stakes.stake import REMOVAL, Stake
+from ccsetup.engine.losses.loss import REMOVAL, Stake
 
 SAFER_WAYS = {
     "git-reset": "`git stash` keeps changes, and `git branch NAME` keeps commits.",

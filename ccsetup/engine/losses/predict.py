@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 
-from runtime.expansion import UNKNOWN
-from runtime.programs import Program, programs_of
-from runtime.stakes.stake import REMOVAL, Stake
+from ccsetup.engine.losses.loss import REMOVAL, Stake
+from ccsetup.engine.shell.expansion import UNKNOWN
+from ccsetup.engine.shell.programs import Program, programs_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.event import Event
+    from ccsetup.engine.api.event import Event
 
 _RULED_GIT_COMMANDS = {
     *("reset", "read-tree", "checkout", "switch", "restore", "checkout-index", "rm", "submodule"),
@@ -51,7 +51,7 @@ def _rule_of(program: Program, event: Event) -> str | None:
     if program.name == "git":
         if not may_destroy(program):
             return None
-        from runtime.stakes.git_command import GitCommand
+        from ccsetup.engine.losses.git_command import GitCommand
 
         return GitCommand(program, may_look=not event.is_replay).rule
     return REMOVAL if _removes(program) and not program.is_remote else None
@@ -65,11 +65,11 @@ def discards_worktree(event: Event) -> bool:
 
 def _removes(program: Program) -> bool:
     if program.name == "find":
-        from runtime.find_command import FindCommand
+        from ccsetup.engine.shell.find_command import FindCommand
 
         return any(term.removes_what_is_found for term in FindCommand(program.arguments).terms)
     if program.name == "rsync":
-        from runtime.rsync_command import RsyncCommand
+        from ccsetup.engine.shell.rsync_command import RsyncCommand
 
         rsync = RsyncCommand(program.arguments)
         return rsync.deletes and not rsync.destination.is_remote
@@ -105,7 +105,7 @@ def _look(event: Event) -> list[Stake]:
     rules = [_rule_of(program, event) for program in started]
     if not discards_worktree(event) and not _may_lose_something(started, rules):
         return []
-    from runtime.stakes.line import Line
+    from ccsetup.engine.losses.command_line import Line
 
     if discards_worktree(event):
         return Line(event, []).leave_worktree()

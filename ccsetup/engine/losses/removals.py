@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import os
 
-from runtime.repository import repository_root
-from runtime.stakes.checkout import Checkout
-from runtime.stakes.stake import REMOVAL, CannotTell, PastLimits, Stake
-from runtime.stakes.targets import Targets
-from runtime.stakes.work import Work, is_folder, is_made_by_tools
-from runtime.stakes.worktrees import is_linked, is_within, relative
+from ccsetup.engine.losses.checkout import Checkout
+from ccsetup.engine.losses.generated_files import Work, is_folder, is_made_by_tools
+from ccsetup.engine.losses.loss import REMOVAL, CannotTell, PastLimits, Stake
+from ccsetup.engine.losses.targets import Targets
+from ccsetup.engine.losses.worktrees import is_linked, is_within, relative
+from ccsetup.engine.system.repository import repository_root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.programs import Program
-    from runtime.stakes.checkout import Clock
-    from runtime.stakes.worktrees import Worktrees
+    from ccsetup.engine.losses.checkout import Clock
+    from ccsetup.engine.losses.worktrees import Worktrees
+    from ccsetup.engine.shell.programs import Program
 
 _MOST_PATHSPECS = 50  # With more, git is quicker to list everything.
 

@@ -6,15 +6,15 @@ import filecmp
 import os
 from fnmatch import fnmatchcase
 
-from runtime.expansion import UNKNOWN
-from runtime.stakes.work import entries_of, is_folder, is_made_by_tools
+from ccsetup.engine.losses.generated_files import entries_of, is_folder, is_made_by_tools
+from ccsetup.engine.shell.expansion import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from runtime.rsync_command import RsyncCommand
-    from runtime.stakes.checkout import Clock
+    from ccsetup.engine.losses.checkout import Clock
+    from ccsetup.engine.shell.rsync_command import RsyncCommand
 
 
 class Sync:

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import os
 
-from runtime.arguments import Arguments
-from runtime.expansion import UNKNOWN
-from runtime.paths import as_on_disk
-from runtime.stakes.checkout import NOT_SPELLED_OUT
-from runtime.stakes.earlier import sources_and_destination
-from runtime.stakes.look import runs_removing_code
-from runtime.stakes.work import is_folder
-from runtime.stakes.worktrees import is_within
+from ccsetup.engine.losses.checkout import NOT_SPELLED_OUT
+from ccsetup.engine.losses.earlier_steps import sources_and_destination
+from ccsetup.engine.losses.generated_files import is_folder
+from ccsetup.engine.losses.predict import runs_removing_code
+from ccsetup.engine.losses.worktrees import is_within
+from ccsetup.engine.shell.arguments import Arguments
+from ccsetup.engine.shell.expansion import UNKNOWN
+from ccsetup.engine.system.paths import as_on_disk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.programs import Program
-    from runtime.stakes.checkout import Clock
-    from runtime.stakes.worktrees import Worktrees
+    from ccsetup.engine.losses.checkout import Clock
+    from ccsetup.engine.losses.worktrees import Worktrees
+    from ccsetup.engine.shell.programs import Program
 
 
 class Targets:
@@ -57,7 +57,7 @@ class Targets:
                     self.paths.append(path)
 
     def _add_found(self, find: Program, printed: bool, recursive: bool) -> None:
-        from runtime.stakes.finding import Search
+        from ccsetup.engine.losses.find import Search
 
         cwd = find.scope.cwd
         search = Search(find.arguments, self._clock, printed, recursive)
@@ -68,8 +68,8 @@ class Targets:
                     self.paths += search.removed(start, path)
 
     def _add_synced(self, program: Program) -> None:
-        from runtime.rsync_command import RsyncCommand
-        from runtime.stakes.syncing import Sync
+        from ccsetup.engine.losses.rsync import Sync
+        from ccsetup.engine.shell.rsync_command import RsyncCommand
 
         cwd = program.scope.cwd
         rsync = RsyncCommand(program.arguments)

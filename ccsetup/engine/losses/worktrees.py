@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from runtime.paths import folded
-from runtime.repository import repository_root
+from ccsetup.engine.system.paths import folded
+from ccsetup.engine.system.repository import repository_root
 
 _GIT_LINK = "gitdir: "
 

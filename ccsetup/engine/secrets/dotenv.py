@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from runtime.fast import Regex
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 
-from runtime import process
+from ccsetup.engine.system import process
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.known_values import Value
+    from ccsetup.engine.secrets.known_values import Value
 
 _EXAMPLE_WORDS = {"example", "sample", "template", "dist", "defaults"}
 _GIT_SECONDS = 5

@@ -8,15 +8,15 @@ from __future__ import annotations
 
 import os
 
-from runtime.fast import Regex
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from re import Match
 
-    from runtime.env_in_git import EnvInGit
-    from runtime.finders import Span
+    from ccsetup.engine.secrets.detectors.prefilter import Span
+    from ccsetup.engine.secrets.env_in_git import EnvInGit
 
 _KIND = "known-secret"
 _SHORTEST = 8
@@ -72,7 +72,7 @@ class KnownValues:
                 yield from self._spans_of(value, text)
 
     def _spans_of(self, value: Value, text: str) -> Iterator[Span]:
-        from runtime import secret_values
+        from ccsetup.engine.secrets import secret_values
 
         if secret_values.is_ordinary(value):
             return
@@ -81,7 +81,7 @@ class KnownValues:
                 yield start, end, _KIND
 
     def _is_private(self, value: Value) -> bool:
-        from runtime.env_in_git import EnvInGit
+        from ccsetup.engine.secrets.env_in_git import EnvInGit
 
         if self._git is None:
             self._git = EnvInGit(self._files)
@@ -96,7 +96,7 @@ def _from_environment() -> Iterator[Value]:
 
 def _from_files(paths: list[str]) -> Iterator[Value]:
     for path in paths:
-        from runtime import dotenv
+        from ccsetup.engine.secrets import dotenv
 
         for name, text in dotenv.read(path):
             yield from _values_of(name.upper(), text, path)

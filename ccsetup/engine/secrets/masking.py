@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from runtime import finders
-from runtime.bounded import two_ends
-from runtime.fast import Regex
-from runtime.terminal import without_colour
+from ccsetup.engine.secrets.detectors import prefilter
+from ccsetup.engine.system.bounded import two_ends
+from ccsetup.engine.system.fast import Regex
+from ccsetup.engine.system.terminal import without_colour
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator, Sequence
     from re import Match
 
-    from runtime.finders import Span
+    from ccsetup.engine.secrets.detectors.prefilter import Span
 
     Finder = Callable[[str], Iterable[Span]]
 
@@ -71,7 +71,7 @@ def _replaced(text: str, spans: Iterable[Span], allowed: list[Regex], tagged: bo
 def _placeholder(kind: str, secret: str, tagged: bool) -> str:
     if not tagged:
         return f"{PLACEHOLDER_START}{kind}]"
-    from runtime.tags import tag_of
+    from ccsetup.engine.secrets.tags import tag_of
 
     return f"{PLACEHOLDER_START}{kind}-{tag_of(secret)}]"
 
@@ -82,7 +82,7 @@ def _spans(
     """Of two that cover the same text, the earlier names the kind."""
     if PLACEHOLDER_START in text:  # So that masking twice changes nothing.
         yield from ((*match.span(), _KEEP) for match in PLACEHOLDER.finditer(text))
-    yield from finders.by_format(text)
+    yield from prefilter.by_format(text)
     if known:
         yield from known(text)
     if guesses:
@@ -94,7 +94,7 @@ def _guesses(text: str) -> Iterator[Span]:
     """None from a placeholder, whose kind reads as a secret's name and whose tag looks random."""
     if PLACEHOLDER_START in text:
         text = PLACEHOLDER.sub(_blanked, text)
-    for start, end, kind in finders.by_context(text):
+    for start, end, kind in prefilter.by_context(text):
         if text.find(PLACEHOLDER_START, start, end) < 0:
             yield start, end, kind
 

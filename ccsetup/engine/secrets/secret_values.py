@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from runtime.fast import Regex
-from runtime.finding.looks import is_stand_in, looks_random
+from ccsetup.engine.secrets.detectors.randomness import is_stand_in, looks_random
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from runtime.known_values import Value
+    from ccsetup.engine.secrets.known_values import Value
 
 _ORDINARY = Regex(
     r"[\w+.:-]+://\S*"  # A URL. Its password is a value of its own.

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 
-from runtime import fast, state
+from ccsetup.engine.system import fast, state
 
 _TAG_BYTES = 4
 _KEY_BYTES = 32
@@ -34,18 +34,18 @@ def make_key() -> None:
         return
     from contextlib import suppress
 
-    from runtime import owned
+    from ccsetup.engine.system import state_files
 
     folder = os.path.dirname(path)
     draft = f"{path}.{os.urandom(4).hex()}"
     with suppress(OSError):
         for each in (state.root(), folder):
-            os.makedirs(each, mode=owned.PRIVATE_FOLDER, exist_ok=True)
-        owned.create(draft, owned.json_line(os.urandom(_KEY_BYTES).hex()))
+            os.makedirs(each, mode=state_files.PRIVATE_FOLDER, exist_ok=True)
+        state_files.create(draft, state_files.json_line(os.urandom(_KEY_BYTES).hex()))
         with suppress(OSError):
             os.link(draft, path)  # Of calls that race, one wins, and none reads half a key.
         os.remove(draft)
-        owned.hide_from_git(folder)
+        state_files.hide_from_git(folder)
 
 
 def _key_path() -> str:
@@ -53,9 +53,9 @@ def _key_path() -> str:
 
 
 def _stored_key(path: str) -> bytes | None:
-    from runtime import owned
+    from ccsetup.engine.system import state_files
 
-    if not owned.is_ours(path):
+    if not state_files.is_ours(path):
         return None
     try:
         return bytes.fromhex(fast.read_json(path))[:_KEY_BYTES]

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from runtime.fast import Regex
-from runtime.shell import OUTPUT, PLAIN, QUOTED, VARIABLE, Function, Part
+from ccsetup.engine.shell.parser import OUTPUT, PLAIN, QUOTED, VARIABLE, Function, Part
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -60,7 +60,10 @@ class Scope:
         return inherited
 
     def resolve(self, path: str) -> str:
-        from runtime.paths import flavour_at, is_windows_path  # Most commands resolve no path.
+        from ccsetup.engine.system.paths import (  # Most commands resolve no path.
+            flavour_at,
+            is_windows_path,
+        )
 
         is_uncertain = UNKNOWN in self.cwd or UNKNOWN in path
         is_absolute = path.startswith("/") or is_windows_path(path)

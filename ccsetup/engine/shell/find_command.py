@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from runtime.shell import MOST_NESTING
-from runtime.wrappers import without_wrappers
+from ccsetup.engine.shell.parser import MOST_NESTING
+from ccsetup.engine.shell.wrappers import without_wrappers
 
 GROUP = "("
 COMMANDS = ("-exec", "-execdir", "-ok", "-okdir")

@@ -7,13 +7,13 @@ from __future__ import annotations
 
 import os
 
-from runtime.expansion import UNKNOWN
-from runtime.paths import flavour_at
-from runtime.repository import repository_root
+from ccsetup.engine.shell.expansion import UNKNOWN
+from ccsetup.engine.system.paths import flavour_at
+from ccsetup.engine.system.repository import repository_root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime import Event
+    from ccsetup.engine.api import Event
 
 _LONGEST_PATH = 4096
 _LONGEST_NAME = 255

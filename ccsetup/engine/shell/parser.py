@@ -5,7 +5,7 @@ Control flow is flattened: every branch counts as run. A function's commands sta
 
 from __future__ import annotations
 
-from runtime.fast import Regex
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

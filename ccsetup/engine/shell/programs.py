@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import os
 
-from runtime import shell
-from runtime.arguments import Arguments
-from runtime.expansion import UNKNOWN, UNSET, Scope, expand, known_text
-from runtime.wrappers import WRAPPERS, is_runner, with_input
+from ccsetup.engine.shell import parser
+from ccsetup.engine.shell.arguments import Arguments
+from ccsetup.engine.shell.expansion import UNKNOWN, UNSET, Scope, expand, known_text
+from ccsetup.engine.shell.wrappers import WRAPPERS, is_runner, with_input
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from runtime import Event
+    from ccsetup.engine.api import Event
 
 LONGEST_COMMAND = 500_000
 SHELLS = {"sh", "bash", "zsh", "dash", "ksh", "ash", "fish"}
@@ -68,7 +68,7 @@ class Program:
 
     def redirect(self, operator: str, target: str) -> None:
         is_descriptor = operator == ">&" and not target.strip("-0123456789")
-        if operator == shell.HERE_STRING:
+        if operator == parser.HERE_STRING:
             self.stdin = target
         elif ">" in operator and not is_descriptor:
             self.writes.append(target)
@@ -95,7 +95,7 @@ def programs(
     walk = Walk(allowance, through_runners)
     try:
         if in_powershell:
-            from runtime.windows.powershell import PowerShell
+            from ccsetup.engine.shell.windows.powershell import PowerShell
 
             PowerShell(walk, Scope(cwd), depth=0).run(command)
         else:
@@ -122,7 +122,7 @@ def _read_command(event: Event) -> list[Program]:
 
 
 def _started_by_find(find: Program) -> list[Program]:
-    from runtime.find_command import FindCommand
+    from ccsetup.engine.shell.find_command import FindCommand
 
     started = []
     for term in FindCommand(find.arguments).terms:
@@ -161,13 +161,13 @@ class Walk:
     def text(self, text: str, scope: Scope, depth: int) -> None:
         self.spend(len(text))
         try:
-            script = shell.parse(text, depth)
-        except shell.Unparsable:
+            script = parser.parse(text, depth)
+        except parser.Unparsable:
             return
         self.script(script, scope, depth + 1)
 
     def script(
-        self, script: list[shell.Command], scope: Scope, depth: int, is_called: bool = False
+        self, script: list[parser.Command], scope: Scope, depth: int, is_called: bool = False
     ) -> Program | None:
         """Returns the last program, whose output is the script's."""
         last = None
@@ -186,7 +186,7 @@ class Walk:
         return last
 
     def command(
-        self, command: shell.Command, scope: Scope, piped_from: Program | None, depth: int
+        self, command: parser.Command, scope: Scope, piped_from: Program | None, depth: int
     ) -> Program | None:
         assignments = [self.expand(word, scope, depth) for word in command.assignments]
         words = self.words(command, scope, depth)
@@ -209,7 +209,7 @@ class Walk:
         return started
 
     def call_function(self, call: Program, scope: Scope, depth: int) -> None:
-        if call.path not in scope.functions or depth >= shell.MOST_NESTING:
+        if call.path not in scope.functions or depth >= parser.MOST_NESTING:
             return
         function = scope.functions.pop(call.path)  # Its calls of itself add nothing.
         call.hands_over = True
@@ -222,7 +222,7 @@ class Walk:
             {name: values for name, values in inside.variables.items() if name not in parameters}
         )
 
-    def words(self, command: shell.Command, scope: Scope, depth: int) -> list[str]:
+    def words(self, command: parser.Command, scope: Scope, depth: int) -> list[str]:
         if not command.words:
             return []
         name = command.words[0][0].text
@@ -236,9 +236,9 @@ class Walk:
         return words
 
     def expand(
-        self, word: list[shell.Part], scope: Scope, depth: int, split: bool = False
+        self, word: list[parser.Part], scope: Scope, depth: int, split: bool = False
     ) -> list[str]:
-        def output(part: shell.Part) -> str:
+        def output(part: parser.Part) -> str:
             last = self.script(part.script, scope.child(), depth + 1)
             commands = [command for command in part.script if not command.is_empty()]
             if last and len(commands) == 1:
@@ -251,7 +251,7 @@ class Walk:
 
     def start(self, program: Program, scope: Scope, depth: int) -> Program:
         """Note `program`, or what it wraps, and follow what it does."""
-        for _ in range(shell.MOST_NESTING):
+        for _ in range(parser.MOST_NESTING):
             inner = self.unwrap(program)
             if not inner:
                 break
@@ -264,14 +264,14 @@ class Walk:
         elif program.name in _NESTED_SCRIPTS:
             if nested := _NESTED_SCRIPTS[program.name](program, scope):
                 self.text(nested.text, nested.scope, depth + 1)
-        elif depth < shell.MOST_NESTING:
+        elif depth < parser.MOST_NESTING:
             self.follow(program, depth + 1)
         program.hands_over = len(self.found) > count
         return program
 
     def follow(self, program: Program, depth: int) -> None:
         if program.name.lower().removesuffix(".exe") in _WINDOWS_SHELLS:
-            from runtime.windows import launch
+            from ccsetup.engine.shell.windows import launch
 
             launch.follow(program, self, depth)
         for inner in self.started_by(program):
@@ -283,7 +283,7 @@ class Walk:
             return _started_by_find(program)
         if not self.through_runners or not _may_be_a_runner(program):
             return []
-        from runtime import runners
+        from ccsetup.engine.shell import runners
 
         inner = runners.started_by(program)
         return [inner] if inner else []
@@ -315,7 +315,7 @@ class Walk:
 def _echo_output(program: Program) -> str:
     text = " ".join(word for word in program.arguments if word not in ("-n", "-e"))
     if "-e" in program.arguments:
-        return shell.unescape(text)
+        return parser.unescape(text)
     return text
 
 
@@ -325,7 +325,7 @@ def _printf_output(program: Program) -> str:
     pattern, *values = program.arguments
     if "%" in pattern:
         return "\n".join(values)
-    return shell.unescape(pattern)
+    return parser.unescape(pattern)
 
 
 def _cat_output(program: Program) -> str:
@@ -351,7 +351,7 @@ def _mktemp_output(program: Program) -> str:
 
 
 def _top_level(cwd: str) -> str:
-    from runtime.repository import repository_root  # Few commands need it.
+    from ccsetup.engine.system.repository import repository_root  # Few commands need it.
 
     if UNKNOWN in cwd:
         return UNKNOWN

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from runtime.arguments import Arguments
-from runtime.expansion import UNKNOWN
+from ccsetup.engine.shell.arguments import Arguments
+from ccsetup.engine.shell.expansion import UNKNOWN
 
 _VALUED = (
     "-e -f -B -M -T --rsh --filter --exclude --include --exclude-from --include-from --files-from "

@@ -5,14 +5,14 @@ This is loaded only for the names in `wrappers.RUNNER_NAMES`: add a new runner's
 
 from __future__ import annotations
 
-from runtime.arguments import Arguments
-from runtime.expansion import UNKNOWN
+from ccsetup.engine.shell.arguments import Arguments
+from ccsetup.engine.shell.expansion import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from runtime.programs import Program
+    from ccsetup.engine.shell.programs import Program
 
 _MOST_PARALLEL_ITEMS = 16
 # `pnpm prisma` starts prisma, but `pnpm rm` does not start rm.

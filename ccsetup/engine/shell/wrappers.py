@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from runtime.arguments import Arguments
+from ccsetup.engine.shell.arguments import Arguments
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,6 +5,7 @@ the path where there is nothing to report:
 
 - JSON is read by the C scanner that `json` itself uses (`loads`);
 - regular expressions are compiled once and kept on disk, like bytecode (`Regex`);
+- a hook's script is compiled once too, and no bytecode goes into the project (`compile_script`);
 - the process ends without tearing the interpreter down (`finish`);
 - `typing` is imported for the type checker only, and `subprocess` and its like inside the
   function that needs them. A test holds the quiet path to this.
@@ -22,6 +23,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from re import Match, Pattern
+    from types import CodeType
     from typing import Any, NoReturn
 
 
@@ -102,8 +104,9 @@ class Regex:
 
 
 # Beside this module's bytecode, wherever Python keeps that.
-_BYTECODE = sys.modules["_frozen_importlib_external"].cache_from_source(__file__)
-_PROGRAMS_FILE = os.path.join(os.path.dirname(_BYTECODE), f"re-{sys.hexversion:x}")
+_CACHE = os.path.dirname(sys.modules["_frozen_importlib_external"].cache_from_source(__file__))
+_PROGRAMS_FILE = os.path.join(_CACHE, f"re-{sys.hexversion:x}")
+_CHECKSUM_PRIME = 2**61 - 1
 _MOST_PROGRAMS = 500
 _programs: dict[str, bytes] = {}
 _new_programs: dict[str, bytes] = {}
@@ -152,11 +155,39 @@ def _save_programs() -> None:
     if len(_programs) >= _MOST_PROGRAMS:
         _programs.clear()
     _programs.update(_new_programs)
-    draft = f"{_PROGRAMS_FILE}.{os.getpid()}"
+    _keep(_PROGRAMS_FILE, _programs)
+
+
+def compile_script(path: str) -> CodeType:
+    with open(path, "rb") as file:
+        source = file.read()
+    folder, name = os.path.split(path)
+    slot = checksum(folder)[-2:]  # So that scratch folders cannot fill the cache.
+    cached = os.path.join(_CACHE, f"{name}-{slot}-{sys.hexversion:x}")
     try:
+        with open(cached, "rb") as file:
+            kept: tuple[str, bytes, CodeType] = marshal.loads(file.read())
+        if kept[:2] == (path, source):
+            return kept[2]
+    except Exception:
+        pass
+    code = compile(source, path, "exec", dont_inherit=True)
+    _keep(cached, (path, source, code))
+    return code
+
+
+def checksum(text: str) -> str:
+    """For a file's name. `hashlib` takes longer to import than a whole call may."""
+    return f"{int.from_bytes(text.encode(errors='replace'), 'big') % _CHECKSUM_PRIME:x}"
+
+
+def _keep(path: str, value: Any) -> None:
+    draft = f"{path}.{os.getpid()}"
+    try:
+        os.makedirs(_CACHE, exist_ok=True)
         with open(draft, "wb") as file:
-            file.write(marshal.dumps(_programs))
-        os.replace(draft, _PROGRAMS_FILE)
+            file.write(marshal.dumps(value))
+        os.replace(draft, path)
     except OSError:
         pass  # With nowhere to write, a call is slower, and no less correct.
 
@@ -172,7 +203,7 @@ def set_alarm(seconds: float, handler: Callable[..., None]) -> None:
         signals.signal(signals.SIGALRM, handler)
         signals.setitimer(signals.ITIMER_REAL, seconds)
     else:
-        from runtime.timer import interrupt_after
+        from ccsetup.engine.system.timer import interrupt_after
 
         signals.signal(signals.SIGINT, handler)
         interrupt_after(seconds)

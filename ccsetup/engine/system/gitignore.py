@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from runtime.fast import Regex
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from runtime.fast import Regex
+from ccsetup.engine.system.fast import Regex
 
 _LONGEST_PATH = 4096
 _LONG_PATH_PREFIX = Regex(r"(?i)[\\/]{2}\?[\\/](UNC[\\/])?")

@@ -7,8 +7,8 @@ import os
 import sys
 import time
 
-from runtime.bounded import read_text
-from runtime.forked import Forked
+from ccsetup.engine.system.bounded import read_text
+from ccsetup.engine.system.forked import Forked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ def _scratch_file() -> IO[bytes]:
 def _words(command: list[str] | str) -> list[str]:
     if isinstance(command, list):
         return command
-    from runtime.shells import in_the_wirings_shell
+    from ccsetup.engine.system.shells import in_the_wirings_shell
 
     return in_the_wirings_shell(command)
 
@@ -82,7 +82,7 @@ def _start(
     command: list[str], cwd: str | None, env: dict[str, str], streams: list[IO[bytes]]
 ) -> Forked | Popen[bytes]:
     if os.name == "nt":
-        from runtime.job import Job
+        from ccsetup.engine.system.windows_job import Job
 
         return Job(command, cwd, env, streams)
     if hasattr(os, "fork") and "threading" not in sys.modules:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from runtime.tools.installed import find_on_path
+from ccsetup.engine.system.executables import find_on_path
+from ccsetup.engine.system.folders import scripts_folder
 
-_FOLDER = os.path.dirname(os.path.dirname(__file__))
 _NO_GIT_BASH = "Git Bash was not found. Install it, or set CLAUDE_CODE_GIT_BASH_PATH"
 # PowerShell writes in the console's code page, and exits with 1 whatever a program's status was.
 _AS_UTF_8 = "try { [Console]::OutputEncoding = [Text.UTF8Encoding]::new() } catch {}"
@@ -43,5 +43,5 @@ def posix_shell() -> str | None:
 
 
 def _is_wired_for_powershell() -> bool:
-    """Only such an install has that launcher. The template has it too, but is no install."""
-    return all(os.path.isfile(f"{_FOLDER}/{name}") for name in ("run.ps1", "installed.json"))
+    """Only such an install has that launcher."""
+    return os.path.isfile(os.path.join(scripts_folder(), "run.ps1"))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from runtime import fast
+from ccsetup.engine.system import fast
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 LOG_NAME = "log.jsonl"
 _LOG_BYTES = 1_000_000
 _NAME_CHARACTERS = 60
-_CHECKSUM_PRIME = 2**61 - 1
 _MOST_ENTRIES = 500
 _KEEP_SECONDS = 30 * 24 * 3600
 
@@ -41,8 +40,7 @@ def file_name(key: str) -> str:
     safe = "".join(map(_safe_character, key[-_NAME_CHARACTERS:]))
     if safe == key:
         return key
-    checksum = int.from_bytes(key.encode(errors="replace"), "big") % _CHECKSUM_PRIME
-    return f"{safe.strip('-')}-{checksum:x}"
+    return f"{safe.strip('-')}-{fast.checksum(key)}"
 
 
 def _safe_character(character: str) -> str:
@@ -71,51 +69,51 @@ class Store:
             return default
 
     def set(self, key: str, value: Any) -> None:
-        from runtime import owned
+        from ccsetup.engine.system import state_files
 
         try:
             self._make_folder()
-            owned.replace(self.path(key), owned.json_line(value))
-            owned.prune_files(self.folder, _MOST_ENTRIES, _KEEP_SECONDS)
-            owned.hide_from_git(self.folder)
+            state_files.replace(self.path(key), state_files.json_line(value))
+            state_files.prune_files(self.folder, _MOST_ENTRIES, _KEEP_SECONDS)
+            state_files.hide_from_git(self.folder)
         except OSError as error:
             write_errors.append(error)
 
     def claim(self, key: str) -> bool:
         """True for the first caller only. Raises OSError where that cannot be recorded."""
-        from runtime import owned
+        from ccsetup.engine.system import state_files
 
         self._make_folder()
         try:
-            owned.create(self.path(key), owned.json_line(True))
+            state_files.create(self.path(key), state_files.json_line(True))
         except FileExistsError:
             return False
-        owned.hide_from_git(self.folder)
+        state_files.hide_from_git(self.folder)
         return True
 
     def append_to_log(self, record: dict[str, Any]) -> None:
-        from runtime import owned
+        from ccsetup.engine.system import state_files
 
         path = os.path.join(self.folder, LOG_NAME)
-        line = owned.json_line({"time": round(time.time(), 3), **record})
+        line = state_files.json_line({"time": round(time.time(), 3), **record})
         try:
             self._make_folder()
-            owned.append(path, line)
+            state_files.append(path, line)
             os.utime(self.folder)  # A store's age is its folder's.
             if os.path.getsize(path) > _LOG_BYTES:
-                owned.rotate(path, f"{path}.1")
-            owned.hide_from_git(self.folder)
+                state_files.rotate(path, f"{path}.1")
+            state_files.hide_from_git(self.folder)
         except FileNotFoundError:
             pass  # Another call has just rotated the log.
         except OSError as error:
             write_errors.append(error)
 
     def _make_folder(self) -> None:
-        from runtime import owned
+        from ccsetup.engine.system import state_files
 
         if os.path.isdir(self.folder):
             return
         stores = os.path.dirname(self.folder)
         for folder in (os.path.dirname(stores), stores, self.folder):
-            os.makedirs(folder, mode=owned.PRIVATE_FOLDER, exist_ok=True)
-        owned.prune_stores(stores, _MOST_ENTRIES, _KEEP_SECONDS)
+            os.makedirs(folder, mode=state_files.PRIVATE_FOLDER, exist_ok=True)
+        state_files.prune_stores(stores, _MOST_ENTRIES, _KEEP_SECONDS)

@@ -10,7 +10,7 @@ import os
 import stat
 import time
 
-from runtime import fast
+from ccsetup.engine.system import fast
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

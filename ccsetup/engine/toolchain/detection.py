@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from runtime.fast import Regex
-from runtime.tools.wildcards import matches
+from ccsetup.engine.system.fast import Regex
+from ccsetup.engine.toolchain.wildcards import matches
 
 ANY_CONTENT = ""
 

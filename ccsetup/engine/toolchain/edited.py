@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 
-from runtime.repository import repository_root
+from ccsetup.engine.system.repository import repository_root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.event import Event
+    from ccsetup.engine.api.event import Event
 
 
 class EditedFile:
@@ -33,7 +33,7 @@ class EditedFile:
 
     def is_ignored_by_git(self) -> bool:
         """This starts git, so ask only when there is something to say or do."""
-        from runtime.process import git
+        from ccsetup.engine.system.process import git
 
         return bool(git(self.folders[0], "check-ignore", "--", self.name))
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from runtime.fast import Regex
-from runtime.tools import small_yaml
-from runtime.tools.signs import read
+from ccsetup.engine.system.fast import Regex
+from ccsetup.engine.toolchain import small_yaml
+from ccsetup.engine.toolchain.detection import read
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from runtime.fast import Regex, loads
+from ccsetup.engine.system.fast import Regex, loads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

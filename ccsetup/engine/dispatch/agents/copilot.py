@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from runtime import fast, output, state
-from runtime.hosts import copilot_transcript
-from runtime.hosts.copilot_tools import ToolResult, calls_of, own_arguments
-from runtime.hosts.outcome import Outcome, joined, permission_reply
+from ccsetup.engine.api import output
+from ccsetup.engine.dispatch.agents import copilot_transcript
+from ccsetup.engine.dispatch.agents.copilot_tools import ToolResult, calls_of, own_arguments
+from ccsetup.engine.dispatch.agents.outcome import Outcome, joined, permission_reply
+from ccsetup.engine.system import fast, state
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from runtime.hosts.calls import Call
+    from ccsetup.engine.dispatch.agents.calls import Call
 
     Dispatch = Callable[[dict[str, Any]], dict[str, Any] | str]
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from runtime import output
-from runtime.hosts import patches
-from runtime.hosts.calls import SHELL_TOOL, Call, renamed
+from ccsetup.engine.api import output
+from ccsetup.engine.dispatch.agents import patches
+from ccsetup.engine.dispatch.agents.calls import SHELL_TOOL, Call, renamed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 
-from runtime import fast, transcript
-from runtime.hosts.copilot_tools import ToolResult, calls_of
+from ccsetup.engine.api import transcript
+from ccsetup.engine.dispatch.agents.copilot_tools import ToolResult, calls_of
+from ccsetup.engine.system import fast
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import os
 
-from runtime import fast
-from runtime.hosts import patches
-from runtime.hosts.calls import SHELL_TOOL, Call, renamed
-from runtime.hosts.outcome import Outcome, joined, permission_reply
+from ccsetup.engine.dispatch.agents import patches
+from ccsetup.engine.dispatch.agents.calls import SHELL_TOOL, Call, renamed
+from ccsetup.engine.dispatch.agents.outcome import Outcome, joined, permission_reply
+from ccsetup.engine.system import fast
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from runtime.hosts.copilot import Dispatch
+    from ccsetup.engine.dispatch.agents.copilot import Dispatch
 
 _CURSOR_TOOLS = {"Shell": SHELL_TOOL, "StrReplace": "Edit", "Delete": "Edit"}
 VS_CODE_TOOLS = {

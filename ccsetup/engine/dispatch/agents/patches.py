@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from runtime.hosts.calls import Call
+from ccsetup.engine.dispatch.agents.calls import Call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ def calls_in(patch: str, cwd: str) -> list[Call]:
 
 def text_before(edit: Call) -> str | None:
     """The file as it was before a patch that has been applied, where that can be told."""
-    from runtime.bounded import read_text
+    from ccsetup.engine.system.bounded import read_text
 
     try:
         with open(edit.arguments["file_path"], "rb") as file:

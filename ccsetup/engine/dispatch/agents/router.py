@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import os
 
-from runtime import failures, fast
-from runtime.event import Event
-from runtime.hosts import support
-from runtime.hosts.copilot import Copilot
-from runtime.hosts.editors import VS_CODE_TOOLS, Cursor, VsCode
-from runtime.install import Install
+from ccsetup.engine.api import failures
+from ccsetup.engine.api.event import Event
+from ccsetup.engine.config.install import Install
+from ccsetup.engine.dispatch.agents import support
+from ccsetup.engine.dispatch.agents.copilot import Copilot
+from ccsetup.engine.dispatch.agents.editors import VS_CODE_TOOLS, Cursor, VsCode
+from ccsetup.engine.system import fast
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from runtime.hosts.copilot import Dispatch
-    from runtime.hosts.outcome import Outcome
+    from ccsetup.engine.dispatch.agents.copilot import Dispatch
+    from ccsetup.engine.dispatch.agents.outcome import Outcome
 
 _UNKNOWN = "unknown"
 _ADAPTERS: dict[str, type[Copilot | VsCode]] = {

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from runtime.install import Install, events_of
+from ccsetup.engine.config.install import Install, events_of
 
 COPILOT = "Copilot CLI"
 CURSOR = "Cursor"

@@ -5,16 +5,16 @@ An answer that Claude Code would reject is rejected here, or it would void the w
 
 from __future__ import annotations
 
-from runtime import fast
-from runtime.commands import events
-from runtime.fast import Regex
+from ccsetup.engine.dispatch.external import events
+from ccsetup.engine.system import fast
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from runtime.commands.definition import Definition
-    from runtime.commands.launching import Run
+    from ccsetup.engine.dispatch.external.definition import Definition
+    from ccsetup.engine.dispatch.external.launcher import Run
 
 SPECIFIC = "hookSpecificOutput"
 PERMISSIONS = ("deny", "defer", "ask", "allow")  # The strongest first.

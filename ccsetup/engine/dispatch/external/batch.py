@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import time
 
-from runtime import failures, fast, output
-from runtime.commands import launching
-from runtime.commands.answers import Answer, answer_of
-from runtime.commands.replacing import take_replacement
-from runtime.failures import OutOfTime, out_of_time
-from runtime.results import replace_response
+from ccsetup.engine.api import failures, output
+from ccsetup.engine.api.failures import OutOfTime, out_of_time
+from ccsetup.engine.api.results import replace_response
+from ccsetup.engine.dispatch.external import launcher
+from ccsetup.engine.dispatch.external.answers import Answer, answer_of
+from ccsetup.engine.dispatch.external.output import take_replacement
+from ccsetup.engine.system import fast
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from runtime.commands.definition import Definition
-    from runtime.event import Event
-    from runtime.reply import Reply
+    from ccsetup.engine.api.event import Event
+    from ccsetup.engine.dispatch.external.definition import Definition
+    from ccsetup.engine.dispatch.reply import Reply
 
 MOST_RESTARTS = 50  # Of one turn, by adopted Stop hooks. Other hooks get one.
 _SHARE_FOR_MASKING = 0.1
@@ -49,7 +50,7 @@ class Batch:
 
     def run(self, definitions: list[Definition]) -> None:
         restarts = self._count_restarts(definitions)
-        runs = launching.run_all(definitions, self._payload(), self._event, self._seconds)
+        runs = launcher.run_all(definitions, self._payload(), self._event, self._seconds)
         for run in runs:
             answer = answer_of(run)
             if restarts < (MOST_RESTARTS if run.definition.is_adopted else 1):

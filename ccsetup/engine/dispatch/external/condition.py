@@ -7,15 +7,15 @@ from __future__ import annotations
 
 import os
 
-from runtime.commands.matching import names_of
-from runtime.fast import Regex
+from ccsetup.engine.dispatch.external.matcher import names_of
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from runtime.event import Event
-    from runtime.shell import Command, Part
+    from ccsetup.engine.api.event import Event
+    from ccsetup.engine.shell.parser import Command, Part
 
 _RULE = Regex(r"(?s)([\w-]+)(?:\((.*)\))?")
 _SECOND_RULE = Regex(r"\)\s*(?:[|,&]+|or|and)?\s*[A-Z]\w*\(")
@@ -69,13 +69,13 @@ def _rule(condition: str) -> tuple[str, str] | None:
 
 
 def _may_run(pattern: str, line: str) -> bool:
-    from runtime import shell
+    from ccsetup.engine.shell import parser
 
     if pattern.endswith(":*"):
         pattern = f"{pattern.removesuffix(':*')} *"
     try:
-        commands = list(_simple_commands(shell.parse(line)))
-    except shell.Unparsable:
+        commands = list(_simple_commands(parser.parse(line)))
+    except parser.Unparsable:
         return True
     if _TOO_COMPLEX.search(line):
         return True
@@ -102,7 +102,7 @@ def _may_be(pattern: str, words: list[list[Part]]) -> bool:
 
 
 def _is_unknown(part: Part) -> bool:
-    from runtime.shell import OUTPUT, VARIABLE
+    from ccsetup.engine.shell.parser import OUTPUT, VARIABLE
 
     return part.kind == OUTPUT or (part.kind == VARIABLE and part.text not in _KNOWN_VARIABLES)
 
@@ -115,7 +115,7 @@ def _fits(pattern: str, text: str) -> bool:
 
 
 def _is_path(pattern: str, path: str, event: Event) -> bool:
-    from runtime.ignore_patterns import IgnorePatterns
+    from ccsetup.engine.system.gitignore import IgnorePatterns
 
     root, line = _rooted(pattern, event)
     path = os.path.normpath(os.path.join(event.cwd, os.path.expanduser(path)))

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from runtime import fast
-from runtime.commands.events import EVENTS
-from runtime.install import DESCRIPTION_SUFFIX, custom_hooks, hook_name
+from ccsetup.engine.config.install import DESCRIPTION_SUFFIX, custom_hooks, hook_name
+from ccsetup.engine.dispatch.external.events import EVENTS
+from ccsetup.engine.system import fast
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ def _read_all(folder: str) -> tuple[dict[str, Definition], list[str]]:
 
 def why_not(definition: Definition) -> str | None:
     """Why this handler would act otherwise behind the dispatcher than in `settings.json`."""
-    from runtime.commands.matching import sees_only_edits, why_unmatched
+    from ccsetup.engine.dispatch.external.matcher import sees_only_edits, why_unmatched
 
     gets_output = definition.event.startswith("PostTool") and not sees_only_edits(definition)
     if gets_output and _ABOUT_SECRETS.search(" ".join(definition.words)):
@@ -104,7 +104,7 @@ def why_not(definition: Definition) -> str | None:
 
 def unused_files(folder: str) -> dict[str, str]:
     """The path of each file in `folder` that will never run, with the reason."""
-    from runtime.commands.unused import find
+    from ccsetup.engine.dispatch.external.unused import find
 
     return find(folder)
 
@@ -146,6 +146,6 @@ def _is_list_of_texts(value: Any) -> bool:
 
 
 def _suggestion(word: str, known: tuple[str, ...]) -> str:
-    from runtime.options import suggestion
+    from ccsetup.engine.config.options import suggestion
 
     return suggestion(word, known)

@@ -8,15 +8,15 @@ import sys
 import tempfile
 import threading
 
-from runtime import process, shells
-from runtime.commands.definition import FOLDER_VARIABLE, Definition
-from runtime.fast import Regex
+from ccsetup.engine.dispatch.external.definition import FOLDER_VARIABLE, Definition
+from ccsetup.engine.system import process, shells
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from runtime.event import Event
+    from ccsetup.engine.api.event import Event
 
 _CANNOT_START = 127
 _PLACEHOLDER = Regex(rf"\$\{{(CLAUDE_PROJECT_DIR|{FOLDER_VARIABLE})\}}|\$({FOLDER_VARIABLE})\b")

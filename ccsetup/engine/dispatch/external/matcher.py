@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 
-from runtime.fast import Regex
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.commands.definition import Definition
-    from runtime.event import Event
+    from ccsetup.engine.api.event import Event
+    from ccsetup.engine.dispatch.external.definition import Definition
 
 _EVERYTHING = ("", "*")
 _NAMES = Regex(r"[A-Za-z0-9_|, -]+")
@@ -43,7 +43,7 @@ def sees_only_edits(definition: Definition) -> bool:
 
 def why_unmatched(definition: Definition) -> str | None:
     """Why the hook would run on other calls than in Claude Code, or on none."""
-    from runtime.commands.condition import why_unread
+    from ccsetup.engine.dispatch.external.condition import why_unread
 
     matcher = definition.matcher
     if definition.rules.matched_field and matcher not in _EVERYTHING and not _is_portable(matcher):

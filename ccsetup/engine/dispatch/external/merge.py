@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from runtime.commands.answers import PERMISSIONS, SPECIFIC
+from ccsetup.engine.dispatch.external.answers import PERMISSIONS, SPECIFIC
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from runtime.commands.answers import Answer
+    from ccsetup.engine.dispatch.external.answers import Answer
 
 _JOINED = ("additionalContext", "systemMessage", "reason", "stopReason", "permissionDecisionReason")
 # Once any handler has given one of these values, it stands.

@@ -9,8 +9,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from runtime.commands.answers import Answer
-    from runtime.event import Event
+    from ccsetup.engine.api.event import Event
+    from ccsetup.engine.dispatch.external.answers import Answer
 
 _REQUIRED = {"Bash": ("stdout", "stderr", "interrupted")}
 _FIXED_FIELDS = ("type", "mode")

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import os
 
-from runtime.commands import definition
-from runtime.commands.matching import is_matched
-from runtime.fast import Regex
-from runtime.levels import is_same, user_claude_dir
+from ccsetup.engine.dispatch.external import definition
+from ccsetup.engine.dispatch.external.matcher import is_matched
+from ccsetup.engine.dispatch.levels import is_same
+from ccsetup.engine.system.fast import Regex
+from ccsetup.engine.system.folders import user_claude_dir
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.commands.definition import Definition
-    from runtime.event import Event
+    from ccsetup.engine.api.event import Event
+    from ccsetup.engine.dispatch.external.definition import Definition
 
 # A path from the project's folder, or a script's relative one, unless output is sent there.
 _PROJECT_FILE = Regex(
@@ -47,7 +48,7 @@ def _matching(paths: list[str], event: Event) -> list[Definition]:
 def _meets_condition(described: Definition, event: Event) -> bool:
     if not described.condition:
         return True
-    from runtime.commands.condition import is_met
+    from ccsetup.engine.dispatch.external.condition import is_met
 
     return is_met(described.condition, event)
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 
-from runtime.commands import definition
-from runtime.commands.events import EVENTS
-from runtime.commands.matching import why_unmatched
-from runtime.fast import Regex
-from runtime.install import DESCRIPTION_SUFFIX, custom_hooks, events_of, hook_name
+from ccsetup.engine.config.install import DESCRIPTION_SUFFIX, custom_hooks, events_of, hook_name
+from ccsetup.engine.dispatch.external import definition
+from ccsetup.engine.dispatch.external.events import EVENTS
+from ccsetup.engine.dispatch.external.matcher import why_unmatched
+from ccsetup.engine.system.fast import Regex
 
 _SCRIPT_SUFFIXES = (
     *(".py", ".sh", ".bash", ".zsh", ".fish", ".ps1", ".bat", ".cmd"),

@@ -11,7 +11,7 @@ import os
 import stat
 import sys
 
-from runtime.bounded import read_text
+from ccsetup.engine.system.bounded import read_text
 
 _LONGEST_MACOS_PATH = 1024
 _OFFSET_BITS = 63

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import os
 
-from runtime import failures
-from runtime.dispatcher import dispatcher_for
-from runtime.event import Event
-from runtime.output_file import OutputFile
-from runtime.shell import Unparsable, parse
+from ccsetup.engine.api import failures
+from ccsetup.engine.api.event import Event
+from ccsetup.engine.dispatch.dispatcher import dispatcher_for
+from ccsetup.engine.dispatch.failed_command.output_file import OutputFile
+from ccsetup.engine.shell.parser import Unparsable, parse
 
 
 def rewrite(descriptor: int, claude_dir: str, arguments: list[str]) -> None:

@@ -9,9 +9,10 @@ import os
 import sys
 from shlex import join, quote
 
-from runtime import state
-from runtime.event import Event
-from runtime.levels import PLUGIN, user_claude_dir
+from ccsetup.engine.api.event import Event
+from ccsetup.engine.dispatch.levels import PLUGIN
+from ccsetup.engine.system import state
+from ccsetup.engine.system.folders import user_claude_dir
 
 _HEADING = "# ccsetup: mask and shorten the output of a command that fails"
 _NOTICE = "[ccsetup could not mask or shorten this output. Run: ccsetup doctor]"
@@ -124,8 +125,9 @@ def _trap_command(event: Event, claude_dir: str, level: str) -> str:
         "CLAUDE_PROJECT_DIR": event.project_dir,
         "CLAUDE_CONFIG_DIR": user_claude_dir(),
         "CCSETUP_STATE_DIR": state.root(),
-        "CCSETUP_DISABLE": os.environ.get("CCSETUP_DISABLE", ""),
     }
+    for name in ("CCSETUP_DISABLE", "CCSETUP_CACHE_DIR", "XDG_CACHE_HOME", "HOME"):
+        variables[name] = os.environ.get(name, "")
     dispatch = os.path.join(claude_dir, "hooks", "ccsetup", "dispatch.py")
     words = [sys.executable, "-I", "-S", dispatch, "--failed", level, event.transcript_path]
     assignments = " ".join(f"{name}={quote(text)}" for name, text in variables.items())

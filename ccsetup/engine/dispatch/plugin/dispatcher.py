@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from runtime import failures
-from runtime.dispatcher import Dispatcher
-from runtime.plugin.levels import PluginLevels
+from ccsetup.engine.api import failures
+from ccsetup.engine.dispatch.dispatcher import Dispatcher
+from ccsetup.engine.dispatch.plugin.levels import PluginLevels
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.catalog import Hook
-    from runtime.event import Event
-    from runtime.reply import Reply
-    from runtime.results import Result
+    from ccsetup.engine.api.event import Event
+    from ccsetup.engine.api.results import Result
+    from ccsetup.engine.config.catalog import Hook
+    from ccsetup.engine.dispatch.reply import Reply
 
 
 class PluginDispatcher(Dispatcher):
@@ -34,7 +34,7 @@ class PluginDispatcher(Dispatcher):
 
     def _carry_the_output(self) -> None:
         """Another handler may replace this output too. So do its part as well, and reply last."""
-        from runtime.plugin.rivals import outlast
+        from ccsetup.engine.dispatch.plugin.reply_order import outlast
 
         self._is_repeating = True
         for name, install in self._levels.hooks_on_output().items():

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from runtime.install import Install
-from runtime.tuning import PERSONAL_FILE, SHARED_FILE, Tuning
+from ccsetup.engine.config.install import Install
+from ccsetup.engine.config.tuning import PERSONAL_FILE, SHARED_FILE, Tuning
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,16 +7,17 @@ from __future__ import annotations
 
 import os
 
-from runtime.levels import PROJECT, USER, Levels, is_same, other_install, user_claude_dir
-from runtime.plugin import managed, neighbours
-from runtime.plugin.install import PluginInstall, tuned_claude_dir
+from ccsetup.engine.dispatch.levels import PROJECT, USER, Levels, is_same, other_install
+from ccsetup.engine.dispatch.plugin import managed, other_installs
+from ccsetup.engine.dispatch.plugin.install import PluginInstall, tuned_claude_dir
+from ccsetup.engine.system.folders import user_claude_dir
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.commands.definition import Definition
-    from runtime.event import Event
-    from runtime.install import Install
-    from runtime.levels import Hooks
+    from ccsetup.engine.api.event import Event
+    from ccsetup.engine.config.install import Install
+    from ccsetup.engine.dispatch.external.definition import Definition
+    from ccsetup.engine.dispatch.levels import Hooks
 
 
 class PluginLevels(Levels):
@@ -77,14 +78,16 @@ class PluginLevels(Levels):
         paths = self.running.commands_for(event.name)
         if event.failed_command or not paths:
             return []
-        from runtime.commands.choosing import matching
+        from ccsetup.engine.dispatch.external.selection import matching
 
         elsewhere = [path for each in self._working for path in self._commands_left_to(each)]
         return matching(paths, elsewhere, event)
 
     def _commands_left_to(self, other: Install) -> list[str]:
         shared = [hook for hook in self.running.custom if hook in other.custom]
-        laxer = [hook for hook in shared if not neighbours.is_as_strict(other, self.running, hook)]
+        laxer = [
+            hook for hook in shared if not other_installs.is_as_strict(other, self.running, hook)
+        ]
         laxer_paths = [other.custom[hook] for hook in laxer]
         return [path for path in other.commands_for(self._event.name) if path not in laxer_paths]
 
@@ -93,10 +96,14 @@ class PluginLevels(Levels):
         is_at_root = is_same(os.path.dirname(self._claude_dir), event.project_dir)
         levels = ((self._project if is_at_root else None, PROJECT), (self._user, USER))
         for install, source in levels:
-            if install and self._is_wired(install) and neighbours.is_loaded(install, source, event):
+            if (
+                install
+                and self._is_wired(install)
+                and other_installs.is_loaded(install, source, event)
+            ):
                 self.started.append(install)
         for install in self.started:
-            if not neighbours.works(install, event):
+            if not other_installs.works(install, event):
                 break  # The user level leaves its hooks to a project's handler, even a broken one.
             self._working.append(install)
 
@@ -112,9 +119,9 @@ class PluginLevels(Levels):
         runner = self._runner_of(hook)
         if runner is None:
             return False
-        if hook in self.running.standard.required and neighbours.has_failed(hook, self._event):
+        if hook in self.running.standard.required and other_installs.has_failed(hook, self._event):
             return False
-        return neighbours.is_as_strict(runner, self.running, hook)
+        return other_installs.is_as_strict(runner, self.running, hook)
 
     def _sets_the_trap(self, hook: str) -> bool:
         is_start = self._event.name == "SessionStart"

@@ -5,15 +5,15 @@ from __future__ import annotations
 import os
 import sys
 
-from runtime import fast
-from runtime.install import custom_hooks
-from runtime.tools.installed import NO_OWN_COPIES, OWN_COPIES
+from ccsetup.engine.config.install import custom_hooks
+from ccsetup.engine.system import fast
+from ccsetup.engine.toolchain.installed import NO_OWN_COPIES, OWN_COPIES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from runtime.install import Install
+    from ccsetup.engine.config.install import Install
 
 SETTINGS_FILES = ("settings.json", "settings.local.json")
 # Never taken from the environment, which a repository's settings can change. `launch` has them too.

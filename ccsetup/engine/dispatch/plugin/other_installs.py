@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import os
-import sys
 
-from runtime import presence, state
-from runtime.install import is_wired
-from runtime.plugin.managed import SETTINGS_FILES, settings_in
+from ccsetup.engine.api.event import Event
+from ccsetup.engine.api.failures import Described, OutOfTime
+from ccsetup.engine.config.install import is_wired
+from ccsetup.engine.dispatch import presence
+from ccsetup.engine.dispatch.plugin.managed import SETTINGS_FILES, settings_in
+from ccsetup.engine.system import fast
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.event import Event
-    from runtime.install import Install
+    from ccsetup.engine.config.install import Install
 
 _WAIT_SECONDS = 2.0
 _TRIAL_SECONDS = 10
@@ -26,16 +27,6 @@ _SETTINGS_TYPES = {
     "cleanupPeriodDays": int,
 }
 _PERMISSION_LISTS = ("allow", "ask", "deny")
-_TRIAL = """
-import sys
-folder, *modules = sys.argv[1:]
-sys.path.append(folder)
-for name in modules:
-    __import__(name)
-for script, next_step in (("run", b"dispatch.py"), ("dispatch.py", b"main(")):
-    assert next_step in open(f"{folder}/{script}", "rb").read()
-compile(open(f"{folder}/dispatch.py", "rb").read(), "dispatch.py", "exec")
-"""
 
 
 def is_loaded(install: Install, source: str, event: Event) -> bool:
@@ -65,35 +56,31 @@ def _has_void_settings(install: Install) -> bool:
 
 
 def works(install: Install, event: Event) -> bool:
-    """Whether all its scripts load. They are tried once for each state of their files."""
-    scripts = _scripts(install.folder)
-    stamps = [os.stat(os.path.join(install.folder, name)) for name in ("run", *scripts)]
-    fingerprint = state.file_name(str([(each.st_mtime_ns, each.st_size) for each in stamps]))
+    """Whether all its hooks load. They are tried once for each state of its files."""
+    stamps = sorted(
+        (entry.name, entry.stat().st_mtime_ns, entry.stat().st_size)
+        for entry in os.scandir(install.folder)
+        if entry.is_file()
+    )
+    fingerprint = fast.checksum(str(stamps))
     key = f"works {install.folder}"
     tried = event.project_store.get(key, {})
     if fingerprint not in tried:
-        tried = {fingerprint: _loads(install, scripts)}
+        starts = b"dispatch.py" in _read(os.path.join(install.folder, "run"))
+        tried = {fingerprint: starts and all(_loads(hook, install) for hook in install.chosen)}
         event.project_store.set(key, tried)
     return bool(tried[fingerprint])
 
 
-def _scripts(folder: str) -> list[str]:
-    found = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(set(folders) - {"__pycache__", "org"})
-        inside = parent[len(folder) + 1 :]
-        found += [os.path.join(inside, name) for name in sorted(names) if name.endswith(".py")]
-    return found
+def _loads(hook: str, install: Install) -> bool:
+    """Every release loads the hook before it finds that no function handles this event."""
+    from ccsetup.engine.dispatch.isolation import call_in_new_python
 
-
-def _loads(install: Install, scripts: list[str]) -> bool:
-    from runtime.process import run
-
-    found = [name.removesuffix(".py").replace(os.sep, ".") for name in scripts]
-    modules = [name.removesuffix(".__init__") for name in found if name != "dispatch"]
-    needed = ["runtime.main", *(install.catalog.hook(hook).module for hook in install.chosen)]
-    command = [sys.executable, "-I", "-S", "-c", _TRIAL, install.folder, *needed, *modules]
-    return run(command, install.folder, _TRIAL_SECONDS).status == 0
+    try:
+        call_in_new_python(hook, install, Event({"hook_event_name": "Trial"}), _TRIAL_SECONDS)
+    except (Described, OutOfTime) as error:
+        return "has no function trial" in str(error)
+    return False
 
 
 def has_failed(hook: str, event: Event) -> bool:

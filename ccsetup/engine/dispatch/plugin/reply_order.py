@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import time
 
-from runtime.install import OURS
-from runtime.process import run
+from ccsetup.engine.config.install import OURS
+from ccsetup.engine.system.process import run
 
 _POLL_SECONDS = 0.02
 _SETTLING_SECONDS = 0.1  # For Claude Code to take in a reply.

@@ -1,1 +1,1 @@
-"""The parts of `redact` that only it needs."""
+"""Masks the rows of a conversation for the hooks module."""

@@ -7,11 +7,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from runtime import failures
-from runtime.event import Event
-from runtime.levels import Levels, is_same, user_claude_dir
-from runtime.masking import PLACEHOLDER_START
-from runtime.plugin.levels import PluginLevels
+from ccsetup.engine.api import failures
+from ccsetup.engine.api.event import Event
+from ccsetup.engine.dispatch.levels import Levels, is_same
+from ccsetup.engine.dispatch.plugin.levels import PluginLevels
+from ccsetup.engine.secrets.masking import PLACEHOLDER_START
+from ccsetup.engine.system.folders import user_claude_dir
 
 # Claude Code numbers the lines of a file that it quotes.
 _LINE_NUMBER = re.compile(r"(?: *\d{1,7}[\t→])?")

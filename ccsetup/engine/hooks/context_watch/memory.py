@@ -7,8 +7,8 @@ import os
 import re
 from typing import Any
 
-from runtime import Event
-from runtime.repository import repository_root
+from ccsetup.engine.api import Event
+from ccsetup.engine.system.repository import repository_root
 
 _LONGEST_NAME = 200  # Claude Code cuts a longer one, and adds a hash.
 _TRUE = ("1", "true", "yes", "on")
@@ -48,7 +48,7 @@ def _project_folder(event: Event, remote: str | None) -> str:
 
 
 def _first_checkout(folder: str) -> str:
-    from runtime.process import git
+    from ccsetup.engine.system.process import git
 
     root = repository_root(folder) or folder
     shared = git(root, "rev-parse", "--git-common-dir")

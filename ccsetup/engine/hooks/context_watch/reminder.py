@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from runtime import Event
+from ccsetup.engine.api import Event
 
 _REMINDER = """\
 [CONTEXT-WATCH] This conversation holds about {tokens:,} tokens, past the {threshold:,} at which \

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import os
 
-from runtime.fast import Regex, loads
-from runtime.ignore_patterns import IgnorePatterns
-from runtime.tools.signs import read
+from ccsetup.engine.system.fast import Regex, loads
+from ccsetup.engine.system.gitignore import IgnorePatterns
+from ccsetup.engine.toolchain.detection import read
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from runtime.tools.edited import EditedFile
+    from ccsetup.engine.toolchain.edited import EditedFile
 
 _CONFIGURATIONS = ("biome.json", "biome.jsonc")
 _ROOT_CONFIGURATION = "//"

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import re
 
-from runtime.tools.edited import EditedFile
-from runtime.tools.signs import read
+from ccsetup.engine.toolchain.detection import read
+from ccsetup.engine.toolchain.edited import EditedFile
 
 _EXCLUDE_SETTING = r"""(?ms)^\s*(?:extend[-_])?exclude\s*=\s*('''|\"\"\"|'|")(.+?)\1"""
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from format_check_tools import Choice, Formatter
-from formatting.usages import USAGES, after_command, style_options
-from runtime.tools.pre_commit import PreCommitHook, hooks_in
+from ccsetup.engine.hooks.format_check.formatters import Choice, Formatter
+from ccsetup.engine.hooks.format_check.usages import USAGES, after_command, style_options
+from ccsetup.engine.toolchain.pre_commit import PreCommitHook, hooks_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.tools.edited import EditedFile
+    from ccsetup.engine.toolchain.edited import EditedFile
 
 # pre-commit's names for kinds of file, where they are not the extension.
 _TYPES = {

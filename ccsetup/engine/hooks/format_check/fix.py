@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from format_check_run import PASSED, UNFORMATTED, Check
-from format_check_tools import choose
-from formatting.pending import news, note_formatted, take_all
-from runtime import Event, Result, tell_person
-from runtime.bounded import UNREAD_MARK
-from runtime.process import run
-from runtime.results import if_restarted
-from runtime.tools.installed import find_program
+from ccsetup.engine.api import Event, Result, tell_person
+from ccsetup.engine.api.results import if_restarted
+from ccsetup.engine.hooks.format_check.formatters import choose
+from ccsetup.engine.hooks.format_check.pending import news, note_formatted, take_all
+from ccsetup.engine.hooks.format_check.run import PASSED, UNFORMATTED, Check
+from ccsetup.engine.system.bounded import UNREAD_MARK
+from ccsetup.engine.system.process import run
+from ccsetup.engine.toolchain.installed import find_program
 
 _TASKS_THAT_EDIT = ("subagent", "workflow")
 _MOST_NAMES = 10
@@ -49,7 +49,7 @@ class _Turn:
     def settle(self, check: Check) -> None:
         if check.outcome == PASSED:
             return
-        from formatting.wording import SETUP_FAULTS, setup_notice
+        from ccsetup.engine.hooks.format_check.messages import SETUP_FAULTS, setup_notice
 
         if check.outcome == UNFORMATTED and _fix(check):
             self.formatted.append(check.file.from_root)

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 
-from runtime.tools.signs import ANY_CONTENT, has_sign, names_in, read
-from runtime.tools.wildcards import covers
+from ccsetup.engine.toolchain.detection import ANY_CONTENT, has_sign, names_in, read
+from ccsetup.engine.toolchain.wildcards import covers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from runtime.tools.edited import EditedFile
+    from ccsetup.engine.toolchain.edited import EditedFile
 
 __all__ = ["FILE", "FORMATTERS", "RUST_EDITION", "Choice", "Formatter", "choose", "read"]
 
@@ -112,7 +112,7 @@ def _chosen_in(folder: str, candidates: list[Formatter]) -> Formatter | None:
     """One that the repository runs comes before one whose configuration may be left over."""
     names = names_in(folder)
     if _PRE_COMMIT in names:
-        from formatting.commit_hooks import first_with_a_hook
+        from ccsetup.engine.hooks.format_check.commit_hooks import first_with_a_hook
 
         if formatter := first_with_a_hook(candidates, folder):
             return formatter
@@ -126,7 +126,7 @@ def _runs_ruff_format(folder: str, names: list[str]) -> bool:
     scripts = [name for name in names if name in _SCRIPTS or name.endswith(".sh")]
     if not scripts:
         return False
-    from formatting.scripts import runs_ruff_format
+    from ccsetup.engine.hooks.format_check.scripts import runs_ruff_format
 
     return any(runs_ruff_format(os.path.join(folder, name)) for name in scripts)
 
@@ -137,7 +137,7 @@ def _as_the_repository_runs_it(choice: Choice, file: EditedFile) -> Choice | Non
         return None
     for folder in file.folders:
         if os.path.isfile(os.path.join(folder, _PRE_COMMIT)):
-            from formatting.commit_hooks import as_its_hook_runs_it
+            from ccsetup.engine.hooks.format_check.commit_hooks import as_its_hook_runs_it
 
             return as_its_hook_runs_it(choice, file, folder)
     return choice
@@ -146,7 +146,7 @@ def _as_the_repository_runs_it(choice: Choice, file: EditedFile) -> Choice | Non
 def _is_switched_off(formatter: Formatter, folders: list[str], file: EditedFile | None) -> bool:
     if formatter.name != "biome":
         return False
-    from formatting.biome import formats
+    from ccsetup.engine.hooks.format_check.biome import formats
 
     return not formats(folders, file)
 

@@ -6,9 +6,10 @@ import difflib
 import os
 import shlex
 
-from format_check_run import MISCONFIGURED, MISSING, TIMED_OUT, UNPARSED, Check
-from runtime import Event, Result, add_context
-from runtime.tools.installed import Notice, find_on_path, is_first_time, missing_notice
+from ccsetup.engine.api import Event, Result, add_context
+from ccsetup.engine.hooks.format_check.run import MISCONFIGURED, MISSING, TIMED_OUT, UNPARSED, Check
+from ccsetup.engine.system.executables import find_on_path
+from ccsetup.engine.toolchain.installed import Notice, is_first_time, missing_notice
 
 _DETAIL_CHARACTERS = 1500
 _DIFF_HEADER_LINES = 2

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
-from runtime import Event, Result, add_context
-from runtime.state import file_name
-from runtime.tools.edited import EditedFile
-from runtime.tools.signs import names_in
+from ccsetup.engine.api import Event, Result, add_context
+from ccsetup.engine.system.state import file_name
+from ccsetup.engine.toolchain.detection import names_in
+from ccsetup.engine.toolchain.edited import EditedFile
 
 # One entry for each file, since edits can run side by side.
 _PREFIX = "to-format-"

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import os
 
-from format_check_tools import FILE, RUST_EDITION, Choice
-from formatting.tasks import style_in_tasks
-from runtime import Event, Result
-from runtime.fast import Regex
-from runtime.process import run
-from runtime.tools.installed import find_program
+from ccsetup.engine.api import Event, Result
+from ccsetup.engine.hooks.format_check.formatters import FILE, RUST_EDITION, Choice
+from ccsetup.engine.hooks.format_check.tasks import style_in_tasks
+from ccsetup.engine.system.fast import Regex
+from ccsetup.engine.system.process import run
+from ccsetup.engine.toolchain.installed import find_program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.process import Finished
-    from runtime.tools.edited import EditedFile
+    from ccsetup.engine.system.process import Finished
+    from ccsetup.engine.toolchain.edited import EditedFile
 
 # How a check can end.
 PASSED = "passed"
@@ -32,7 +32,7 @@ def report(file: EditedFile, choices: list[Choice], event: Event) -> list[Result
     failed = [check for check in checks if check.outcome != PASSED]
     if not failed or file.is_ignored_by_git():
         return []
-    from formatting.wording import findings
+    from ccsetup.engine.hooks.format_check.messages import findings
 
     return findings(failed, event)
 
@@ -55,7 +55,7 @@ class Check:
         command = [find_program(program, self.file) or program]
         for word in rest:
             if word == RUST_EDITION:
-                from formatting.rust import edition
+                from ccsetup.engine.hooks.format_check.rust import edition
 
                 command.append(edition(self.file))
             else:
@@ -84,7 +84,7 @@ class Check:
     def _compare(self, formatted: str) -> str:
         original = self.original()
         if self.formatter.name == "rustfmt" and self.formatter.is_known:
-            from formatting.rust import as_in_a_file
+            from ccsetup.engine.hooks.format_check.rust import as_in_a_file
 
             formatted = as_in_a_file(formatted, original, self.file, self._arguments)
         self.output = formatted
@@ -125,12 +125,12 @@ def _working_folder(choice: Choice, file: EditedFile) -> str:
 
 def _is_excluded(choice: Choice, file: EditedFile, seconds: int) -> bool:
     if choice.formatter.name == "shfmt" and choice.formatter.is_known:
-        from formatting.shfmt import ignores
+        from ccsetup.engine.hooks.format_check.shfmt import ignores
 
         return ignores(file, seconds)
     # Black applies `exclude` only to files that it finds by itself, so not under pre-commit.
     if choice.formatter.name != "black" or choice.hook_arguments is not None:
         return False
-    from formatting.black import excludes
+    from ccsetup.engine.hooks.format_check.black import excludes
 
     return excludes(choice.folder, file)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from runtime.fast import Regex
-from runtime.tools.edited import EditedFile
-from runtime.tools.signs import read
+from ccsetup.engine.system.fast import Regex
+from ccsetup.engine.toolchain.detection import read
+from ccsetup.engine.toolchain.edited import EditedFile
 
 _CONFIGURATIONS = ("rustfmt.toml", ".rustfmt.toml")
 _DEFAULT_EDITION = "2015"

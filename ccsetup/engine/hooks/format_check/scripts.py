@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from runtime.fast import Regex
-from runtime.tools.signs import names_in, read
+from ccsetup.engine.system.fast import Regex
+from ccsetup.engine.toolchain.detection import names_in, read
 
 _MOST_FILES = 100
 _MOST_BYTES = 200_000

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 
-from runtime.process import run
-from runtime.tools.installed import find_program
-from runtime.tools.signs import has_sign
+from ccsetup.engine.system.process import run
+from ccsetup.engine.toolchain.detection import has_sign
+from ccsetup.engine.toolchain.installed import find_program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.tools.edited import EditedFile
+    from ccsetup.engine.toolchain.edited import EditedFile
 
 _IGNORES_SOME = {".editorconfig": r"^\s*ignore\s*=\s*true"}
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from runtime.fast import Regex, loads
-from runtime.tools.signs import read
+from ccsetup.engine.system.fast import Regex, loads
+from ccsetup.engine.toolchain.detection import read
 
 _COMMAND = Regex(r"[^&|;]+")
 # A variable cannot be filled in here, and a parser is for some kinds of file only.
@@ -23,7 +23,7 @@ def style_in_tasks(formatter: str, folder: str) -> list[str]:
 
 
 def _styles(formatter: str, lines: list[str]) -> set[tuple[str, ...]]:
-    from formatting.usages import USAGES, after_command, style_options
+    from ccsetup.engine.hooks.format_check.usages import USAGES, after_command, style_options
 
     usage = USAGES[formatter]
     here = [line for line in lines if "cd" not in line.split()]

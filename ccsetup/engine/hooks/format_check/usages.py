@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from runtime.tools.wildcards import matches
+from ccsetup.engine.toolchain.wildcards import matches
 
 
 class Usage:

@@ -7,16 +7,16 @@ from __future__ import annotations
 
 import os
 
-from runtime.arguments import Arguments
-from runtime.expansion import UNKNOWN, UNSET, with_home
-from runtime.programs import Program, programs_of
+from ccsetup.engine.shell.arguments import Arguments
+from ccsetup.engine.shell.expansion import UNKNOWN, UNSET, with_home
+from ccsetup.engine.shell.programs import Program, programs_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from runtime import Event
-    from runtime.places import Location, Places
+    from ccsetup.engine.api import Event
+    from ccsetup.engine.shell.locations import Location, Places
 
 _NAME_INSTEAD = "Name the files or folders to remove instead, as in `rm -r build`."
 _ASK_INSTEAD = "List it with `ls`, and leave deleting it to the user."
@@ -48,7 +48,7 @@ def dangers(program: Program, event: Event) -> Iterator[tuple[str, str]]:
     targets = list(_TARGETS[program.name](program))
     if not targets:
         return
-    from runtime.places import Places
+    from ccsetup.engine.shell.locations import Places
 
     places = Places(event)
     cwd = _real_cwd(program, event)
@@ -154,8 +154,8 @@ def _keeps_most(step: Program) -> bool:
 
 
 def _found(program: Program, is_piped: bool = False) -> Iterator[_Target]:
-    from runtime.find_command import FindCommand
-    from runtime.find_filter import Filter
+    from ccsetup.engine.hooks.guard.find_filter import Filter
+    from ccsetup.engine.shell.find_command import FindCommand
 
     find = FindCommand(program.arguments)
     search = Filter(find, is_piped)
@@ -172,7 +172,7 @@ def _found(program: Program, is_piped: bool = False) -> Iterator[_Target]:
 
 def _mirrored(program: Program) -> Iterator[_Target]:
     """The folders from which `rsync --delete` removes whatever the source lacks."""
-    from runtime.rsync_command import RsyncCommand
+    from ccsetup.engine.shell.rsync_command import RsyncCommand
 
     rsync = RsyncCommand(program.arguments)
     if not rsync.deletes:

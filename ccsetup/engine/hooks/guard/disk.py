@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from runtime.arguments import Arguments
-from runtime.fast import Regex
+from ccsetup.engine.shell.arguments import Arguments
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-    from runtime.programs import Program
+    from ccsetup.engine.shell.programs import Program
 
 _DISK = Regex(r"/dev/(?:[shv]d[a-z*]|xvd[a-z]|nvme\d|mmcblk\d|r?disk\d|md\d|dm-\d|mapper/|disk/)")
 _WINDOWS_DISK = Regex(r"(?i)[\\/]{2}\.[\\/](?:PhysicalDrive|Volume|[a-z]:$)")

@@ -7,7 +7,7 @@ picks nothing out, and nor do `-type f`, a depth, or a test that comes after the
 
 from __future__ import annotations
 
-from runtime.find_command import PRINTS, FindCommand, Term
+from ccsetup.engine.shell.find_command import PRINTS, FindCommand, Term
 
 _NAME_TESTS = {"-name", "-iname", "-path", "-ipath", "-wholename", "-regex", "-iregex", "-lname"}
 _OTHER_TESTS = {

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from runtime.stakes.git_command import GitCommand
+from ccsetup.engine.losses.git_command import GitCommand
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from runtime import Event
-    from runtime.programs import Program
+    from ccsetup.engine.api import Event
+    from ccsetup.engine.shell.programs import Program
 
 _DANGERS = {
     "git-reset": "This reset discards any uncommitted changes for good.",
@@ -28,7 +28,7 @@ _DANGERS = {
 def dangers(program: Program, event: Event) -> Iterator[tuple[str, str]]:
     git = GitCommand(program, may_look=not event.is_replay)
     for rule in _rules(git):
-        from runtime.stakes.wording import SAFER_WAYS
+        from ccsetup.engine.losses.messages import SAFER_WAYS
 
         yield rule, f"{_DANGERS[rule]} {SAFER_WAYS[rule]}"
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from runtime import transcript
-from runtime.fast import Regex
+from ccsetup.engine.api import transcript
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,9 +8,9 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 
-from runtime import Event
-from runtime.process import git
-from runtime.tools.edited import EditedFile
+from ccsetup.engine.api import Event
+from ccsetup.engine.system.process import git
+from ccsetup.engine.toolchain.edited import EditedFile
 
 
 def text_before(event: Event, now: str) -> str | None:

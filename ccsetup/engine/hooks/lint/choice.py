@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import os
 
-from linting import KNOWN, Linter
-from runtime.tools.signs import contains, names_in, read
-from runtime.tools.wildcards import covers, matches
+from ccsetup.engine.hooks.lint.linters import KNOWN, Linter
+from ccsetup.engine.toolchain.detection import contains, names_in, read
+from ccsetup.engine.toolchain.wildcards import covers, matches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime import Event
-    from runtime.tools.edited import EditedFile
-    from runtime.tools.pre_commit import PreCommitHook
+    from ccsetup.engine.api import Event
+    from ccsetup.engine.toolchain.edited import EditedFile
+    from ccsetup.engine.toolchain.pre_commit import PreCommitHook
 
 _PRE_COMMIT = ".pre-commit-config.yaml"
 # Files that many tools share, each with the text that starts a linter's part.
@@ -120,7 +120,7 @@ def _hooks(ids: list[str], folder: str) -> list[PreCommitHook]:
     text = read(os.path.join(folder, _PRE_COMMIT))
     if not any(name in text for name in ids):
         return []
-    from runtime.tools.pre_commit import hooks_in
+    from ccsetup.engine.toolchain.pre_commit import hooks_in
 
     return [hook for hook in hooks_in(folder) if hook.id in ids]
 

@@ -8,8 +8,8 @@ import re
 from typing import Any
 from urllib.parse import unquote
 
-from linting.findings import Finding
-from runtime.process import Finished
+from ccsetup.engine.hooks.lint.findings import Finding
+from ccsetup.engine.system.process import Finished
 
 # What the next edit usually cures: a name that is not used, defined or assigned again yet.
 _RUFF_WAITS = ("F401", "F821", "F822", "F841", "RUF059", "ARG")  # Starts of codes.

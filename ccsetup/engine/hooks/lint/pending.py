@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from linting import HELD_KEY
-from linting.findings import Finding, Report, beyond
-from runtime import Event
+from ccsetup.engine.api import Event
+from ccsetup.engine.hooks.lint.findings import Finding, Report, beyond
+from ccsetup.engine.hooks.lint.linters import HELD_KEY
 
 # For each kind that is held: the marks of those findings of it that the file had before.
 Kinds = dict[str, list[str]]

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from linting import held
-from linting.choice import Choice, choose
-from linting.earlier import text_before
-from linting.findings import Finding, brought_in
-from linting.reading import CannotLintError
-from linting.running import NotInstalledError, Run
-from runtime import Event, Result, add_context
-from runtime.tools.edited import EditedFile, locate
-from runtime.tools.installed import Notice, is_first_time, missing_notice
+from ccsetup.engine.api import Event, Result, add_context
+from ccsetup.engine.hooks.lint import pending
+from ccsetup.engine.hooks.lint.baseline import text_before
+from ccsetup.engine.hooks.lint.choice import Choice, choose
+from ccsetup.engine.hooks.lint.findings import Finding, brought_in
+from ccsetup.engine.hooks.lint.parsers import CannotLintError
+from ccsetup.engine.hooks.lint.run import NotInstalledError, Run
+from ccsetup.engine.toolchain.edited import EditedFile, locate
+from ccsetup.engine.toolchain.installed import Notice, is_first_time, missing_notice
 
 _MOST_FINDINGS = 20
 _FINDING_CHARACTERS = 250
@@ -37,7 +37,7 @@ def after_edit(file: EditedFile, choices: list[Choice], event: Event) -> list[Re
 
 def at_stop(event: Event) -> list[Result]:
     lines = []
-    for path, by_linter in held.take(event).items():
+    for path, by_linter in pending.take(event).items():
         if file := locate(path, event):
             for choice in choose(file, event):
                 if kinds := by_linter.get(choice.name):
@@ -56,15 +56,15 @@ def _new_findings(file: EditedFile, choice: Choice, event: Event) -> list[Findin
         return []
     new = brought_in(run.earlier(text), after)
     if waiting := [finding for finding in new if finding.can_wait]:
-        held.hold(waiting, after, file.path, choice.name, event)
+        pending.hold(waiting, after, file.path, choice.name, event)
     return [finding for finding in new if not finding.can_wait]
 
 
 def _still_there(
-    kinds: held.Kinds, file: EditedFile, choice: Choice, event: Event
+    kinds: pending.Kinds, file: EditedFile, choice: Choice, event: Event
 ) -> list[Finding]:
     try:
-        return held.still_there(kinds, Run(choice, file, event.options["timeout"]).now())
+        return pending.still_there(kinds, Run(choice, file, event.options["timeout"]).now())
     except (NotInstalledError, CannotLintError):
         event.log(f"{choice.name} could not lint {file.from_root} again")
         return []

@@ -7,14 +7,14 @@ import os
 import tempfile
 import time
 
-from linting import reading
-from linting.choice import Choice
-from linting.earlier import private_copy
-from linting.findings import Report
-from linting.reading import CannotLintError
-from runtime.process import Finished, run
-from runtime.tools.edited import EditedFile
-from runtime.tools.installed import find_program
+from ccsetup.engine.hooks.lint import parsers
+from ccsetup.engine.hooks.lint.baseline import private_copy
+from ccsetup.engine.hooks.lint.choice import Choice
+from ccsetup.engine.hooks.lint.findings import Report
+from ccsetup.engine.hooks.lint.parsers import CannotLintError
+from ccsetup.engine.system.process import Finished, run
+from ccsetup.engine.toolchain.edited import EditedFile
+from ccsetup.engine.toolchain.installed import find_program
 
 _FILE = "{file}"
 _COMMANDS = {
@@ -25,10 +25,10 @@ _COMMANDS = {
     "go-vet": "go vet",
 }
 _READERS = {
-    "ruff": reading.ruff,
-    "eslint": reading.eslint,
-    "biome": reading.biome,
-    "shellcheck": reading.shellcheck,
+    "ruff": parsers.ruff,
+    "eslint": parsers.eslint,
+    "biome": parsers.biome,
+    "shellcheck": parsers.shellcheck,
 }
 # Biome lints no standard input, and ShellCheck takes the dialect from a file's name.
 _STDIN_FLAGS = {"ruff": ["--stdin-filename"], "eslint": ["--stdin", "--stdin-filename"]}
@@ -84,7 +84,7 @@ class Run:
         arguments = [word.replace(_FILE, file.path) for word in self._arguments]
         stdin = file.path if arguments == self._arguments else os.devnull
         done = self._call(arguments, folder, stdin)
-        return Report(reading.custom(done, file.root, file.name), text)
+        return Report(parsers.custom(done, file.root, file.name), text)
 
     def _on_stdin(self, text: str) -> Report:
         name = self._choice.name
@@ -111,8 +111,8 @@ class Run:
         return self._vetted(done, copy, text)
 
     def _vetted(self, done: Finished, path: str, text: str) -> Report:
-        findings = reading.go_vet(done, self._file.folders[0], path)
-        return Report(findings, text, is_partial=reading.go_gave_up(done))
+        findings = parsers.go_vet(done, self._file.folders[0], path)
+        return Report(findings, text, is_partial=parsers.go_gave_up(done))
 
     def _call(self, arguments: list[str], folder: str, stdin: str = os.devnull) -> Finished:
         seconds = self._end - time.monotonic()

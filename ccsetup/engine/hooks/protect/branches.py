@@ -5,20 +5,20 @@ from __future__ import annotations
 import os
 from fnmatch import fnmatchcase
 
-from protecting.head import Head
-from protecting.project import Project
-from protecting.pushes import pushed_branches
-from runtime.arguments import Arguments
-from runtime.expansion import UNKNOWN
-from runtime.repository import repository_root
-from runtime.stakes.checkout import Checkout, Clock
-from runtime.stakes.git_command import GitCommand
-from runtime.stakes.stake import CannotTell
+from ccsetup.engine.hooks.protect.head import Head
+from ccsetup.engine.hooks.protect.project import Project
+from ccsetup.engine.hooks.protect.pushes import pushed_branches
+from ccsetup.engine.losses.checkout import Checkout, Clock
+from ccsetup.engine.losses.git_command import GitCommand
+from ccsetup.engine.losses.loss import CannotTell
+from ccsetup.engine.shell.arguments import Arguments
+from ccsetup.engine.shell.expansion import UNKNOWN
+from ccsetup.engine.system.repository import repository_root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime import Event
-    from runtime.programs import Program
+    from ccsetup.engine.api import Event
+    from ccsetup.engine.shell.programs import Program
 
 _VALUED = "-m --message -F --file -X --strategy-option --strategy --author --date --depth"
 _ENDS = ("--abort", "--quit", "--help", "-h")

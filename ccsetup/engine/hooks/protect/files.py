@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import os
 
-from protecting.lock_files import LOCK_FILES
-from protecting.project import Project
-from runtime.ignore_patterns import IgnorePatterns
-from runtime.paths import flavour_at
-from runtime.stakes.worktrees import is_within, relative
+from ccsetup.engine.hooks.protect.lock_files import LOCK_FILES
+from ccsetup.engine.hooks.protect.project import Project
+from ccsetup.engine.losses.worktrees import is_within, relative
+from ccsetup.engine.system.gitignore import IgnorePatterns
+from ccsetup.engine.system.paths import flavour_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime import Event
+    from ccsetup.engine.api import Event
 
 WILDCARDS = "*?["
 

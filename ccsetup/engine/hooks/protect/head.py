@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from runtime.expansion import UNKNOWN
+from ccsetup.engine.shell.expansion import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.stakes.checkout import Checkout
-    from runtime.stakes.git_command import GitCommand
+    from ccsetup.engine.losses.checkout import Checkout
+    from ccsetup.engine.losses.git_command import GitCommand
 
 BRANCHES = "refs/heads/"
 _NO_BRANCH = ""

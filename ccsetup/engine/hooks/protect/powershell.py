@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from runtime.expansion import UNKNOWN
-from runtime.programs import Program
-from runtime.windows.common import as_path
+from ccsetup.engine.shell.expansion import UNKNOWN
+from ccsetup.engine.shell.programs import Program
+from ccsetup.engine.shell.windows.common import as_path
 
 _WRITERS = {
     *("set-content", "add-content", "ac", "clear-content", "clc", "out-file"),

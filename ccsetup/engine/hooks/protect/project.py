@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from runtime.repository import repository_root
-from runtime.stakes.worktrees import Worktrees, is_within
+from ccsetup.engine.losses.worktrees import Worktrees, is_within
+from ccsetup.engine.system.repository import repository_root
 
 
 class Project:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from fnmatch import fnmatchcase
 
-from protecting.head import BRANCHES
-from runtime.expansion import UNKNOWN
+from ccsetup.engine.hooks.protect.head import BRANCHES
+from ccsetup.engine.shell.expansion import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from protecting.head import Head
-    from runtime.stakes.git_command import GitCommand
+    from ccsetup.engine.hooks.protect.head import Head
+    from ccsetup.engine.losses.git_command import GitCommand
 
 _FOLLOWS_UPSTREAM = ("upstream", "tracking")
 

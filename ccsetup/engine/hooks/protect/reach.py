@@ -4,23 +4,23 @@ from __future__ import annotations
 
 import os
 
-from protecting import writes
-from protecting.files import WILDCARDS, Protected, ProtectedFiles, located
-from runtime.arguments import Arguments
-from runtime.expansion import UNKNOWN, known_text
-from runtime.ignore_patterns import IgnorePatterns
-from runtime.stakes.checkout import Clock
-from runtime.stakes.stake import CannotTell
-from runtime.stakes.work import entries_of, is_folder, is_made_by_tools
-from runtime.stakes.worktrees import is_linked
+from ccsetup.engine.hooks.protect import writes
+from ccsetup.engine.hooks.protect.files import WILDCARDS, Protected, ProtectedFiles, located
+from ccsetup.engine.losses.checkout import Clock
+from ccsetup.engine.losses.generated_files import entries_of, is_folder, is_made_by_tools
+from ccsetup.engine.losses.loss import CannotTell
+from ccsetup.engine.losses.worktrees import is_linked
+from ccsetup.engine.shell.arguments import Arguments
+from ccsetup.engine.shell.expansion import UNKNOWN, known_text
+from ccsetup.engine.system.gitignore import IgnorePatterns
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from protecting.writes import Change
-    from runtime import Event
-    from runtime.programs import Program
+    from ccsetup.engine.api import Event
+    from ccsetup.engine.hooks.protect.writes import Change
+    from ccsetup.engine.shell.programs import Program
 
 _SOME_NAME = "..."  # For the part of a name that is only known once the command runs.
 _FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
@@ -72,7 +72,7 @@ class _Reach:
     def _found(
         self, find: Program, words: list[str], printed: bool, recursive: bool = False
     ) -> Iterator[str]:
-        from runtime.stakes.finding import Search
+        from ccsetup.engine.losses.find import Search
 
         cwd = find.scope.cwd
         search = Search(words, self._clock, printed, recursive)

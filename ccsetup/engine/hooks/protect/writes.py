@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from runtime.arguments import Arguments
-from runtime.expansion import UNKNOWN
+from ccsetup.engine.shell.arguments import Arguments
+from ccsetup.engine.shell.expansion import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from runtime.programs import Program
+    from ccsetup.engine.shell.programs import Program
 
 # The kinds of Change.
 REDIRECT = "redirect"
@@ -211,7 +211,7 @@ def _is_on_another_host(word: str) -> bool:
 
 
 def _git(program: Program) -> list[Change]:
-    from runtime.stakes.git_command import GitCommand
+    from ccsetup.engine.losses.git_command import GitCommand
 
     git = GitCommand(program)
     changes = []

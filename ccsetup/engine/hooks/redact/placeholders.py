@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import os
 
-from runtime.dropped_secrets import text_on_disk
-from runtime.fast import Regex
-from runtime.masking import PLACEHOLDER
+from ccsetup.engine.hooks.redact.dropped_secrets import text_on_disk
+from ccsetup.engine.secrets.masking import PLACEHOLDER
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from runtime.event import Event
-    from runtime.programs import Program
+    from ccsetup.engine.api.event import Event
+    from ccsetup.engine.shell.programs import Program
 
 # Programs that only look for their arguments, and programs that only print or pass on theirs.
 _SEARCHERS = {"grep", "egrep", "fgrep", "rg", "ag", "ack", "find", "test", "[", "[[", "case"}
@@ -111,7 +111,7 @@ def _texts(value: object, field: str = "") -> Iterator[tuple[str, str]]:
 
 
 def _from_shell(event: Event) -> str | None:
-    from runtime.programs import programs
+    from ccsetup.engine.shell.programs import programs
 
     found = programs(event.command, event.cwd)
     if not found:
@@ -125,7 +125,7 @@ def _from_shell(event: Event) -> str | None:
 
 
 def _may_write_its_input(program: Program, any_write: bool) -> bool:
-    from runtime.programs import SHELLS
+    from ccsetup.engine.shell.programs import SHELLS
 
     if program.name in _SEARCHERS or _ONLY_TALKS.match(program.text):
         return False

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from concurrent.futures import ThreadPoolExecutor
 
-from runtime import Event, Result, add_context, tell_person
-from runtime.process import run
-from runtime.terminal import without_colour
+from ccsetup.engine.api import Event, Result, add_context, tell_person
+from ccsetup.engine.system.process import run
+from ccsetup.engine.system.terminal import without_colour
 
 # All hooks share Claude Code's 10,000 characters, and a hand-off note may follow.
 _MOST_CHARACTERS = 5000

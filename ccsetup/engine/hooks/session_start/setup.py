@@ -9,11 +9,11 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from runtime import Event, Result, add_context, tell_person
-from runtime.process import git, run
-from runtime.repository import repository_root
-from runtime.shorten import shorten
-from starting.lock_files import INSTALLS, OTHER_PATTERNS
+from ccsetup.engine.api import Event, Result, add_context, tell_person
+from ccsetup.engine.excerpt.shorten import shorten
+from ccsetup.engine.hooks.session_start.lock_files import INSTALLS, OTHER_PATTERNS
+from ccsetup.engine.system.process import git, run
+from ccsetup.engine.system.repository import repository_root
 
 _FAILURE_CHARACTERS = 2000
 _LOCK_PATTERNS = (*INSTALLS, *OTHER_PATTERNS)

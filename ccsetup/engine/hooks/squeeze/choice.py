@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from runtime.bounded import UNREAD_MARK
-from squeezing.intent import RUN, RUN_AND_LISTING, UNKNOWN, Intent
+from ccsetup.engine.hooks.squeeze.intent import RUN, RUN_AND_LISTING, UNKNOWN, Intent
+from ccsetup.engine.system.bounded import UNREAD_MARK
 
 NOTE_START = "[ccsetup: "
 # What Claude Code shows whole.
@@ -33,7 +33,7 @@ def may_change(output: Output) -> bool:
     """Quick, so that most answers cost neither masking nor a checksum."""
     if output.is_cut or _is_run(output):
         return True
-    from squeezing.questions import without_noise
+    from ccsetup.engine.hooks.squeeze.questions import without_noise
 
     return without_noise(output.text, output.intent) is not None
 
@@ -52,24 +52,24 @@ def _is_run(output: Output) -> bool:
     """An unknown program is taken for a run only if what it prints is plainly one's log."""
     if output.intent.kind != UNKNOWN or len(output.text) <= _LONG_LOG:
         return output.intent.kind in (RUN, RUN_AND_LISTING)
-    from squeezing.routine import is_mostly_routine
+    from ccsetup.engine.hooks.squeeze.progress import is_mostly_routine
 
     return is_mostly_routine(output.text)
 
 
 def _run(output: Output, path: str, budget: int) -> str | None:
-    from squeezing import routine, runs
+    from ccsetup.engine.hooks.squeeze import progress, runs
 
     note = _note("shortened", output.text, path)
     room = _room(min(budget, output.host_limit), note)
     if output.intent.kind == RUN_AND_LISTING:  # Folded or whole, since the listing was asked for.
-        report = routine.folded(output.text, room)
+        report = progress.folded(output.text, room)
         return report + note if report else None
     return runs.shortened(output.text, room, output.failed, output.intent) + note
 
 
 def _question(output: Output, path: str, budget: int | None) -> str | None:
-    from squeezing import questions
+    from ccsetup.engine.hooks.squeeze import questions
 
     most = min(budget or HOST_LIMIT, output.host_limit)
     text = output.text
@@ -93,3 +93,9 @@ def _note(action: str, text: str, path: str) -> str:
 
 def _room(budget: int, note: str) -> int:
     return max(budget - len(note), _LEAST_ROOM)
+
+
+def shortened(text: str, command: str, path: str, budget: int) -> str | None:
+    """What Claude gets if `command` fails with `text`; None if that is `text` itself."""
+    failure = Output(text, Intent(command, "/"), failed=True, is_persisted=False)
+    return replacement(failure, path, budget, limit=None)

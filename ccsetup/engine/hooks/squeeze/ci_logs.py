@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from runtime.fast import Regex
-from squeezing.lines import each_line
+from ccsetup.engine.hooks.squeeze.lines import each_line
+from ccsetup.engine.system.fast import Regex
 
 _STAMP = Regex(r"([^\t]{1,200}\t[^\t]{1,200})\t\ufeff?\d{4}-\d\d-\d\dT[\d:.]{8,20}Z ?")
 _REFRESH = Regex(r"(?m)^Refreshing (?:run|checks) status every ")

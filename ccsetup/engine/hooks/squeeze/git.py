@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from runtime.fast import Regex
-from squeezing.lines import clipped, each_line, listed
+from ccsetup.engine.hooks.squeeze.lines import clipped, each_line, listed
+from ccsetup.engine.system.fast import Regex
 
 _MANY_UNTRACKED = 200
 _CROWDED_FOLDER = 20

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 
-from runtime.arguments import Arguments
-from runtime.fast import Regex
-from runtime.programs import SHELLS, Program, programs
-from runtime.wrappers import is_runner
-from squeezing import tools
+from ccsetup.engine.hooks.squeeze import tools
+from ccsetup.engine.shell.arguments import Arguments
+from ccsetup.engine.shell.programs import SHELLS, Program, programs
+from ccsetup.engine.shell.wrappers import is_runner
+from ccsetup.engine.system.fast import Regex
 
 QUESTION = "question"
 RUN = "run"
@@ -154,7 +154,7 @@ def _only_starts_another(program: Program) -> bool:
         return "-c" in program.arguments
     if not is_runner(program.name):
         return False
-    from runtime.runners import started_by
+    from ccsetup.engine.shell.runners import started_by
 
     return started_by(program) is not None
 
@@ -232,3 +232,9 @@ def _flags_in(arguments: list[str]) -> set[str]:
 
 def _words_in(name: str) -> set[str]:
     return {word[0].lower() for word in _WORD.finditer(name)}
+
+
+def is_exempt(command: str, cwd: str, skip: list[str]) -> bool:
+    """Whether the output of `command` is left whole: it is no run, or is among `skip`."""
+    intent = Intent(command, cwd)
+    return intent.kind != RUN or intent.is_among(skip)

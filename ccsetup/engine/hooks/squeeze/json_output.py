@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 from itertools import islice
 
-from runtime.fast import Regex
-from squeezing.oddity import Columns
+from ccsetup.engine.hooks.squeeze.outliers import Columns
+from ccsetup.engine.system.fast import Regex
 
 _API_LINK = Regex(r"https?://(?:api\.|avatars\d*\.|[^/]+/api/v\d)")
 _LINK_FIELDS = ("_links", "avatar_url", "gravatar_id")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from runtime.terminal import shown_lines
+from ccsetup.engine.system.terminal import shown_lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from runtime.fast import Regex
-from squeezing.lines import each_line
-from squeezing.repeats import without_repeats
+from ccsetup.engine.hooks.squeeze.lines import each_line
+from ccsetup.engine.hooks.squeeze.repeats import without_repeats
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from squeezing.repeats import Numbered
+    from ccsetup.engine.hooks.squeeze.repeats import Numbered
 
 _PASSED = (
     r"ok\s+\S+\s+(?:\(cached\)|[\d.]+s)(?: \[no tests to run\])?$",  # go

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from squeezing.intent import Intent
+from ccsetup.engine.hooks.squeeze.intent import Intent
 
 _PLAIN_CHARACTERS = 3700  # Text with no shape is only sampled, and the rest is in its file.
 _CODE_HOSTS = ("api.github.com", "gitlab.com/api/")
@@ -23,21 +23,21 @@ def without_noise(text: str, intent: Intent) -> Cleaned | None:
 
 def _cleaned(text: str, intent: Intent) -> Cleaned | None:
     if _asks_a_code_host(intent):
-        import squeeze_json
+        from ccsetup.engine.hooks.squeeze import json_output
 
-        return Cleaned(squeeze_json.without_links(text), "link fields and the starts of long hunks")
-    import squeeze_git
+        return Cleaned(json_output.without_links(text), "link fields and the starts of long hunks")
+    from ccsetup.engine.hooks.squeeze import git
 
     if "diff --git " in text and (intent.starts("git") or intent.starts("gh")):
-        short = squeeze_git.without_lock_files(text, intent.command)
+        short = git.without_lock_files(text, intent.command)
         return Cleaned(short, "generated hunks", suits_a_digest=False)
     if intent.starts("gh", "run") or intent.starts("gh", "pr", "checks"):
-        from squeezing.ci_logs import without_repeats
+        from ccsetup.engine.hooks.squeeze.ci_logs import without_repeats
 
         dropped = "repeated step names, times and refreshes"
         return Cleaned(without_repeats(text), dropped, suits_a_digest=False)
     if intent.starts("git", "status"):
-        return Cleaned(squeeze_git.without_crowded_folders(text), "names in crowded folders")
+        return Cleaned(git.without_crowded_folders(text), "names in crowded folders")
     return None
 
 
@@ -50,13 +50,12 @@ def _asks_a_code_host(intent: Intent) -> bool:
 
 def digest(text: str, room: int, most: int) -> str:
     """By the shape of `text`. A list of its files may take `most`, and anything else `room`."""
-    import squeeze_git
-    from squeezing import searches, tables
+    from ccsetup.engine.hooks.squeeze import git, searches, tables
 
     return (
         _outline(text, room)
-        or squeeze_git.diff(text, room, most)
-        or squeeze_git.commits(text, room)
+        or git.diff(text, room, most)
+        or git.commits(text, room)
         or searches.hits(text, room, most)
         or searches.paths(text, room, most)
         or tables.digest(text, room)
@@ -67,15 +66,15 @@ def digest(text: str, room: int, most: int) -> str:
 def _outline(text: str, room: int) -> str | None:
     if not text.lstrip().startswith(("{", "[")):
         return None
-    import squeeze_json
+    from ccsetup.engine.hooks.squeeze import json_output
 
-    return squeeze_json.outline(text, room)
+    return json_output.outline(text, room)
 
 
 def _plain_text(text: str, room: int) -> str:
-    from runtime.shorten import shorten
-    from squeezing.lines import Selection
-    from squeezing.runs import shows_trouble
+    from ccsetup.engine.excerpt.shorten import shorten
+    from ccsetup.engine.hooks.squeeze.lines import Selection
+    from ccsetup.engine.hooks.squeeze.runs import shows_trouble
 
     size = min(room, _PLAIN_CHARACTERS)
     if shows_trouble(text):

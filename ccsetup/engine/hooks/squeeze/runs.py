@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from runtime.fast import Regex
-from runtime.terminal import without_colour
-from squeezing import routine
-from squeezing.intent import Intent
-from squeezing.lines import Selection, each_line
+from ccsetup.engine.hooks.squeeze import progress
+from ccsetup.engine.hooks.squeeze.intent import Intent
+from ccsetup.engine.hooks.squeeze.lines import Selection, each_line
+from ccsetup.engine.system.fast import Regex
+from ccsetup.engine.system.terminal import without_colour
 
 # Up to this size, only routine lines go, unless a whole suite has passed.
 _SHORT_REPORT = 2500
@@ -46,7 +46,7 @@ _DIGITS = Regex(r"\d+")
 
 
 def shortened(text: str, room: int, failed: bool, intent: Intent) -> str:
-    report = routine.folded(text, room)
+    report = progress.folded(text, room)
     if report is not None and intent.looks_closely:
         return report
     summary = None
@@ -55,7 +55,7 @@ def shortened(text: str, room: int, failed: bool, intent: Intent) -> str:
         summary = _summary_if_passed(text, room, intent, is_short)
     if choices := [each for each in (report, summary) if each]:
         return min(choices, key=len)
-    from runtime.shorten import shorten
+    from ccsetup.engine.excerpt.shorten import shorten
 
     return shorten(text, room)
 
@@ -95,7 +95,7 @@ def shows_trouble(text: str) -> bool:
         return False
     for line in each_line(text):
         lower = line[:_READ_CHARACTERS].lower()
-        if not _has_any(lower, words) or routine.is_routine(line):
+        if not _has_any(lower, words) or progress.is_routine(line):
             continue
         if _has_any(_NO_TROUBLE.sub("", lower), words):
             return True
@@ -131,7 +131,7 @@ class _Notable:
         self._heading: tuple[int, str] | None = None
 
     def read(self, number: int, line: str) -> None:
-        if not line.strip() or routine.is_routine(line):
+        if not line.strip() or progress.is_routine(line):
             self._details_left = 0
             return
         lower = line[:_READ_CHARACTERS].lower()

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from runtime.fast import Regex
-from squeezing.lines import clipped, each_line, listed
+from ccsetup.engine.hooks.squeeze.lines import clipped, each_line, listed
+from ccsetup.engine.system.fast import Regex
 
 _HIT = Regex(r"((?:[A-Za-z]:)?[^:\s][^:]{0,300}):")
 _FILE = Regex(r"[^\d\s]\S*[/\\].*\S|\S+\.[A-Za-z]\w{0,9}|[A-Z][a-z]+file")

@@ -6,8 +6,9 @@ import os
 import time
 from binascii import crc32
 
-from runtime import Event, owned, state
-from runtime.masking import PLACEHOLDER_START
+from ccsetup.engine.api import Event
+from ccsetup.engine.secrets.masking import PLACEHOLDER_START
+from ccsetup.engine.system import state, state_files
 
 _MOST_BYTES = 100_000_000
 _MOST_FILES = 200
@@ -28,13 +29,13 @@ def path_for(event: Event, text: str) -> str:
 def save(path: str, text: str) -> bool:
     folder = os.path.dirname(path)
     try:
-        os.makedirs(folder, mode=owned.PRIVATE_FOLDER, exist_ok=True)
-        owned.replace(path, text.encode(errors="replace"), _is_ours)
+        os.makedirs(folder, mode=state_files.PRIVATE_FOLDER, exist_ok=True)
+        state_files.replace(path, text.encode(errors="replace"), _is_ours)
     except OSError as error:
         state.write_errors.append(error)
         return False
     if _is_in_state(path):
-        owned.hide_from_git(folder, _is_ours)
+        state_files.hide_from_git(folder, _is_ours)
     _prune(_sessions_around(path))
     return True
 
@@ -63,12 +64,12 @@ def _is_in_state(path: str) -> bool:
 def _is_ours(path: str) -> bool:
     """Saved output is kept as it is, so it cannot be signed as other state is."""
     name = os.path.basename(path)
-    if not name.startswith("ccsetup-") or not owned.is_private_file(path):
+    if not name.startswith("ccsetup-") or not state_files.is_private_file(path):
         return False
     if not _is_in_state(path):
         return True  # The folder is Claude Code's, which makes no such name.
     # The name comes from the content, as it was before any secret was masked.
-    content = owned.read_start(path, _MOST_BYTES)
+    content = state_files.read_start(path, _MOST_BYTES)
     return name.startswith(_signed_name(content)) or PLACEHOLDER_START.encode() in content
 
 
@@ -99,7 +100,7 @@ def _saved_in(sessions: str) -> list[str]:
 def _remove(path: str) -> None:
     os.remove(path)
     folder = os.path.dirname(path)
-    if _is_in_state(path) and os.listdir(folder) in ([], [owned.GITIGNORE]):
-        owned.remove_folder(folder)
+    if _is_in_state(path) and os.listdir(folder) in ([], [state_files.GITIGNORE]):
+        state_files.remove_folder(folder)
         if not os.listdir(session := os.path.dirname(folder)):
             os.rmdir(session)

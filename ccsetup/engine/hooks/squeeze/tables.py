@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from runtime.fast import Regex
-from squeezing.lines import Selection, clipped, each_line, listed
-from squeezing.oddity import Columns
+from ccsetup.engine.hooks.squeeze.lines import Selection, clipped, each_line, listed
+from ccsetup.engine.hooks.squeeze.outliers import Columns
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ import hashlib
 import os
 import stat
 
-from runtime.process import git
+from ccsetup.engine.system.process import git
 
 _LARGEST_HASHED = 1_000_000
 _MOST_FILES = 20_000

@@ -5,7 +5,7 @@ from __future__ import annotations
 import tempfile
 from pathlib import Path
 
-from stopping.offline import first_words, git_lines, lines_of
+from ccsetup.engine.hooks.stop_check.offline import first_words, git_lines, lines_of
 
 _MOST_PATCHES = 1000
 _MOST_SQUASH_ENDS = 20  # How many of the latest commits are tried as the end of a squashed branch.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from runtime.process import run
+from ccsetup.engine.system.process import run
 
 _SECONDS = 10
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from datetime import datetime
 
-from runtime import transcript
+from ccsetup.engine.api import transcript
 
 _PUSH = re.compile(r"(?:^|[;&|(])\s*(?:\w+=\S* +)*git(?: +-[cC] +\S+)* +push\b([^;&|\n]*)", re.M)
 _URL = re.compile(r"://|\w@[\w.-]+:")

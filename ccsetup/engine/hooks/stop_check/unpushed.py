@@ -10,10 +10,10 @@ import os
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from runtime.process import git
-from stopping.merged import without_merged
-from stopping.offline import first_words, git_lines
-from stopping.pushes import last_push
+from ccsetup.engine.hooks.stop_check.merged import without_merged
+from ccsetup.engine.hooks.stop_check.offline import first_words, git_lines
+from ccsetup.engine.hooks.stop_check.pushes import last_push
+from ccsetup.engine.system.process import git
 
 _MOST_IDS = 500  # A command line holds only so many.
 

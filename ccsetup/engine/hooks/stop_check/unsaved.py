@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from typing import NamedTuple
 
-from runtime.process import git
-from stop_check_files import fingerprint, submodules
-from stopping.unpushed import unpushed
+from ccsetup.engine.hooks.stop_check.changes import fingerprint, submodules
+from ccsetup.engine.hooks.stop_check.unpushed import unpushed
+from ccsetup.engine.system.process import git
 
 _MOST_NAMES = 10
 _STATUS_COLUMNS = len("XY ")  # Before the name, in a line of `git status --porcelain`.

@@ -5,15 +5,16 @@ from __future__ import annotations
 import io
 import os
 import zipfile
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-from runtime import owned, state
-from undoing.saves import storage
+from ccsetup.engine.hooks.undo.saves import storage
+from ccsetup.engine.system import folders, state, state_files
 
 SCRIPT = "restore.pyz"
 _NAME = "undo"
 _SCRIPT_START = b"# Made by ccsetup: puts back what its undo hook saved. Run it with Python.\n"
-_SCRIPT_MAIN = "from undoing.saves.script import main\n\nraise SystemExit(main())\n"
+_PACKAGE = "ccsetup.engine.hooks.undo.saves"
+_SCRIPT_MAIN = f"from {_PACKAGE}.script import main\n\nraise SystemExit(main())\n"
 
 
 def of_project(project: str) -> str:
@@ -27,9 +28,9 @@ def of_every_project() -> list[str]:
 def prepare(folder: str) -> None:
     store = Path(folder).parent
     for each in (store.parent.parent, store.parent, store, folder):
-        os.makedirs(each, mode=owned.PRIVATE_FOLDER, exist_ok=True)
-    owned.replace(os.path.join(folder, SCRIPT), _script(), _is_our_script)
-    owned.hide_from_git(folder, _is_our_script)
+        os.makedirs(each, mode=state_files.PRIVATE_FOLDER, exist_ok=True)
+    state_files.replace(os.path.join(folder, SCRIPT), _script(), _is_our_script)
+    state_files.hide_from_git(folder, _is_our_script)
 
 
 def prune_all() -> None:
@@ -40,13 +41,19 @@ def prune_all() -> None:
 
 def _script() -> bytes:
     """The package `saves`, as a zip file that Python can run."""
+    folders.mend_engine()  # No import would show that a source is damaged.
+    is_archive = os.path.isfile(folders.ENGINE)
+    sources = zipfile.Path(folders.ENGINE) if is_archive else Path(folders.ENGINE)
     content = io.BytesIO()
     content.write(_SCRIPT_START)
     with zipfile.ZipFile(content, "w") as archive:
         archive.writestr("__main__.py", _SCRIPT_MAIN)
-        archive.writestr("undoing/__init__.py", "")
-        for module in Path(storage.__file__).parent.glob("*.py"):
-            archive.writestr(f"undoing/saves/{module.name}", module.read_bytes())
+        package = PurePosixPath(*_PACKAGE.split("."))
+        for parent in list(package.parents)[:-1]:
+            archive.writestr(f"{parent}/__init__.py", "")
+        for module in (sources / str(package)).iterdir():
+            if module.name.endswith(".py"):
+                archive.writestr(f"{package}/{module.name}", module.read_bytes())
     return content.getvalue()
 
 

@@ -6,14 +6,14 @@ import os
 import shlex
 import sys
 
-from runtime import Event, Result, add_context, failures, tell_person
-from runtime.results import work_saved
-from runtime.stakes import limits
-from runtime.stakes.stake import REMOVAL, Stake
-from runtime.stakes.worktrees import is_within
-from undoing import folder, scopes
-from undoing.saves.records import Budget, Save, UndoError
-from undoing.saves.writing import write_save
+from ccsetup.engine.api import Event, Result, add_context, failures, tell_person
+from ccsetup.engine.api.results import work_saved
+from ccsetup.engine.hooks.undo import folder, scopes
+from ccsetup.engine.hooks.undo.saves.records import Budget, Save, UndoError
+from ccsetup.engine.hooks.undo.saves.write import write_save
+from ccsetup.engine.losses import limits
+from ccsetup.engine.losses.loss import REMOVAL, Stake
+from ccsetup.engine.losses.worktrees import is_within
 
 SAVE_SECONDS = 10
 

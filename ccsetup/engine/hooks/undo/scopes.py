@@ -6,14 +6,14 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from runtime import Event
-from runtime.programs import programs_of
-from runtime.stakes.git_command import GitCommand
-from runtime.stakes.stake import REMOVAL, Stake
-from runtime.stakes.work import is_made_by_tools
-from undoing.exposure import exposed_work
-from undoing.saves.git import Git
-from undoing.saves.records import Scope
+from ccsetup.engine.api import Event
+from ccsetup.engine.hooks.undo.saves.git import Git
+from ccsetup.engine.hooks.undo.saves.records import Scope
+from ccsetup.engine.hooks.undo.unknown_targets import exposed_work
+from ccsetup.engine.losses.generated_files import is_made_by_tools
+from ccsetup.engine.losses.git_command import GitCommand
+from ccsetup.engine.losses.loss import REMOVAL, Stake
+from ccsetup.engine.shell.programs import programs_of
 
 
 def names_a_loss(stake: Stake) -> bool:

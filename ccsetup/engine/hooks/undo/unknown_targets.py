@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
-from runtime.stakes.checkout import Checkout, Clock
-from runtime.stakes.limits import ROUTINE_BYTES
-from runtime.stakes.stake import CannotTell
-from runtime.stakes.work import Work
+from ccsetup.engine.losses.checkout import Checkout, Clock
+from ccsetup.engine.losses.generated_files import Work
+from ccsetup.engine.losses.limits import ROUTINE_BYTES
+from ccsetup.engine.losses.loss import CannotTell
 
 MOST_FILES = 1000
 

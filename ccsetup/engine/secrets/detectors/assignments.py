@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from runtime.fast import Regex
-from runtime.finding.looks import (
+from ccsetup.engine.secrets.detectors.randomness import (
     PASSWORD_SYMBOLS,
     SAMPLE,
     has_digit,
@@ -12,13 +11,14 @@ from runtime.finding.looks import (
     is_stand_in,
     looks_random,
 )
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from re import Match
 
-    from runtime.finders import Span
+    from ccsetup.engine.secrets.detectors.prefilter import Span
 
 # Matched against lower-case text: the end of a name, and what assigns to it.
 _ASSIGNED = Regex(

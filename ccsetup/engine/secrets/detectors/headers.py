@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
-from runtime.fast import Regex
-from runtime.finding.looks import has_digit, is_generated, is_made_up, is_stand_in, looks_random
+from ccsetup.engine.secrets.detectors.randomness import (
+    has_digit,
+    is_generated,
+    is_made_up,
+    is_stand_in,
+    looks_random,
+)
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from runtime.finders import Span
+    from ccsetup.engine.secrets.detectors.prefilter import Span
 
 # These are matched against lower-case text.
 _SCHEME = Regex(r"(bearer|basic|: token)[ \t]{1,4}([a-z0-9._~+/|-]{8,}={0,2})")

@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
-from runtime.fast import Regex
-from runtime.finding.looks import SAMPLE, has_digit, is_generated, is_hex, is_stand_in, mixes_case
+from ccsetup.engine.secrets.detectors.randomness import (
+    SAMPLE,
+    has_digit,
+    is_generated,
+    is_hex,
+    is_stand_in,
+    mixes_case,
+)
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from runtime.finders import Span
+    from ccsetup.engine.secrets.detectors.prefilter import Span
 
 _REACH = 80
 _MOST_WORDS_BETWEEN = 3

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from runtime.fast import Regex
-from runtime.finding.looks import is_stand_in
+from ccsetup.engine.secrets.detectors.randomness import is_stand_in
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from runtime.finders import Span
+    from ccsetup.engine.secrets.detectors.prefilter import Span
 
 _KIND = "kubernetes-secret"
 _IS_SECRET = Regex(r"""kind\\?"?: ?\\?["']?Secret(?:List)?\b""")

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from runtime.fast import Regex
-from runtime.finding.looks import (
+from ccsetup.engine.secrets.detectors.randomness import (
     PASSWORD_SYMBOLS,
     has_digit,
     is_generated,
     is_stand_in,
     looks_random,
 )
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from runtime.finders import Span
+    from ccsetup.engine.secrets.detectors.prefilter import Span
 
 _QUOTED = r"""\\?"([^"\n]{4,200}?)\\?"|'([^'\n]{4,200})'"""
 _WORD = rf"""(?:{_QUOTED}|([^\s"'`;$<-][^\s"'`;]{{3,200}}))"""

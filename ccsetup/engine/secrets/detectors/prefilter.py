@@ -32,11 +32,11 @@ _PGPASS_HINTS = (":543", ":643", "5432:", ":*:", ".com:", ".net:")
 def by_format(text: str) -> Iterator[Span]:
     """Secrets whose own shape gives them away."""
     if _has_odd_word(text):
-        from runtime.finding import tokens
+        from ccsetup.engine.secrets.detectors import tokens
 
         yield from tokens.find(text)
     if "PRIVATE KEY" in text or "Private-Lines" in text:
-        from runtime.finding import private_keys
+        from ccsetup.engine.secrets.detectors import private_keys
 
         yield from private_keys.find(text)
 
@@ -45,25 +45,25 @@ def by_context(text: str) -> Iterator[Span]:
     """Guesses, from the name or the syntax beside a value."""
     lower = text.encode("ascii", "replace").lower().decode()  # str.lower can change the length.
     if _may_hold_login(lower):
-        from runtime.finding import logins
+        from ccsetup.engine.secrets.detectors import logins
 
         yield from logins.find(text, lower)
     if _mentions(lower, _HEADER_HINTS):
-        from runtime.finding import headers
+        from ccsetup.engine.secrets.detectors import headers
 
         yield from headers.find(text, lower)
     if _may_name_secret(lower):
-        from runtime import assignments
+        from ccsetup.engine.secrets.detectors import assignments
 
         yield from assignments.find(text, lower)
     if "Secret" in text and "kind" in text:
-        from runtime.finding import kubernetes
+        from ccsetup.engine.secrets.detectors import kubernetes
 
         yield from kubernetes.find(text)
     if _has_odd_word(text):
-        from runtime.finding import nearby
+        from ccsetup.engine.secrets.detectors import keywords
 
-        yield from nearby.find(text)
+        yield from keywords.find(text)
 
 
 def _may_hold_login(lower: str) -> bool:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from runtime.fast import Regex
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from runtime.finders import Span
+    from ccsetup.engine.secrets.detectors.prefilter import Span
 
 _PUTTY = Regex(r"Private-Lines: \d{1,3}\s{1,4}")
 _KEY_MARKER = Regex(r"-----(BEGIN|END) [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----")

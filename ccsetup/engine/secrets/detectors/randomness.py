@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from runtime.fast import Regex
+from ccsetup.engine.system.fast import Regex
 
 SAMPLE = 200  # A value is judged by its start, so that a long one costs no more.
 PASSWORD_SYMBOLS = "!@#$%^&*+"

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from runtime.fast import Regex
-from runtime.finding.looks import is_filler
-from runtime.terminal import pages
-from runtime.token_formats import TOKEN_FORMATS, UNPREFIXED_FORMATS
+from ccsetup.engine.secrets.detectors.randomness import is_filler
+from ccsetup.engine.secrets.detectors.token_formats import TOKEN_FORMATS, UNPREFIXED_FORMATS
+from ccsetup.engine.system.fast import Regex
+from ccsetup.engine.system.terminal import pages
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from runtime.finders import Span
+    from ccsetup.engine.secrets.detectors.prefilter import Span
 
 _SHORTEST_TOKEN = 18
 _SHORTEST_BASE64 = 60

@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
-from runtime.expansion import UNKNOWN, UNSET
-from runtime.fast import Regex
-from runtime.programs import Program
-from runtime.windows.common import Interpreter, as_path, environment_value, native_command, search
+from ccsetup.engine.shell.expansion import UNKNOWN, UNSET
+from ccsetup.engine.shell.programs import Program
+from ccsetup.engine.shell.windows.common import (
+    Interpreter,
+    as_path,
+    environment_value,
+    native_command,
+    search,
+)
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

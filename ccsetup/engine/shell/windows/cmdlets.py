@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from runtime.expansion import UNKNOWN
-from runtime.fast import Regex
-from runtime.windows.common import DEVICES, as_path, formatting, search
+from ccsetup.engine.shell.expansion import UNKNOWN
+from ccsetup.engine.shell.windows.common import DEVICES, as_path, formatting, search
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

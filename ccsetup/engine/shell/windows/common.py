@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 
-from runtime.expansion import UNKNOWN, UNSET, Scope, known_text
+from ccsetup.engine.shell.expansion import UNKNOWN, UNSET, Scope, known_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.programs import Program, Walk
+    from ccsetup.engine.shell.programs import Program, Walk
 
 DEVICES = "\\\\.\\"
 

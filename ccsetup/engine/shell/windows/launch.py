@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from runtime.fast import Regex
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.programs import Program, Walk
+    from ccsetup.engine.shell.programs import Program, Walk
 
 _CMD_SWITCH = Regex(r"(?is)/{1,2}[ckr](.*)")  # Git Bash needs the slash doubled.
 _VALUED_OPTIONS = (
@@ -18,11 +18,11 @@ _VALUED_OPTIONS = (
 def follow(program: Program, walk: Walk, depth: int) -> None:
     scope = program.scope.child()
     if program.name.lower().startswith("cmd"):
-        from runtime.windows.cmd import Cmd
+        from ccsetup.engine.shell.windows.cmd import Cmd
 
         Cmd(walk, scope, depth).run(_cmd_line(program.arguments))
     else:
-        from runtime.windows.powershell import PowerShell
+        from ccsetup.engine.shell.windows.powershell import PowerShell
 
         text = _powershell_script(program)
         PowerShell(walk, scope, depth).run(text)

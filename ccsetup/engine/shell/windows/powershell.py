@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from runtime.expansion import UNKNOWN
-from runtime.programs import Program
-from runtime.shell import Unparsable
-from runtime.windows import powershell_syntax as syntax
-from runtime.windows.cmdlets import CMDLETS, Argument, Call, Output
-from runtime.windows.common import (
+from ccsetup.engine.shell.expansion import UNKNOWN
+from ccsetup.engine.shell.parser import Unparsable
+from ccsetup.engine.shell.programs import Program
+from ccsetup.engine.shell.windows import powershell_syntax as syntax
+from ccsetup.engine.shell.windows.cmdlets import CMDLETS, Argument, Call, Output
+from ccsetup.engine.shell.windows.common import (
     Interpreter,
     as_path,
     environment_value,
@@ -17,7 +17,7 @@ from runtime.windows.common import (
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.windows.powershell_syntax import Command, Part, Word
+    from ccsetup.engine.shell.windows.powershell_syntax import Command, Part, Word
 
 _MOST_VARIANTS = 64
 _PATH_MEMBERS = (".fullname", ".path", ".providerpath", ".pspath")  # An item's path is the item.

@@ -5,8 +5,8 @@ Keywords are ordinary words here: `if (a) { b }` is a command with a group and a
 
 from __future__ import annotations
 
-from runtime.fast import Regex
-from runtime.shell import MOST_NESTING, Unparsable
+from ccsetup.engine.shell.parser import MOST_NESTING, Unparsable
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

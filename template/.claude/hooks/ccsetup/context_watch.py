@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 
-from runtime import Event, Result, add_context, fast, transcript
-from runtime.levels import user_claude_dir
+from ccsetup.engine.api import transcript
+from ccsetup.engine.system import fast
+from ccsetup.engine.system.folders import user_claude_dir
+from runtime import Event, Result, add_context
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,8 +60,8 @@ def _look(event: Event, tokens: int) -> Result | None:
         return None
     if last and tokens < last.tokens + threshold * _GROWTH and not _is_compacted(last, event):
         return None
-    from watching.memory import memory_folder
-    from watching.reminder import reminder
+    from ccsetup.engine.hooks.context_watch.memory import memory_folder
+    from ccsetup.engine.hooks.context_watch.reminder import reminder
 
     reminded = _Reminder(tokens, transcript.size_of(event.transcript_path))
     event.session_store.set(_KEY, vars(reminded))

@@ -11,8 +11,8 @@ from runtime import Event, Result
 
 
 def post_tool_use(event: Event) -> list[Result]:
-    from format_check_tools import choose
-    from runtime.tools.edited import locate
+    from ccsetup.engine.hooks.format_check.formatters import choose
+    from ccsetup.engine.toolchain.edited import locate
 
     file = locate(event.file_path, event)
     if not file:
@@ -21,11 +21,11 @@ def post_tool_use(event: Event) -> list[Result]:
     if not choices:
         return []
     if event.options["fix"] == "stop":
-        from formatting.pending import remember
+        from ccsetup.engine.hooks.format_check.pending import remember
 
         remember(file, event)
         return []
-    from format_check_run import report
+    from ccsetup.engine.hooks.format_check.run import report
 
     return report(file, choices, event)
 
@@ -33,7 +33,7 @@ def post_tool_use(event: Event) -> list[Result]:
 def stop(event: Event) -> list[Result]:
     if event.options["fix"] != "stop":
         return []
-    from formatting.fixing import format_edited_files
+    from ccsetup.engine.hooks.format_check.fix import format_edited_files
 
     return format_edited_files(event)
 
@@ -41,6 +41,6 @@ def stop(event: Event) -> list[Result]:
 def user_prompt_submit(event: Event) -> list[Result]:
     if event.options["fix"] != "stop":
         return []
-    from formatting.pending import news_for_claude
+    from ccsetup.engine.hooks.format_check.pending import news_for_claude
 
     return news_for_claude(event)

@@ -7,19 +7,19 @@ It never answers "allow": what it lets through goes on to the user's own permiss
 
 from __future__ import annotations
 
-from guarding import table_for
+from ccsetup.engine.api.results import unless_saved
+from ccsetup.engine.hooks.guard.tools import table_for
+from ccsetup.engine.losses.loss import REMOVAL
+from ccsetup.engine.losses.predict import may_destroy, rules_of, stakes_of
+from ccsetup.engine.shell.programs import Program, programs_of
+from ccsetup.engine.system.fast import Regex
 from runtime import Event, Result, ask, deny
-from runtime.fast import Regex
-from runtime.programs import Program, programs_of
-from runtime.results import unless_saved
-from runtime.stakes.look import may_destroy, rules_of, stakes_of
-from runtime.stakes.stake import REMOVAL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from runtime.stakes.stake import Stake
+    from ccsetup.engine.losses.loss import Stake
 
 _AUTO = "auto"
 
@@ -71,7 +71,7 @@ def _by_words(program: Program, event: Event) -> Iterator[_Verdict]:
     for rule, reason in _dangers(program, event):
         yield _Verdict(rule, event.options[rule], reason)
     if table := table_for(program):
-        from guarding import families
+        from ccsetup.engine.hooks.guard.tools import families
 
         for rule, reason in families.dangers(program, table):
             yield _Verdict(rule, event.options[rule], reason)
@@ -105,8 +105,8 @@ def _by_stakes(stakes: list[Stake]) -> Iterator[_Verdict]:
     losing = [stake for stake in stakes if stake.loses_work]
     if not losing:
         return
-    from runtime.stakes.limits import is_routine
-    from runtime.stakes.wording import reason_for
+    from ccsetup.engine.losses.limits import is_routine
+    from ccsetup.engine.losses.messages import reason_for
 
     for stake in losing:
         if stake.rule != REMOVAL:
@@ -119,17 +119,17 @@ def _by_stakes(stakes: list[Stake]) -> Iterator[_Verdict]:
 def _dangers(program: Program, event: Event) -> Iterator[tuple[str, str]]:
     # Each module is loaded only for the commands that it judges.
     if program.name == "git" and may_destroy(program):
-        import guard_git
+        from ccsetup.engine.hooks.guard import git
 
-        yield from guard_git.dangers(program, event)
+        yield from git.dangers(program, event)
     if program.name in ("rm", "find", "rsync"):
-        import guard_delete
+        from ccsetup.engine.hooks.guard import delete
 
-        yield from guard_delete.dangers(program, event)
+        yield from delete.dangers(program, event)
     if any(map(_may_name_a_disk, (*program.arguments, *program.writes))):
-        import guard_disk
+        from ccsetup.engine.hooks.guard import disk
 
-        yield from guard_disk.dangers(program)
+        yield from disk.dangers(program)
 
 
 def _may_name_a_disk(word: str) -> bool:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import time
 
-from handing_off import requests
-from runtime import Event, Result, add_context, transcript
+from ccsetup.engine.api import transcript
+from ccsetup.engine.hooks.handoff import requests
+from runtime import Event, Result, add_context
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -142,7 +143,7 @@ def _is_stale(note: _Note, event: Event) -> bool:
 
 def _write_note(event: Event, session: str, path: str) -> None:
     """Add what the transcript has gained since the last note."""
-    from runtime.process import git
+    from ccsetup.engine.system.process import git
 
     key = _key(session)
     end = transcript.end_of_last_line(path)

@@ -5,7 +5,7 @@ The imports are inside the functions, since most calls have nothing to lint.
 
 from __future__ import annotations
 
-from linting import HELD_KEY, KNOWN
+from ccsetup.engine.hooks.lint.linters import HELD_KEY, KNOWN
 from runtime import Event, Result
 
 
@@ -13,8 +13,8 @@ def post_tool_use(event: Event) -> list[Result]:
     is_known_kind = any(event.file_path.endswith(linter.suffixes) for linter in KNOWN)
     if event.is_replay or not (is_known_kind or event.options["custom"]):
         return []
-    from linting.choice import choose
-    from runtime.tools.edited import locate
+    from ccsetup.engine.hooks.lint.choice import choose
+    from ccsetup.engine.toolchain.edited import locate
 
     file = locate(event.file_path, event)
     if not file:
@@ -22,7 +22,7 @@ def post_tool_use(event: Event) -> list[Result]:
     choices = choose(file, event)
     if not choices:
         return []
-    from linting.reporting import after_edit
+    from ccsetup.engine.hooks.lint.report import after_edit
 
     return after_edit(file, choices, event)
 
@@ -30,6 +30,6 @@ def post_tool_use(event: Event) -> list[Result]:
 def stop(event: Event) -> list[Result]:
     if event.is_replay or event.stop_hook_active or not event.session_store.get(HELD_KEY):
         return []
-    from linting.reporting import at_stop
+    from ccsetup.engine.hooks.lint.report import at_stop
 
     return at_stop(event)

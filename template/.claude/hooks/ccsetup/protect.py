@@ -9,7 +9,7 @@ from runtime import Event, Result, deny
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.programs import Program
+    from ccsetup.engine.shell.programs import Program
 
 _EDITORS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 _WRITERS = {
@@ -41,14 +41,14 @@ def _for_edit(event: Event) -> str | None:
     path = event.file_path or str(event.tool_input.get("notebook_path") or "")
     if not path or not event.options["paths"]:
         return None
-    from protecting.files import ProtectedFiles
+    from ccsetup.engine.hooks.protect.files import ProtectedFiles
 
     found = ProtectedFiles(event, _lists(event, "paths")).written(event.cwd, path)
     return found.reason if found else None
 
 
 def _for_command(event: Event) -> str | None:
-    from runtime.programs import programs_of
+    from ccsetup.engine.shell.programs import programs_of
 
     started = [program for program in programs_of(event) if not program.is_remote]
     return _for_paths(event, started) or _for_branches(event, started)
@@ -58,17 +58,17 @@ def _for_paths(event: Event, started: list[Program]) -> str | None:
     if not event.options["paths"]:
         return None
     if event.tool_name == "PowerShell" or any(map(_is_powershell, started)):
-        from protecting.powershell import with_equivalents
+        from ccsetup.engine.hooks.protect.powershell import with_equivalents
 
         started = with_equivalents(started)
     if not any(map(_may_write, started)):
         return None
-    from protecting.writes import changes_of
+    from ccsetup.engine.hooks.protect.writes import changes_of
 
     changes = changes_of(started)
     if not changes:
         return None
-    from protecting.reach import refusal
+    from ccsetup.engine.hooks.protect.reach import refusal
 
     return refusal(event, _lists(event, "paths"), changes)
 
@@ -79,7 +79,7 @@ def _for_branches(event: Event, started: list[Program]) -> str | None:
     gits = [program for program in started if program.name == "git"]
     if all(_GIT_CHANGES_A_BRANCH.isdisjoint(program.arguments) for program in gits):
         return None
-    from protecting.branches import refusal
+    from ccsetup.engine.hooks.protect.branches import refusal
 
     return refusal(event, _lists(event, "branches"), gits)
 

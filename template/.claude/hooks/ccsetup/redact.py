@@ -1,9 +1,105 @@
 """Masks secrets in tool output, and keeps the placeholders from being written to disk.
 
-What counts as a secret is in `runtime/masking.py`, which the log and the other hooks also use.
-If masking fails, the dispatcher withholds the output.
+`event.mask` finds the secrets; `redact.patterns` and `redact.allow` tune it. If masking fails,
+the dispatcher withholds the output.
 """
 
-from runtime.redaction import post_tool_use, pre_tool_use, session_start
+from __future__ import annotations
 
-__all__ = ["post_tool_use", "pre_tool_use", "session_start"]
+import os
+
+from ccsetup.engine.api import output
+from ccsetup.engine.api.results import replace_response, watch_failed_commands
+from runtime import Event, Result, ask, deny
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+_MARK = "[REDACTED:"
+_LONGEST_FIELD = 1000
+_LINES_NAMED = 5
+
+
+def post_tool_use(event: Event) -> Result | None:
+    response = event.payload.get("tool_response")
+    if isinstance(response, dict) and response.get("isImage"):
+        return None
+    masked = output.map_text(response, event.mask)
+    if event.tool_name.startswith("mcp__"):
+        masked = _with_fields_masked(masked, event)
+    if masked != response and event.may_skip_paths:
+        masked = output.map_text(response, _mask_by_path(event))
+    if masked == response:
+        return None
+    count = str(masked).count(_MARK) - str(response).count(_MARK)
+    event.log(f"masked {count} in {event.tool_name} output", masked=count)
+    return replace_response(masked)
+
+
+def pre_tool_use(event: Event) -> Result | None:
+    return _deny_written_placeholder(event) or _ask_about_dropped_secrets(event)
+
+
+def session_start(event: Event) -> Result | None:
+    from ccsetup.engine.secrets import tags
+
+    tags.make_key()  # Now, since in Claude Code's sandbox a failed command can only read it.
+    return watch_failed_commands() if event.options["failed-commands"] else None
+
+
+def _deny_written_placeholder(event: Event) -> Result | None:
+    if _MARK not in str(event.tool_input):
+        return None
+    from ccsetup.engine.hooks.redact.placeholders import about_to_be_written
+
+    placeholder = about_to_be_written(event)
+    if not placeholder:
+        return None
+    return deny(
+        f"{placeholder} is a placeholder that ccsetup showed in place of a secret, and writing it "
+        "would lose the real value. Use Edit on the text around it, with no placeholder in either "
+        "string; copy the value with a command that does not spell it out; or ask the user."
+    )
+
+
+def _ask_about_dropped_secrets(event: Event) -> Result | None:
+    if event.tool_name != "Write" or event.is_replay:
+        return None
+    path = os.path.join(event.cwd, event.file_path)
+    if not os.path.isfile(path):
+        return None
+    from ccsetup.engine.hooks.redact.dropped_secrets import dropped_lines
+
+    mask = _mask_by_path(event) if event.may_skip_paths else event.mask
+    numbers = dropped_lines(path, str(event.tool_input.get("content", "")), mask)
+    if not numbers:
+        return None
+    named = ", ".join(map(str, numbers[:_LINES_NAMED]))
+    if len(numbers) > _LINES_NAMED:
+        named += f" and {len(numbers) - _LINES_NAMED} more"
+    lines = "line" if len(numbers) == 1 else "lines"
+    return ask(
+        f"This Write drops {lines} {named} of {event.mask(event.file_path)}, where ccsetup masks a "
+        "secret, so the real value would be lost. An Edit of the other lines keeps it."
+    )
+
+
+def _mask_by_path(event: Event) -> Callable[[str], str]:
+    from ccsetup.engine.api.skip_paths import SkippedFiles
+
+    return SkippedFiles(event).mask
+
+
+def _with_fields_masked(value: object, event: Event, name: str = "") -> object:
+    """In structured results, a secret may be known only by the name of its field."""
+    if isinstance(value, dict):
+        return {key: _with_fields_masked(item, event, key) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_with_fields_masked(item, event, name) for item in value]
+    if isinstance(value, str) and name and len(value) < _LONGEST_FIELD and "\n" not in value:
+        start = f"{name}: '"
+        masked = event.mask(f"{start}{value}'")
+        if masked.startswith(start + _MARK):
+            return masked.removeprefix(start).removesuffix("'")
+    return value

@@ -121,4 +121,4 @@ foreach ($folder in $folders) {
         if (Get-OurPython $folder) { [IO.File]::Delete([IO.Path]::Combine($folder, 'python')) }
     } catch {}
 }
-Stop-Launcher 'dispatch.py or the runtime beside it is missing or broken. Run: ccsetup status'
+Stop-Launcher 'dispatch.py or engine.zip is missing or broken. Run: ccsetup status'

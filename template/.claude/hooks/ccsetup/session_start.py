@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from ccsetup.engine.api.session import applies_here, checkout_of
 from runtime import Event, Result
-from runtime.whereabouts import applies_here, checkout_of
 
 # A resumed or forked conversation still holds its briefing.
 _FORGETFUL_SOURCES = ("startup", "clear", "compact")
@@ -15,11 +15,11 @@ def session_start(event: Event) -> list[Result]:
     results = []
     # Compaction comes in the middle of work, which an install would disturb.
     if options["setup"].strip() and applies_here(options["where"]) and source != "compact":
-        from starting.setup import set_up
+        from ccsetup.engine.hooks.session_start.setup import set_up
 
         results += set_up(event, checkout_of(event))
     if options["context"] and source in _FORGETFUL_SOURCES:
-        from starting.briefing import briefing
+        from ccsetup.engine.hooks.session_start.briefing import briefing
 
         results += briefing(event, checkout_of(event))
     return results

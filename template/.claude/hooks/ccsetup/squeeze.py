@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from runtime import Event, Result, output
-from runtime.results import replace_response, watch_failed_commands
+from ccsetup.engine.api import output
+from ccsetup.engine.api.results import replace_response, watch_failed_commands
+from runtime import Event, Result
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from squeezing.choice import Output
+    from ccsetup.engine.hooks.squeeze.choice import Output
 
 _USUAL_LIMIT = 700  # Below this, the note would take most of what could be saved.
 _PREVIEW_CHARACTERS = 2000  # What Claude Code shows of an output that it has moved to a file.
@@ -37,28 +38,11 @@ def session_start(event: Event) -> Result | None:
     return watch_failed_commands() if event.options["failed-commands"] else None
 
 
-def is_exempt(command: str, cwd: str, skip: list[str]) -> bool:
-    """Whether the output of `command` is left whole: it is no run, or is among `skip`."""
-    from squeezing.intent import RUN, Intent
-
-    intent = Intent(command, cwd)
-    return intent.kind != RUN or intent.is_among(skip)
-
-
-def shortened(text: str, command: str, path: str, budget: int) -> str | None:
-    """What Claude gets if `command` fails with `text`; None if that is `text` itself."""
-    from squeezing.choice import Output, replacement
-    from squeezing.intent import Intent
-
-    failure = Output(text, Intent(command, "/"), failed=True, is_persisted=False)
-    return replacement(failure, path, budget, limit=None)
-
-
 def _whole_output(response: dict[str, Any]) -> str:
     text: str = response.get("stdout") or ""
     # Past 30,000 characters, `stdout` holds only the start.
     if path := response.get("persistedOutputPath"):
-        from runtime.bounded import read_text
+        from ccsetup.engine.system.bounded import read_text
 
         try:
             with open(path, "rb") as file:
@@ -69,8 +53,8 @@ def _whole_output(response: dict[str, Any]) -> str:
 
 
 def _worth_a_look(event: Event, text: str, is_persisted: bool) -> Output | None:
-    from squeezing import choice
-    from squeezing.intent import Intent
+    from ccsetup.engine.hooks.squeeze import choice
+    from ccsetup.engine.hooks.squeeze.intent import Intent
 
     last_line = text[text.rfind("\n") + 1 :]
     if last_line.startswith(choice.NOTE_START) and len(text) <= choice.HOST_LIMIT:
@@ -83,13 +67,12 @@ def _worth_a_look(event: Event, text: str, is_persisted: bool) -> Output | None:
 
 
 def _saved_and_shortened(event: Event, given: Output) -> str | None:
-    import squeeze_saved
-    from squeezing import choice
+    from ccsetup.engine.hooks.squeeze import choice, storage
 
-    path = squeeze_saved.path_for(event, given.text)
+    path = storage.path_for(event, given.text)
     given.text = event.mask(given.text)
     short = choice.replacement(given, path, event.options["budget"], event.options["limit"])
-    if short and not event.is_replay and not squeeze_saved.save(path, given.text):
+    if short and not event.is_replay and not storage.save(path, given.text):
         without_note = short.rpartition("\n")[0]
         return f"{without_note}\n{choice.NOTE_START}shortened; rerun with a filter for more]"
     return short

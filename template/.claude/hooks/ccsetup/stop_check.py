@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from ccsetup.engine.api.session import applies_here, checkout_of, in_cloud
 from runtime import Event, Result, add_context
-from runtime.whereabouts import applies_here, checkout_of, in_cloud
 
 _FAILURE_CHARACTERS = 4000
 _CLOUD_RISK = "In a cloud session, work that is not committed and pushed is lost."
@@ -49,7 +49,7 @@ def _is_news(event: Event, key: str, states: list[str]) -> bool:
 
 
 def _unsaved_work(event: Event, folder: str) -> str | None:
-    from stopping.unsaved import unsaved_work
+    from ccsetup.engine.hooks.stop_check.unsaved import unsaved_work
 
     facts = unsaved_work(folder, event.transcript_path)
     if not _is_news(event, f"stop-check unsaved {folder}", [fact.state for fact in facts]):
@@ -61,9 +61,9 @@ def _unsaved_work(event: Event, folder: str) -> str | None:
 
 
 def _failed_check(event: Event, folder: str) -> str | None:
-    from runtime.process import run
-    from runtime.shorten import shorten
-    from stop_check_files import fingerprint
+    from ccsetup.engine.excerpt.shorten import shorten
+    from ccsetup.engine.hooks.stop_check.changes import fingerprint
+    from ccsetup.engine.system.process import run
 
     command = event.options["command"]
     masked_command = event.mask(command)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from ccsetup.engine.losses.predict import stakes_of
 from runtime import Event, Result
-from runtime.stakes.look import stakes_of
 
 
 def pre_tool_use(event: Event) -> list[Result] | None:
@@ -12,9 +12,9 @@ def pre_tool_use(event: Event) -> list[Result] | None:
     stakes = stakes_of(event)
     if not any(stake.loses_work for stake in stakes):
         return None
-    from undoing import answer
+    from ccsetup.engine.hooks.undo import save
 
-    return answer.save_and_tell(event, stakes)
+    return save.save_and_tell(event, stakes)
 
 
 pre_skill_shell_command = pre_tool_use

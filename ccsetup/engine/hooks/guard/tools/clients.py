@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from guarding.forms import DATABASE, HARMLESS, Form, each
-from guarding.statements import code_wipes, input_flushes, sql_wipes
+from ccsetup.engine.hooks.guard.tools.forms import DATABASE, HARMLESS, Form, each
+from ccsetup.engine.hooks.guard.tools.statements import code_wipes, input_flushes, sql_wipes
 
 _SQL = Form(DATABASE, check=sql_wipes)
 

@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
-from guarding.forms import CLOUD, DATABASE, HARMLESS, PUBLISH, VOLUMES, Form, each
-from guarding.statements import sql_wipes
+from ccsetup.engine.hooks.guard.tools.forms import (
+    CLOUD,
+    DATABASE,
+    HARMLESS,
+    PUBLISH,
+    VOLUMES,
+    Form,
+    each,
+)
+from ccsetup.engine.hooks.guard.tools.statements import sql_wipes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.programs import Program
+    from ccsetup.engine.shell.programs import Program
 
 # A controller or the next run makes these again.
 _SHORT_LIVED = "po|pod|pods|po/*|pod/*|pods/*|job|jobs|job/*|jobs/*|rs|replicaset*|event*|lease*"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from guarding.forms import PUBLISH, VOLUMES, Form, each
+from ccsetup.engine.hooks.guard.tools.forms import PUBLISH, VOLUMES, Form, each
 
 _WITH_VOLUMES = "-v --volumes --volume"
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from guarding.forms import CLOUD, DATABASE, HARMLESS, PUBLISH, Form, each
-from guarding.statements import code_wipes, sql_wipes
+from ccsetup.engine.hooks.guard.tools.forms import CLOUD, DATABASE, HARMLESS, PUBLISH, Form, each
+from ccsetup.engine.hooks.guard.tools.statements import code_wipes, sql_wipes
 
 _RAILS_TASKS = (
     "db:drop*|db:reset*|db:purge*|db:truncate_all|db:migrate:reset|db:schema:load*"

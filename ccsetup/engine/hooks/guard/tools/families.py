@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
-from guarding.forms import CLOUD, DATABASE, MERGE, PUBLISH, VOLUMES, flags_of
+from ccsetup.engine.hooks.guard.tools.forms import (
+    CLOUD,
+    DATABASE,
+    MERGE,
+    PUBLISH,
+    VOLUMES,
+    flags_of,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from runtime.programs import Program
+    from ccsetup.engine.shell.programs import Program
 
 REASONS = {
     DATABASE: "This can delete or overwrite data in a database, and git has no copy of it. Check "
@@ -32,7 +39,7 @@ def dangers(program: Program, table: str) -> Iterator[tuple[str, str]]:
     flags = flags_of(program)
     if flags & _REHEARSAL_FLAGS or _asks_for_help(program.arguments):
         return
-    module = __import__(f"guarding.{table}", fromlist=["FORMS"])
+    module = __import__(f"{__package__}.{table}", fromlist=["FORMS"])
     for form in module.FORMS.get(program.name) or module.FORMS_OF_A_SCRIPT:
         if form.fits(program, flags):
             if form.rule:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from guarding.forms import CLOUD, DATABASE, MERGE, PUBLISH, Form, each
-from runtime.fast import Regex
+from ccsetup.engine.hooks.guard.tools.forms import CLOUD, DATABASE, MERGE, PUBLISH, Form, each
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.programs import Program
+    from ccsetup.engine.shell.programs import Program
 
 _METHOD = Regex(r"(?i)(?:^| )(?:-[a-z]{0,4}X|--method|--request)[ =]?(DELETE|PUT)\b")
 _SMALL_THINGS = Regex(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from guarding.forms import DATABASE, Form, each
-from guarding.statements import inline_code_wipes
+from ccsetup.engine.hooks.guard.tools.forms import DATABASE, Form, each
+from ccsetup.engine.hooks.guard.tools.statements import inline_code_wipes
 
 FORMS = each("python python3 node", Form(DATABASE, needs="-c -e --eval", check=inline_code_wipes))

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from guarding.forms import CLOUD, DATABASE, HARMLESS, PUBLISH, Form, each
+from ccsetup.engine.hooks.guard.tools.forms import CLOUD, DATABASE, HARMLESS, PUBLISH, Form, each
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from runtime.programs import Program
+    from ccsetup.engine.shell.programs import Program
 
 _DATABASE_WORDS = {"db", "database", "schema", "migrate", "prisma", "supabase"}
 _WIPING_WORDS = {"reset", "drop", "wipe", "nuke", "fresh", "truncate", "destroy", "recreate"}

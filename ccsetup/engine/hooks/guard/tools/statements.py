@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from runtime.expansion import UNKNOWN
-from runtime.fast import Regex
+from ccsetup.engine.shell.expansion import UNKNOWN
+from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from re import Match
 
-    from runtime.programs import Program
+    from ccsetup.engine.shell.programs import Program
 
 _ATTACHED_FLAG = Regex(r"\A(?:--[\w-]+=|-[ceqQ](?=\S))")
 _STRING_OR_COMMENT = Regex(r"(?s)'[^']*'|--[^\n]*|/\*.*?(?:\*/|\Z)")

@@ -7,14 +7,7 @@ import stat
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
-from undoing.saves.records import (
-    ABSENT,
-    FILE,
-    FOLDER,
-    LINK,
-    Entry,
-    UndoError,
-)
+from ccsetup.engine.hooks.undo.saves.records import ABSENT, FILE, FOLDER, LINK, Entry, UndoError
 
 
 def _with_folders(paths: Iterable[str]) -> list[str]:

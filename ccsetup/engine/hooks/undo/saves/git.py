@@ -9,13 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import IO
 
-from undoing.saves.records import (
-    BRANCHES,
-    Budget,
-    Staged,
-    Stash,
-    UndoError,
-)
+from ccsetup.engine.hooks.undo.saves.records import BRANCHES, Budget, Staged, Stash, UndoError
 
 
 class Git:

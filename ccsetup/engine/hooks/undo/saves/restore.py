@@ -11,9 +11,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from undoing.saves.disk import survey
-from undoing.saves.git import Git, as_input
-from undoing.saves.records import (
+from ccsetup.engine.hooks.undo.saves.disk import survey
+from ccsetup.engine.hooks.undo.saves.git import Git, as_input
+from ccsetup.engine.hooks.undo.saves.records import (
     ABSENT,
     BRANCHES,
     FILE,
@@ -28,8 +28,8 @@ from undoing.saves.records import (
     Stash,
     UndoError,
 )
-from undoing.saves.storage import prune
-from undoing.saves.writing import write_save
+from ccsetup.engine.hooks.undo.saves.storage import prune
+from ccsetup.engine.hooks.undo.saves.write import write_save
 
 _PRIVATE_FOLDER = 0o700
 _LINK_MODE = "120000"

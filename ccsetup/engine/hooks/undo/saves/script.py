@@ -8,12 +8,9 @@ import os
 import sys
 import time
 
-from undoing.saves.records import (
-    Save,
-    UndoError,
-)
-from undoing.saves.restoring import Restored, restore
-from undoing.saves.storage import choose, saves_in
+from ccsetup.engine.hooks.undo.saves.records import Save, UndoError
+from ccsetup.engine.hooks.undo.saves.restore import Restored, restore
+from ccsetup.engine.hooks.undo.saves.storage import choose, saves_in
 
 
 def describe(save: Save, restored: Restored) -> list[str]:

@@ -15,14 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from undoing.saves.records import (
-    Checkout,
-    Entry,
-    Save,
-    Staged,
-    Stash,
-    UndoError,
-)
+from ccsetup.engine.hooks.undo.saves.records import Checkout, Entry, Save, Staged, Stash, UndoError
 
 MOST_SAVES = 200
 MOST_BYTES_KEPT = 1_000_000_000

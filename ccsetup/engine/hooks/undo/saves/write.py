@@ -11,9 +11,9 @@ import zipfile
 from collections.abc import Iterable
 from typing import IO
 
-from undoing.saves.disk import survey
-from undoing.saves.git import Git, as_input
-from undoing.saves.records import (
+from ccsetup.engine.hooks.undo.saves.disk import survey
+from ccsetup.engine.hooks.undo.saves.git import Git, as_input
+from ccsetup.engine.hooks.undo.saves.records import (
     FILE,
     Budget,
     Checkout,
@@ -23,7 +23,7 @@ from undoing.saves.records import (
     Staged,
     UndoError,
 )
-from undoing.saves.storage import DRAFT, RECORD, SIGNATURE, SUFFIX
+from ccsetup.engine.hooks.undo.saves.storage import DRAFT, RECORD, SIGNATURE, SUFFIX
 
 # Files that git can give back are copied too while that is cheap, since a checkout can change
 # their line ends.

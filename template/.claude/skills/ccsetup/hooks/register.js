@@ -1,9 +1,9 @@
 // Passes each row of a conversation through ccsetup's masking before it is stored or sent.
-// The rules and the options are Python's: one process, redacting/serve.py, lasts for the session.
+// The rules and the options are Python's: one process, `dispatch.py --rows`, lasts for the session.
 
 import { isGuarded, isModels, isPersons, isTyped, mapContent, mapRecord } from './rows.js';
 
-const SERVER = 'hooks/ccsetup/redacting/serve.py';
+const SERVER = 'hooks/ccsetup/dispatch.py';
 const LAUNCHER = 'hooks/ccsetup/run';
 const INSTALLED = 'hooks/ccsetup/installed.json';
 const SHELL = '/bin/sh';
@@ -161,7 +161,7 @@ async function start($) {
 // A plugin's launcher knows which interpreters a repository may not choose.
 async function serverCommands($) {
   const folder = await installFolder($);
-  const script = ['-I', '-S', `${folder}/${SERVER}`];
+  const script = ['-I', '-S', `${folder}/${SERVER}`, '--rows'];
   if (folder !== $.plugin.root) return (await pythons($)).map((python) => [...python, ...script]);
   if (!(await $.fs.exists(SHELL))) return PYTHONS.map((python) => [...python, ...script, '--plugin']);
   return [[SHELL, `${folder}/${LAUNCHER}`, '--plugin', '--rows', await $.session.root()]];

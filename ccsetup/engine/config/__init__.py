@@ -1,0 +1,1 @@
+"""What an install consists of: the catalog, the standard and the tuning."""

@@ -1,0 +1,1 @@
+"""Reads an event, runs its hooks in order, and writes the one reply."""

@@ -1,0 +1,1 @@
+"""Masks and shortens the output of a command that exits non-zero."""

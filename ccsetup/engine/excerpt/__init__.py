@@ -1,0 +1,1 @@
+"""Cuts a long log down to the lines that explain it."""

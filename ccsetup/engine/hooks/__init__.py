@@ -1,0 +1,1 @@
+"""The helpers and samples of each hook. None of these packages imports another."""

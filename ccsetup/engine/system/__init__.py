@@ -1,0 +1,1 @@
+"""Files, processes and time limits. Nothing here knows of hooks."""
