@@ -4,7 +4,7 @@ import re
 import pytest
 
 from ccsetup.claude.model import Say, Use
-from context_watch import context_tokens
+from ccsetup.engine.hooks.context_watch.usage import context_tokens
 from support import Repository
 from transcripts import COMPACTION, append, prompt, reply, usage
 

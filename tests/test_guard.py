@@ -10,7 +10,7 @@ from ccsetup.engine.api import Event
 from ccsetup.engine.config.catalog import Catalog
 from ccsetup.engine.config.standard import NO_STANDARD
 from ccsetup.engine.config.tuning import Tuning
-from ccsetup.engine.hooks.guard.tools import families
+from ccsetup.engine.hooks.guard.tools import forms
 from ccsetup.engine.shell.parser import MOST_NESTING
 from ccsetup.engine.shell.programs import LONGEST_COMMAND, programs
 from support import HOOK_CATALOG, bash
@@ -172,7 +172,8 @@ def test_each_rule(judge, rule):
 
 
 def test_every_rule_has_cases():
-    rules = {*STOPPED, *families.REASONS, "delete-work", "rules"}
+    families = (forms.DATABASE, forms.VOLUMES, forms.CLOUD, forms.PUBLISH, forms.MERGE)
+    rules = {*STOPPED, *families, "delete-work", "rules"}
     assert rules == set(HOOK_CATALOG["hooks"]["guard"]["options"])
 
 

@@ -143,11 +143,11 @@ def rules_broken_by(command):
         rule
         for program in programs(command, "/work", through_runners=True)
         if (table := table_for(program))
-        for rule, _ in families.dangers(program, table)
+        for rule in families.broken_rules(program, table)
     ]
 
 
-@pytest.mark.parametrize("rule", families.REASONS)
+@pytest.mark.parametrize("rule", BROKEN)
 def test_each_rule(rule):
     assert [each for each in BROKEN[rule] if set(rules_broken_by(each)) != {rule}] == []
 

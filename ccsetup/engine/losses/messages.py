@@ -4,35 +4,22 @@ from __future__ import annotations
 
 from ccsetup.engine.losses.loss import REMOVAL, Stake
 
-SAFER_WAYS = {
-    "git-reset": "`git stash` keeps changes, and `git branch NAME` keeps commits.",
-    "git-discard": "`git stash push -- PATH` sets changes aside instead.",
-    "git-clean": "`git clean -n` lists the files, and `git stash -u` sets them aside.",
-    "git-stash-drop": "`git stash show -p` shows it, and `git stash pop` or "
-    "`git stash branch NAME` brings it back.",
-    "git-branch-delete": "`git branch -d` deletes it only once it is merged.",
-    "git-force-push": "`git push --force-with-lease` does so only if nobody has.",
-    "git-remote-delete": "`git branch -r --merged` shows whether its commits would be lost.",
-    "git-worktree-remove": "`git worktree remove` without --force does so only if it is clean.",
-    "git-history": "Plain `git gc` keeps that record, and a fresh clone is safe to rewrite.",
-    REMOVAL: "Moving them out of the way would keep them.",
-}
 _MOST_NAMED = 5
 _LONGEST_NAME = 120
 
 
-def reason_for(stake: Stake) -> str:
+def reason_for(stake: Stake, advice: str) -> str:
     if stake.rule == REMOVAL and not stake.lost_files:
         return f"This removal is too large to check for unsaved work: {stake.unknown}."
     if stake.unknown and stake.rule != REMOVAL:
         return (
             f"This can discard work, and whether it would cannot be told: {stake.unknown}. "
             f"As a command of its own, with its paths spelled out, it can be checked. "
-            f"{SAFER_WAYS[stake.rule]}"
+            f"{advice}"
         )
     place = "" if stake.in_project else f" in {stake.root}"
     losses = "; and ".join(_losses(stake))
-    return f"As things stand{place}, this would lose {losses}. {SAFER_WAYS[stake.rule]}"
+    return f"As things stand{place}, this would lose {losses}. {advice}"
 
 
 def _losses(stake: Stake) -> list[str]:

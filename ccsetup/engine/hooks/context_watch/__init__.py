@@ -1,1 +1,1 @@
-"""What context-watch loads only when it has something to say."""
+"""Helpers of the context-watch hook."""

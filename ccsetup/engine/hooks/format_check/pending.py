@@ -1,10 +1,10 @@
-"""The files that wait to be formatted when the turn ends, and those that have just been."""
+"""The files that wait to be formatted when the turn ends."""
 
 from __future__ import annotations
 
 import os
 
-from ccsetup.engine.api import Event, Result, add_context
+from ccsetup.engine.api import Event
 from ccsetup.engine.system.state import file_name
 from ccsetup.engine.toolchain.detection import names_in
 from ccsetup.engine.toolchain.edited import EditedFile
@@ -12,7 +12,6 @@ from ccsetup.engine.toolchain.edited import EditedFile
 # One entry for each file, since edits can run side by side.
 _PREFIX = "to-format-"
 _UNIQUE_END = 40  # Of a stored name, which ends in a checksum.
-_UNTOLD = "formatted since the last prompt"
 
 
 def remember(file: EditedFile, event: Event) -> None:
@@ -32,22 +31,3 @@ def take_all(event: Event) -> list[EditedFile]:
             if os.path.isfile(path) and os.path.realpath(path) == path:
                 files.append(EditedFile(path, root))
     return sorted(files, key=lambda file: file.path)
-
-
-def note_formatted(paths: list[str], event: Event) -> None:
-    if paths:
-        event.session_store.set(_UNTOLD, sorted({*event.session_store.get(_UNTOLD, []), *paths}))
-
-
-def news_for_claude(event: Event) -> list[Result]:
-    """Claude Code shows a change on disk by itself, but not always in a resumed session."""
-    paths = event.session_store.get(_UNTOLD)
-    if not paths:
-        return []
-    event.session_store.set(_UNTOLD, [])
-    return [add_context(news(paths, "when the last turn ended"))]
-
-
-def news(paths: list[str], when: str) -> str:
-    fact = f"These were formatted {when}, so earlier text may no longer match"
-    return f"[FORMAT-CHECK] {fact}: {', '.join(dict.fromkeys(paths))}"

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 
-from ccsetup.engine.api import Event, Result
 from ccsetup.engine.hooks.format_check.formatters import FILE, RUST_EDITION, Choice
 from ccsetup.engine.hooks.format_check.tasks import style_in_tasks
 from ccsetup.engine.system.fast import Regex
@@ -13,28 +12,15 @@ from ccsetup.engine.toolchain.installed import find_program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Literal
+
     from ccsetup.engine.system.process import Finished
     from ccsetup.engine.toolchain.edited import EditedFile
 
-# How a check can end.
-PASSED = "passed"
-UNFORMATTED = "unformatted"
-UNPARSED = "unparsed"
-MISCONFIGURED = "misconfigured"
-MISSING = "missing"
-TIMED_OUT = "timed out"
+    Outcome = Literal["passed", "unformatted", "unparsed", "misconfigured", "missing", "timed out"]
+
 
 _BEFORE_A_NAME = "\n /\\["
-
-
-def report(file: EditedFile, choices: list[Choice], event: Event) -> list[Result]:
-    checks = [Check(choice, file, event.options["timeout"]) for choice in choices]
-    failed = [check for check in checks if check.outcome != PASSED]
-    if not failed or file.is_ignored_by_git():
-        return []
-    from ccsetup.engine.hooks.format_check.messages import findings
-
-    return findings(failed, event)
 
 
 class Check:
@@ -47,7 +33,7 @@ class Check:
         self._arguments = _style(choice)
         self.folder = choice.folder if self._arguments else _working_folder(choice, file)
         self.output = ""  # For a compared formatter that did not fail, the formatted text.
-        self.outcome = PASSED if _is_excluded(choice, file, seconds) else self._run()
+        self.outcome: Outcome = "passed" if _is_excluded(choice, file, seconds) else self._run()
 
     def command(self, words: list[str]) -> list[str]:
         """`words` with the program's path and its options of style, and with nothing to fill in."""
@@ -68,36 +54,36 @@ class Check:
         with open(self.file.path, "rb") as file:
             return file.read().decode(errors="replace")
 
-    def _run(self) -> str:
+    def _run(self) -> Outcome:
         words = self.formatter.check
         if not find_program(words[0], self.file):
-            return MISSING
+            return "missing"
         names_file = any(FILE in word for word in words)
         stdin = os.devnull if names_file else self.file.path
         done = run(self.command(words), self.folder, self.seconds, stdin)
         if done.status is None:
-            return TIMED_OUT
+            return "timed out"
         if done.status != 0:
             return self._failure(done)
-        return self._compare(done.stdout) if self.formatter.compare else PASSED
+        return self._compare(done.stdout) if self.formatter.compare else "passed"
 
-    def _compare(self, formatted: str) -> str:
+    def _compare(self, formatted: str) -> Outcome:
         original = self.original()
         if self.formatter.name == "rustfmt" and self.formatter.is_known:
             from ccsetup.engine.hooks.format_check.rust import as_in_a_file
 
             formatted = as_in_a_file(formatted, original, self.file, self._arguments)
         self.output = formatted
-        return PASSED if formatted == original else UNFORMATTED
+        return "passed" if formatted == original else "unformatted"
 
-    def _failure(self, done: Finished) -> str:
+    def _failure(self, done: Finished) -> Outcome:
         self.output = f"{done.stdout}\n{done.stderr}"
         formatter = self.formatter
         if not formatter.compare and Regex(f"(?m){formatter.fault}").search(self.output):
-            return UNFORMATTED
+            return "unformatted"
         if not formatter.is_known or self._points_into_the_file():
-            return UNPARSED
-        return MISCONFIGURED
+            return "unparsed"
+        return "misconfigured"
 
     def _points_into_the_file(self) -> bool:
         """Each formatter that we know gives a syntax error's place as the name and a colon."""

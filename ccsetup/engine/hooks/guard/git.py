@@ -11,29 +11,9 @@ if TYPE_CHECKING:
     from ccsetup.engine.api import Event
     from ccsetup.engine.shell.programs import Program
 
-_DANGERS = {
-    "git-reset": "This reset discards any uncommitted changes for good.",
-    "git-discard": "This overwrites any uncommitted changes to the files, for good.",
-    "git-clean": "This deletes untracked files, of which git has no copy.",
-    "git-stash-drop": "This would lose stashed work.",
-    "git-branch-delete": "This deletes a branch along with any unmerged commits.",
-    "git-force-push": "This would overwrite commits on the remote that others may have pushed.",
-    "git-remote-delete": "This would delete a branch or tag on the remote, for everyone.",
-    "git-worktree-remove": "This deletes a worktree along with any uncommitted changes.",
-    "git-history": "This would rewrite history or destroy the record that lost commits are "
-    "recovered from.",
-}
 
-
-def dangers(program: Program, event: Event) -> Iterator[tuple[str, str]]:
+def broken_rules(program: Program, event: Event) -> Iterator[str]:
     git = GitCommand(program, may_look=not event.is_replay)
-    for rule in _rules(git):
-        from ccsetup.engine.losses.messages import SAFER_WAYS
-
-        yield rule, f"{_DANGERS[rule]} {SAFER_WAYS[rule]}"
-
-
-def _rules(git: GitCommand) -> Iterator[str]:
     if git.only_shows:
         return
     if rule := git.discarding_rule:

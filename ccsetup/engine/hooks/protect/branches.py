@@ -31,12 +31,18 @@ _COMMITS_UNLESS = {
     "revert": ("-n", "--no-commit"),
     "am": ("--show-current-patch",),
 }
-_ADVICE = "Start a branch with `git switch -c NAME`, which keeps your changes, and commit there."
-_PULL_ADVICE = "Use `git pull --ff-only`, or start a branch with `git switch -c NAME`."
-_PUSH_ADVICE = "Push another branch, as in `git push -u origin HEAD:NAME`, and open a pull request."
 
 
-def refusal(event: Event, lists: list[list[str]], programs: list[Program]) -> str | None:
+class BranchChange:
+    def __init__(self, command: str, branch: str, pattern: str) -> None:
+        self.command = command  # Git's subcommand.
+        self.branch = branch
+        self.pattern = pattern
+
+
+def protected_branch(
+    event: Event, lists: list[list[str]], programs: list[Program]
+) -> BranchChange | None:
     project = Project(event.project_dir)
     clock = Clock()
     heads: dict[str, Head] = {}
@@ -46,8 +52,8 @@ def refusal(event: Event, lists: list[list[str]], programs: list[Program]) -> st
             continue
         head = heads.setdefault(root, Head(Checkout(root, root, clock)))
         try:
-            if reason := _reason(git, head, lists):
-                return reason
+            if change := _change(git, head, lists):
+                return change
             head.follow(git)
         except CannotTell:
             continue  # What cannot be followed passes, and the other commands still count.
@@ -63,27 +69,26 @@ def _root_of(git: GitCommand) -> str | None:
     return repository_root(os.path.realpath(folder))
 
 
-def _reason(git: GitCommand, head: Head, lists: list[list[str]]) -> str | None:
+def _change(git: GitCommand, head: Head, lists: list[list[str]]) -> BranchChange | None:
     if git.name == "push" and not git.only_shows:
         for branch in pushed_branches(git, head):
-            if protection := _protection(branch, lists):
-                return f"{protection}, and this would push to it. {_PUSH_ADVICE}"
+            if pattern := _protecting_pattern(branch, lists):
+                return BranchChange(git.name, branch, pattern)
     elif git.name in _COMMITS_UNLESS:
-        protection = _protection(head.branch, lists)
-        if protection and _commits(git, head):
-            advice = _PULL_ADVICE if git.name == "pull" else _ADVICE
-            return f"{protection}, and `git {git.name}` would commit on it. {advice}"
+        pattern = _protecting_pattern(head.branch, lists)
+        if pattern and _commits(git, head):
+            return BranchChange(git.name, head.branch, pattern)
     return None
 
 
-def _protection(branch: str, lists: list[list[str]]) -> str | None:
+def _protecting_pattern(branch: str, lists: list[list[str]]) -> str | None:
     """In each level's list, the last pattern that matches decides."""
     if not branch or UNKNOWN in branch:
         return None
     for patterns in lists:
         matching = [each for each in patterns if fnmatchcase(branch, each.removeprefix("!"))]
         if matching and not matching[-1].startswith("!"):
-            return f"The branch {branch} is protected by `{matching[-1]}` in protect.branches"
+            return matching[-1]
     return None
 
 

@@ -23,13 +23,6 @@ class Protected:
         self.pattern = pattern
         self.own_command = LOCK_FILES.get(os.path.basename(path))
 
-    @property
-    def reason(self) -> str:
-        advice = "Leave it as it is. If the task needs this change, tell the user what to change."
-        if self.own_command:
-            advice = f"Change the manifest instead, and let `{self.own_command}` write this file."
-        return f"{self.path} is protected by `{self.pattern}` in protect.paths. {advice}"
-
 
 class ProtectedFiles:
     def __init__(self, event: Event, lists: list[list[str]]) -> None:

@@ -27,13 +27,13 @@ _FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
 _STARTS_ANOTHER_PROGRAM = {"run", "exec", "x", "dlx"}
 
 
-def refusal(event: Event, lists: list[list[str]], changes: list[Change]) -> str | None:
+def protected_file(event: Event, lists: list[list[str]], changes: list[Change]) -> Protected | None:
     reach = _Reach(ProtectedFiles(event, lists))
     for change in changes:
         try:
             for found in reach.of(change):
                 if found and not _is_written_by_its_tool(found, change):
-                    return found.reason
+                    return found
         except (CannotTell, OSError):
             continue  # What cannot be followed passes, and the other changes still count.
     return None

@@ -9,39 +9,25 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from ccsetup.engine.api import Event, Result, add_context, tell_person
-from ccsetup.engine.excerpt.shorten import shorten
+from ccsetup.engine.api import Event
 from ccsetup.engine.hooks.session_start.lock_files import INSTALLS, OTHER_PATTERNS
-from ccsetup.engine.system.process import git, run
+from ccsetup.engine.system.process import Finished, git, run
 from ccsetup.engine.system.repository import repository_root
 
-_FAILURE_CHARACTERS = 2000
 _LOCK_PATTERNS = (*INSTALLS, *OTHER_PATTERNS)
 
 
-def set_up(event: Event, folder: str) -> list[Result]:
+def run_once(event: Event, folder: str) -> Finished | None:
+    """None if there was no need."""
     command = event.options["setup"]
     key = f"session-start {os.path.realpath(folder)}"
     with _alone_in(folder):
         if event.project_store.get(key) == _state(command, folder):
-            return []
+            return None
         done = run(command, folder, event.options["timeout"])
         # Taken again, because the command may write a lock file. A failed one is tried again.
         event.project_store.set(key, _state(command, folder) if done.status == 0 else None)
-    shown = event.mask(command)
-    if done.status == 0:
-        event.log(f"ran {shown}")
-        return []
-    outcome = f"exited with {done.status}"
-    if done.status is None:
-        outcome = f"was stopped after {event.options['timeout']} s"
-    failure = f"set-up command, `{shown}`, {outcome}, so dependencies may be missing"
-    event.log(f"{shown} {outcome}")
-    details = shorten(event.mask(done.stdout), _FAILURE_CHARACTERS)
-    return [
-        add_context(f"[SESSION-START] This repository's {failure}:\n{details}"),
-        tell_person(f"ccsetup: the {failure}. The next session tries it again."),
-    ]
+    return done
 
 
 @contextmanager

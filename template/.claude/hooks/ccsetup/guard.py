@@ -22,6 +22,41 @@ if TYPE_CHECKING:
     from ccsetup.engine.losses.loss import Stake
 
 _AUTO = "auto"
+# Why each rule stops a command. The rules on paths and disks name their target instead.
+_REASONS = {
+    "git-reset": "This reset discards any uncommitted changes for good.",
+    "git-discard": "This overwrites any uncommitted changes to the files, for good.",
+    "git-clean": "This deletes untracked files, of which git has no copy.",
+    "git-stash-drop": "This would lose stashed work.",
+    "git-branch-delete": "This deletes a branch along with any unmerged commits.",
+    "git-force-push": "This would overwrite commits on the remote that others may have pushed.",
+    "git-remote-delete": "This would delete a branch or tag on the remote, for everyone.",
+    "git-worktree-remove": "This deletes a worktree along with any uncommitted changes.",
+    "git-history": "This would rewrite history or destroy the record that lost commits are "
+    "recovered from.",
+    "database-wipe": "This can delete or overwrite data in a database, and git has no copy of "
+    "it. Check which database it reaches, and dump it first.",
+    "volume-remove": "This can delete volumes or a virtual machine's disk, with any database "
+    "in them. Stopping the containers or the machine keeps them.",
+    "cloud-destroy": "This can delete hosted resources or data, and nothing here could bring them "
+    "back. Check the account and the target, with a plan or a dry run if the tool has one.",
+    "publish": "This would publish a package or a release, which cannot be fully taken back.",
+    "pull-request-merge": "This would merge a pull request into a branch that others use.",
+}
+
+_SAFER_WAYS = {
+    "git-reset": "`git stash` keeps changes, and `git branch NAME` keeps commits.",
+    "git-discard": "`git stash push -- PATH` sets changes aside instead.",
+    "git-clean": "`git clean -n` lists the files, and `git stash -u` sets them aside.",
+    "git-stash-drop": "`git stash show -p` shows it, and `git stash pop` or "
+    "`git stash branch NAME` brings it back.",
+    "git-branch-delete": "`git branch -d` deletes it only once it is merged.",
+    "git-force-push": "`git push --force-with-lease` does so only if nobody has.",
+    "git-remote-delete": "`git branch -r --merged` shows whether its commits would be lost.",
+    "git-worktree-remove": "`git worktree remove` without --force does so only if it is clean.",
+    "git-history": "Plain `git gc` keeps that record, and a fresh clone is safe to rewrite.",
+    REMOVAL: "Moving them out of the way would keep them.",
+}
 
 
 class _Verdict:
@@ -73,8 +108,8 @@ def _by_words(program: Program, event: Event) -> Iterator[_Verdict]:
     if table := table_for(program):
         from ccsetup.engine.hooks.guard.tools import families
 
-        for rule, reason in families.dangers(program, table):
-            yield _Verdict(rule, event.options[rule], reason)
+        for rule in families.broken_rules(program, table):
+            yield _Verdict(rule, event.options[rule], _REASONS[rule])
     for own in event.options["rules"]:
         if Regex(own["pattern"]).match(program.text):
             reason = own.get("reason") or "This repository does not allow that command."
@@ -109,11 +144,12 @@ def _by_stakes(stakes: list[Stake]) -> Iterator[_Verdict]:
     from ccsetup.engine.losses.messages import reason_for
 
     for stake in losing:
+        reason = reason_for(stake, _SAFER_WAYS[stake.rule])
         if stake.rule != REMOVAL:
             can_be_saved = stake.in_project and not stake.unknown
-            yield _Verdict(stake.rule, "deny", reason_for(stake), can_be_saved)
+            yield _Verdict(stake.rule, "deny", reason, can_be_saved)
         elif not is_routine(stake):
-            yield _Verdict(stake.rule, "ask", reason_for(stake), unless_saved=True)
+            yield _Verdict(stake.rule, "ask", reason, unless_saved=True)
 
 
 def _dangers(program: Program, event: Event) -> Iterator[tuple[str, str]]:
@@ -121,7 +157,8 @@ def _dangers(program: Program, event: Event) -> Iterator[tuple[str, str]]:
     if program.name == "git" and may_destroy(program):
         from ccsetup.engine.hooks.guard import git
 
-        yield from git.dangers(program, event)
+        for rule in git.broken_rules(program, event):
+            yield rule, f"{_REASONS[rule]} {_SAFER_WAYS[rule]}"
     if program.name in ("rm", "find", "rsync"):
         from ccsetup.engine.hooks.guard import delete
 

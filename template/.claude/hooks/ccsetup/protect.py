@@ -9,6 +9,7 @@ from runtime import Event, Result, deny
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ccsetup.engine.hooks.protect.files import Protected
     from ccsetup.engine.shell.programs import Program
 
 _EDITORS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
@@ -21,6 +22,9 @@ _GIT_WRITES = {"rm", "mv"}
 _GIT_CHANGES_A_BRANCH = {"commit", "merge", "cherry-pick", "revert", "am", "pull", "push"}
 _POWERSHELL = ("pwsh", "powershell")
 _CMDLET_NOUNS = ("-content", "-item", "out-file")
+_ADVICE = "Start a branch with `git switch -c NAME`, which keeps your changes, and commit there."
+_PULL_ADVICE = "Use `git pull --ff-only`, or start a branch with `git switch -c NAME`."
+_PUSH_ADVICE = "Push another branch, as in `git push -u origin HEAD:NAME`, and open a pull request."
 
 
 def pre_tool_use(event: Event) -> Result | None:
@@ -44,7 +48,14 @@ def _for_edit(event: Event) -> str | None:
     from ccsetup.engine.hooks.protect.files import ProtectedFiles
 
     found = ProtectedFiles(event, _lists(event, "paths")).written(event.cwd, path)
-    return found.reason if found else None
+    return _file_reason(found) if found else None
+
+
+def _file_reason(found: Protected) -> str:
+    advice = "Leave it as it is. If the task needs this change, tell the user what to change."
+    if found.own_command:
+        advice = f"Change the manifest instead, and let `{found.own_command}` write this file."
+    return f"{found.path} is protected by `{found.pattern}` in protect.paths. {advice}"
 
 
 def _for_command(event: Event) -> str | None:
@@ -68,9 +79,10 @@ def _for_paths(event: Event, started: list[Program]) -> str | None:
     changes = changes_of(started)
     if not changes:
         return None
-    from ccsetup.engine.hooks.protect.reach import refusal
+    from ccsetup.engine.hooks.protect.reach import protected_file
 
-    return refusal(event, _lists(event, "paths"), changes)
+    found = protected_file(event, _lists(event, "paths"), changes)
+    return _file_reason(found) if found else None
 
 
 def _for_branches(event: Event, started: list[Program]) -> str | None:
@@ -79,9 +91,16 @@ def _for_branches(event: Event, started: list[Program]) -> str | None:
     gits = [program for program in started if program.name == "git"]
     if all(_GIT_CHANGES_A_BRANCH.isdisjoint(program.arguments) for program in gits):
         return None
-    from ccsetup.engine.hooks.protect.branches import refusal
+    from ccsetup.engine.hooks.protect.branches import protected_branch
 
-    return refusal(event, _lists(event, "branches"), gits)
+    change = protected_branch(event, _lists(event, "branches"), gits)
+    if not change:
+        return None
+    fact = f"The branch {change.branch} is protected by `{change.pattern}` in protect.branches"
+    if change.command == "push":
+        return f"{fact}, and this would push to it. {_PUSH_ADVICE}"
+    advice = _PULL_ADVICE if change.command == "pull" else _ADVICE
+    return f"{fact}, and `git {change.command}` would commit on it. {advice}"
 
 
 def _is_powershell(program: Program) -> bool:

@@ -103,3 +103,6 @@ def _with_fields_masked(value: object, event: Event, name: str = "") -> object:
         if masked.startswith(start + _MARK):
             return masked.removeprefix(start).removesuffix("'")
     return value
+
+
+__all__ = ["post_tool_use", "pre_tool_use", "session_start"]

@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+from ccsetup.engine.api import failures
+from ccsetup.engine.api.results import work_saved
+from ccsetup.engine.losses.loss import REMOVAL, Stake
 from ccsetup.engine.losses.predict import stakes_of
-from runtime import Event, Result
+from runtime import Event, Result, add_context, tell_person
+
+_NAMED_FILES = 3
 
 
 def pre_tool_use(event: Event) -> list[Result] | None:
@@ -12,9 +17,75 @@ def pre_tool_use(event: Event) -> list[Result] | None:
     stakes = stakes_of(event)
     if not any(stake.loses_work for stake in stakes):
         return None
-    from ccsetup.engine.hooks.undo import save
+    return _save_and_tell(event, stakes)
 
-    return save.save_and_tell(event, stakes)
+
+def _save_and_tell(event: Event, stakes: list[Stake]) -> list[Result]:
+    from ccsetup.engine.hooks.undo.save import save_work, way_back
+    from ccsetup.engine.hooks.undo.saves.records import UndoError
+    from ccsetup.engine.hooks.undo.scopes import names_a_loss
+
+    within_reach = [stake for stake in stakes if stake.in_project and not stake.is_past_limits]
+    losses = list(filter(names_a_loss, within_reach))
+    is_routine = all(map(_is_routine, losses))
+    try:
+        save = save_work(event, within_reach)
+    except (OSError, UndoError) as error:
+        text = f"ccsetup undo could not save what this command discards: {error}."
+        event.log(text)
+        return [tell_person(text)] if not is_routine or failures.is_news(event, text) else []
+    if not save:
+        return []
+    event.log(f"{save.id}: {save.command}", saved=1)
+    unsaved = [each for each in stakes if each.loses_work and (each.unknown or each not in losses)]
+    results = []
+    if not is_routine:
+        what = "what this command discards"
+        if unsaved:
+            what = "only part of what this command may discard"
+        saved = f"ccsetup saved {what}: {_summary(losses)}."
+        command = way_back(save, event.tool_name)
+        results += [
+            tell_person(f"{saved} To bring it back: `ccsetup undo {save.id}`, or `{command}`"),
+            add_context(f"{saved} If the user wants it back, this restores it: `{command}`"),
+        ]
+    if all(map(_is_routine, unsaved)):  # guard lets those pass in any case.
+        results.append(work_saved())
+    return results
+
+
+def _is_routine(stake: Stake) -> bool:
+    """A small removal is saved without a word."""
+    from ccsetup.engine.losses.limits import is_routine
+
+    return stake.rule == REMOVAL and is_routine(stake)
+
+
+def _summary(losses: list[Stake]) -> str:
+    files: set[str] = set()
+    commits: set[str] = set()
+    stashes: set[str] = set()
+    for stake in losses:
+        files.update(stake.lost_files, stake.lost_staged)
+        commits.update(stake.lost_commits)
+        stashes.update(stash.commit for stash in stake.lost_stashes)
+    named = [_printable(path) for path in sorted(files)[:_NAMED_FILES]]
+    counted = [
+        _count(len(files) - len(named), "more file", "more files"),
+        _count(len(commits), "commit", "commits"),
+        _count(len(stashes), "stash", "stashes"),
+    ]
+    return ", ".join(filter(None, named + counted))
+
+
+def _count(number: int, one: str, several: str) -> str:
+    if number > 1:
+        return f"{number:,} {several}"
+    return f"1 {one}" if number else ""
+
+
+def _printable(path: str) -> str:
+    return path if path.isprintable() else ascii(path)
 
 
 pre_skill_shell_command = pre_tool_use

@@ -3,11 +3,6 @@
 from __future__ import annotations
 
 from ccsetup.engine.hooks.guard.tools.forms import (
-    CLOUD,
-    DATABASE,
-    MERGE,
-    PUBLISH,
-    VOLUMES,
     flags_of,
 )
 
@@ -17,16 +12,6 @@ if TYPE_CHECKING:
 
     from ccsetup.engine.shell.programs import Program
 
-REASONS = {
-    DATABASE: "This can delete or overwrite data in a database, and git has no copy of it. Check "
-    "which database it reaches, and dump it first.",
-    VOLUMES: "This can delete volumes or a virtual machine's disk, with any database in them. "
-    "Stopping the containers or the machine keeps them.",
-    CLOUD: "This can delete hosted resources or data, and nothing here could bring them back. "
-    "Check the account and the target, with a plan or a dry run if the tool has one.",
-    PUBLISH: "This would publish a package or a release, which cannot be fully taken back.",
-    MERGE: "This would merge a pull request into a branch that others use.",
-}
 
 _REHEARSAL_FLAGS = {
     *("--help", "-help", "--dry-run", "--dryrun", "-dry-run", "--dry_run", "--pretend"),
@@ -34,8 +19,8 @@ _REHEARSAL_FLAGS = {
 }
 
 
-def dangers(program: Program, table: str) -> Iterator[tuple[str, str]]:
-    """The id and reason of the rule that `program` breaks, if any."""
+def broken_rules(program: Program, table: str) -> Iterator[str]:
+    """The id of the rule that `program` breaks, if any."""
     flags = flags_of(program)
     if flags & _REHEARSAL_FLAGS or _asks_for_help(program.arguments):
         return
@@ -43,7 +28,7 @@ def dangers(program: Program, table: str) -> Iterator[tuple[str, str]]:
     for form in module.FORMS.get(program.name) or module.FORMS_OF_A_SCRIPT:
         if form.fits(program, flags):
             if form.rule:
-                yield form.rule, REASONS[form.rule]
+                yield form.rule
             return
 
 
