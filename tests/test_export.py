@@ -190,7 +190,7 @@ def test_a_plugin_without_its_scripts_blocks_nothing(project, market):
     (group,) = json.loads(market.read("plugin/hooks/hooks.json"))["hooks"]["PreToolUse"]
     env = {"CLAUDE_PLUGIN_ROOT": str(market / "gone")}
     done = market.spawn("sh", "-c", group["hooks"][0]["command"], env=env)
-    assert "cannot start" in done.json["systemMessage"]
+    assert done.out == ""
 
 
 def test_an_incomplete_install_is_not_exported(repo, market):

@@ -206,19 +206,22 @@ def test_an_unknown_agent_is_told_of_once_and_claude_code_is_never_taken_for_one
 @pytest.mark.parametrize("shell", ["bash", pytest.param("pwsh", marks=needs("pwsh"))])
 def test_either_wiring_runs_in_either_shell(tmp_path, stock, wired_for, shell):
     repo = Repository(tmp_path / "it's a #> $x", stock).init().new("guard", "--shell", wired_for)
-    (command,) = {each.fields["command"] for each in handlers(repo.settings)}
+    (handler,) = (each.fields for each in handlers(repo.settings) if each.event == "PreToolUse")
+    command = handler.get(shell, handler["command"])  # As Copilot chooses.
     call = {"hook_event_name": "PreToolUse", "tool_name": "Bash", **STAMPED}
     data = json.dumps({**call, "tool_input": {"command": DESTRUCTIVE}}).encode()
     env = IN_COPILOT  # With no CLAUDE_PROJECT_DIR, which not every agent sets.
+    if (wired_for, shell) == ("powershell", "pwsh"):
+        env = {**env, "CLAUDE_PROJECT_DIR": str(repo.root)}
     assert "git-history" in refusal(repo.spawn(shell, "-c", command, env=env, stdin=data).json)
     shutil.rmtree(repo / SCRIPTS)
-    assert "cannot start" in repo.spawn(shell, "-c", command, env=env, stdin=data).json["message"]
+    assert repo.spawn(shell, "-c", command, env=env, stdin=data).out == ""
 
 
 @pytest.mark.parametrize("route", ["run", "copier"])
 def test_an_earlier_command_is_renewed_and_keeps_its_timeout(repo, template, route):
     wiring = template.read("jinja/wiring.jinja")
-    template.replace("jinja/wiring.jinja", ">/dev/null; ", ">/dev/null; : earlier; ")
+    template.replace("jinja/wiring.jinja", "; exit 0", "; : earlier; exit 0")
     settings = repo.new("guard", template=template.commit()).settings
     settings["hooks"]["PreToolUse"][0]["hooks"][0]["timeout"] = 77
     repo.write(SETTINGS, settings)

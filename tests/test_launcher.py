@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from ccsetup.repo.settings import handlers
 from ccsetup.repo.target import SCRIPTS, SETTINGS
 from support import CHECKOUT, DESTRUCTIVE, PYENV, Repository, bash, needs, secret, untagged
 
@@ -45,7 +46,13 @@ def test_the_wiring_in_each_shell(installed, shell):
     env = {"CLAUDE_PROJECT_DIR": str(installed.root)}
     assert is_denied(installed.spawn(shell, "-c", command, env=env, stdin=data))
     os.remove(installed / SCRIPTS / "run")
-    assert "ccsetup restore" in installed.spawn(shell, "-c", command, env=env).json["systemMessage"]
+    assert installed.spawn(shell, "-c", command, env=env).out == ""
+
+
+def test_each_handler_is_short_and_a_slow_one_says_what_it_does(installed):
+    for handler in handlers(installed.settings):
+        assert len(handler.fields["command"]) <= 100
+        assert handler.fields["timeout"] <= 30 or "ccsetup" in handler.fields["statusMessage"]
 
 
 def test_no_wiring_holds_the_suffix_that_windows_rewrites(installed, home):
@@ -93,7 +100,7 @@ def test_with_no_python_the_person_is_told_once(installed, tmp_path):
     assert "no Python 3.9" in installed.run("logs", "--failures").out
 
 
-@pytest.mark.parametrize("name", ["run", "dispatch.py", "engine.zip", "catalog.json", "guard.py"])
+@pytest.mark.parametrize("name", ["dispatch.py", "engine.zip", "catalog.json", "guard.py"])
 @pytest.mark.parametrize("damage", ["missing", "conflicted"])
 def test_a_damaged_file_blocks_nothing(installed, name, damage):
     if damage == "missing":
@@ -105,9 +112,16 @@ def test_a_damaged_file_blocks_nothing(installed, name, damage):
     assert "ccsetup restore" in reply["systemMessage"] or "ccsetup status" in reply["systemMessage"]
 
 
-def test_with_the_scripts_gone_claude_code_goes_on(installed):
+@pytest.mark.parametrize("damage", ["missing", "conflicted"])
+def test_without_the_launcher_claude_code_reports_it_at_the_start_and_goes_on(installed, damage):
     shutil.rmtree(installed / SCRIPTS)
-    assert installed.claude().run(bash("echo hello")).results == ["hello"]
+    if damage == "conflicted":
+        installed.write(f"{SCRIPTS}run", "<<<<<<< a\n(\n=======\n>>>>>>> b\n")
+    flags = ["--verbose", "--output-format", "stream-json"]
+    turn = installed.claude().run(bash("echo hello"), flags=flags)
+    assert turn.results == ["hello"]
+    (report,) = (line for line in turn.printed.splitlines() if '"hook_response"' in line)
+    assert "hooks/ccsetup/run" in json.loads(report)["stderr"]
 
 
 def test_a_projects_own_modules_are_not_imported(installed):
@@ -141,8 +155,8 @@ def test_powershell_wiring_in_claude_code(tmp_path, stock):
     assert untagged(turn.results[1]) == "é [REDACTED:github-token]"
 
     command = repo.settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
-    for name in ("dispatch.py", "run.ps1"):
-        os.remove(repo / SCRIPTS / name)
-        env = {"CLAUDE_PROJECT_DIR": str(repo.root)}
-        said = repo.spawn("pwsh", "-NoProfile", "-Command", command, env=env).out
-        assert set(json.loads(said)) - {"type", "message"} == {"systemMessage"}
+    env = {"CLAUDE_PROJECT_DIR": str(repo.root)}
+    os.remove(repo / SCRIPTS / "dispatch.py")
+    assert "systemMessage" in repo.spawn("pwsh", "-NoProfile", "-Command", command, env=env).json
+    os.remove(repo / SCRIPTS / "run.ps1")
+    assert repo.spawn("pwsh", "-NoProfile", "-Command", command, env=env).out == ""

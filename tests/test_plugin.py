@@ -12,7 +12,7 @@ from ccsetup.claude import payloads
 from ccsetup.claude.model import Use
 from ccsetup.repo.target import CUSTOM, SCRIPTS, SETTINGS
 from managed import managed
-from support import DESTRUCTIVE, GUARD, Folder, Repository, bash, needs, secret
+from support import DESTRUCTIVE, GUARD, Folder, Repository, bash, secret
 from test_releases import release
 
 __all__ = ["release"]
@@ -69,19 +69,6 @@ def test_it_follows_the_projects_tuning_from_a_subfolder(plugin, repo):
     repo.tune({"handoff": {"max-age": 5}, "mine": {"enabled": False}})
     repo.write(".claude/ccsetup.local.json", {"guard": {"git-force-push": "off"}})
     assert plugin.fire(repo, "PreToolUse", cwd="src", tool_input={"command": push}).out == ""
-
-
-@needs("pwsh")
-def test_powershell_starts_it_or_says_why_not(plugin, repo):
-    wiring = json.loads(plugin.read("hooks/hooks.json"))["hooks"]
-    words = (shutil.which("pwsh"), "-NoProfile", "-c", wiring["Stop"][0]["hooks"][0]["command"])
-    fields = payloads.complete("PreToolUse", {"tool_input": {"command": DESTRUCTIVE}})
-    env = {"CLAUDE_PLUGIN_ROOT": str(plugin.root), "CLAUDE_PROJECT_DIR": str(repo.root)}
-    done = repo.spawn(*words, env=env, stdin=json.dumps(fields).encode())
-    assert done.specific["permissionDecision"] == "deny"
-    without_sh = f"$env:PATH = ''; {words[-1]}"
-    said = repo.spawn(*words[:-1], without_sh, env=env).json
-    assert "Git for Windows" in said["systemMessage"]
 
 
 @pytest.mark.parametrize("tuning", [LAX, {"guard": {"enabled": False}}, "{", "[]"])

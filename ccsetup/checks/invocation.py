@@ -31,7 +31,7 @@ _POWERSHELL_SCRIPT = re.compile(
     r"""["']([^"']+\.(?:ps1|py|[cm]?js))["']|(\S+\.(?:ps1|py|[cm]?js))\b"""
 )
 _UNEXPANDED_OR_ON_A_DRIVE = re.compile(r"[$*~%]|^\w:")
-_ESCAPED_QUOTE = re.compile(r"'\\''|''")
+_ESCAPED_QUOTE = re.compile(r"'\\''|'\"'\"'|''")
 _COMMENT = re.compile(r"(?m)^[ \t]*(?:#|//).*")
 _MOST_SCRIPT_BYTES = 500_000
 

@@ -14,18 +14,8 @@ PLUGIN_FOLDER = "plugin"
 LISTING = ".claude-plugin/marketplace.json"
 _MODULE_SCRIPTS = f"{MODULE}hooks/"
 _HOOKS_FILE = "hooks/hooks.json"
-_NOTICE = """'{"systemMessage": "ccsetup hooks cannot start. %s"}'"""
-_IF_BROKEN = _NOTICE % "Install their plugin again."
-_IF_NO_SH = _NOTICE % "Their plugin needs sh, which comes with Git for Windows."
-_LAUNCHER = '/hooks/ccsetup/run" --plugin'
 # By its whole path, since PATH may lead into a repository that may have no code run.
-_IN_SH = f'/bin/sh "${{CLAUDE_PLUGIN_ROOT}}{_LAUNCHER} || echo {_IF_BROKEN}'
-_IN_POWERSHELL = (
-    f'try {{ sh "$env:CLAUDE_PLUGIN_ROOT{_LAUNCHER}; if ($LASTEXITCODE) {{ {_IF_BROKEN} }} }} '
-    f"catch {{ {_IF_NO_SH} }}"
-)
-# As in jinja/wiring.jinja, each shell skips the other's half. Exit 2 would block Claude.
-_COMMAND = f"echo \\'' <#' >/dev/null; {_IN_SH}; exit 0 #> >$null; {_IN_POWERSHELL}; exit 0"
+_START = '/bin/sh "${CLAUDE_PLUGIN_ROOT}/hooks/ccsetup/run" --plugin'
 _LINE_ENDS = b"# sh cannot run a script with CRLF line ends.\n* text=auto eol=lf\n"
 
 
@@ -86,6 +76,8 @@ def _module(plugin: dict[str, File]) -> dict[str, Any]:
 def _handlers(origin: Origin) -> dict[str, Any]:
     events = {}
     for event, group in origin.rendering.wiring.groups.items():
-        handlers = [{**handler, "command": _COMMAND} for handler in group["hooks"]]
+        # As in jinja/wiring.jinja: a missing launcher must not block, and is shown at the start.
+        command = _START if event == "SessionStart" else f"{_START}; exit 0"
+        handlers = [{**handler, "command": command} for handler in group["hooks"]]
         events[event] = [{**group, "hooks": handlers}]
     return events

@@ -94,7 +94,7 @@ class Scratch:
         if not handler.is_ours:
             return command
         real = target.claude_dir.as_posix()
-        for_sh = real.replace("'", "'\\''")
+        for_sh = real.replace("'", "'\"'\"'")
         for_powershell = real.replace("'", "''")
         for spelling in (for_sh, for_powershell):
             command = command.replace(spelling, self.claude_dir.as_posix())
