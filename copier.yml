@@ -18,6 +18,8 @@ _exclude:
     {% endfor -%}
     {% endfor %}
   - "{% if shell != 'powershell' %}/.claude/hooks/ccsetup/run.ps1{% endif %}"
+  # Biome 1 rejects the settings of Biome 2.
+  - "{% if json_style %}biome.jsonc{% endif %}"
   - "{% if not rewire %}/.claude/settings.json{% endif %}"
   # An update also renders twice into empty folders, and replays the difference as a line diff.
   # Left out of those renders, settings.json is only ever merged by structure. In those renders
@@ -72,7 +74,7 @@ present:
     {{ {"answers": (root ~ "/" ~ _copier_conf.answers_file) | fileglob != [],
         "settings": (root ~ "/.claude/settings.json") | fileglob != []} | to_json }}
 
-# The next four are never asked. ccsetup sets them, and the answers file carries them along.
+# The next five are never asked. ccsetup sets them, and the answers file carries them along.
 
 # Events that the repository's own Python hooks need wired.
 custom_events:
@@ -85,6 +87,12 @@ command_events:
   type: json
   when: false
   default: "{{ (_external_data.previous.get('command_events', {}) if present.answers else {}) | to_json }}"
+
+# How the repository's checker wants JSON laid out, if it cannot be told to pass over our folders.
+json_style:
+  type: json
+  when: false
+  default: "{{ (_external_data.previous.get('json_style', {}) if present.answers else {}) | to_json }}"
 
 # For a user-level install, the absolute path of the Claude Code configuration folder.
 user_dir:

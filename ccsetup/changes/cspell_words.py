@@ -1,12 +1,15 @@
 """Teaches cspell the words of our wiring, in a file that it adds to any other configuration."""
 
+import re
+
 from ccsetup.base import files
 from ccsetup.changes.plan import Plan
 from ccsetup.engine.toolchain.detection import ANY_CONTENT, has_sign
 from ccsetup.repo import json_style
 
 FILE = ".claude/.cspell.json"
-_WORDS = {"words": ["ccsetup", "LASTEXITCODE"]}
+_WORDS = {"words": ["ccsetup"]}
+_ONLY_OURS = re.compile(rb'\{"words":\["ccsetup"(,"LASTEXITCODE")?\]\}')  # Format 2 wrote both.
 _CONFIGURATIONS = dict.fromkeys(("cspell.*", ".cspell*", "cSpell.json"), ANY_CONTENT)
 _SIGNS = _CONFIGURATIONS | dict.fromkeys(("package.json", ".pre-commit-config.yaml"), "cspell")
 
@@ -20,9 +23,5 @@ def add(plan: Plan) -> None:
 def remove(plan: Plan) -> None:
     """A file with other words is the user's."""
     path = plan.root / FILE
-    if _without_layout(files.read(path) or b"") == _without_layout(files.json_file(_WORDS).data):
+    if _ONLY_OURS.fullmatch(b"".join((files.read(path) or b"").split())):
         plan.put(path, None)
-
-
-def _without_layout(data: bytes) -> bytes:
-    return b"".join(data.split())

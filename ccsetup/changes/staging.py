@@ -5,19 +5,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from ccsetup.base.errors import UserError
-from ccsetup.changes import exclusions
+from ccsetup.changes import cspell_words
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.reconcile import reconcile
 from ccsetup.engine.config.install import custom_hooks
 from ccsetup.engine.dispatch.external.definition import Definition
-from ccsetup.repo import answers, command_events
+from ccsetup.repo import answers, command_events, json_style
 from ccsetup.repo.answers import Answers
 from ccsetup.repo.settings import Settings, Wiring
 from ccsetup.repo.target import CUSTOM, MODULE, SCRIPTS, SETTINGS, Target
 from ccsetup.templates.render import Rendering, render
 from ccsetup.templates.source import Source, Version
-
-_SIGN_OF_EXCLUSIONS = f"{SCRIPTS}.editorconfig"  # It came with the first version to add them.
 
 
 @dataclass(frozen=True)
@@ -78,6 +76,11 @@ def wanted(
     return render(version, choices | derived)
 
 
+def first_rendering(target: Target, version: Version, hooks: list[str], shell: str) -> Rendering:
+    style = {} if target.is_user else json_style.for_our_folders(target.root)
+    return wanted(target, version, {"hooks": hooks, "shell": shell, "json_style": style})
+
+
 def stage(
     target: Target, old: Installed | None, new: Rendering | None, conflict: str | None = None
 ) -> Plan:
@@ -88,9 +91,8 @@ def stage(
     if new:
         _refuse_taken_names(target, new.version, new_files.keys() - old_files.keys())
     reconcile(plan, target.path, old_files, new_files, conflict)
-    # Once only, so that an exclusion which the user takes out stays out.
-    if _SIGN_OF_EXCLUSIONS in new_files.keys() - old_files.keys():
-        exclusions.add(plan)
+    if old is None:
+        cspell_words.add(plan)
     record(plan, target, old.answers if old else None, new, rewire=False)
     return plan
 
@@ -112,7 +114,7 @@ def record(
     if rewire or not settings.exists or not _is_same_wiring(before, new):
         plan.put(target.path(SETTINGS), settings.wired(new.wiring if new else Wiring()))
     if new is None:
-        exclusions.remove(plan)
+        cspell_words.remove(plan)
     _order_so_that_hooks_keep_working(plan, target)
     # The answers come last: until they are written, running the command again does the same.
     _put_answers(plan, target, before, new, settings)

@@ -18,7 +18,6 @@ _MODULE_FILES = (
     f"{MODULE}.claude-plugin/plugin.json",
     f"{MODULE}hooks/hooks.json",
     f"{MODULE}hooks/register.js",
-    f"{MODULE}hooks/rows.js",
     f"{SCRIPTS}dispatch.py",
 )
 _UNTRUSTED = "the hooks module loads only in a trusted folder; start `claude` here, and accept"

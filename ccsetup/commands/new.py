@@ -51,7 +51,7 @@ def _set_up(target: Target, arguments: Namespace) -> Outcome:
     Settings(target.path(SETTINGS), {})  # A broken file is refused before any question.
     version = first_version(arguments.template, arguments.ref)
     chosen = choosing.choose(target, version, arguments, asks)
-    rendering = staging.wanted(target, version, {"hooks": chosen.hooks, "shell": chosen.shell})
+    rendering = staging.first_rendering(target, version, chosen.hooks, chosen.shell)
     plan = staging.stage(target, None, rendering)
     _add_tuning(plan, target, chosen.tuning)
 

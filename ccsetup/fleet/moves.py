@@ -36,7 +36,7 @@ def set_up(target: Target, version: Version, default_branch: str | None) -> Move
     detected = detection.detect(target.root)
     hooks = proposals.first_hooks(version.catalog, version.standard, detected)
     # The machine of whoever rolls out says nothing of the team's shell.
-    rendering = staging.wanted(target, version, {"hooks": hooks, "shell": "sh"})
+    rendering = staging.first_rendering(target, version, hooks, "sh")
     plan = staging.stage(target, None, rendering)
     options = proposals.open_options(target, hooks, version.catalog, version.standard)
     tuning = proposals.first_tuning(target, options, detected, default_branch)

@@ -21,7 +21,7 @@ from ccsetup.repo.target import (
 )
 
 _OURS = (ANSWERS, SECOND_ANSWERS, SETTINGS, TUNING, SCRIPTS, MODULE, CUSTOM)
-# What tells of a repository's tools, and what an install adds its exclusions to.
+# What tells of a repository's tools.
 _CONFIGURATION = (
     *(".*", "*.toml", "*.cfg", "*.ini", "*.yml", "*.yaml", "*.config.*", "*file", "*.sh"),
     *("package.json", "biome.json*", "cspell.json*", "deno.json*", "go.mod", "_clang-format"),

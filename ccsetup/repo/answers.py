@@ -15,6 +15,7 @@ _KINDS = {"_src_path": str, "_commit": str, "hooks": list, "shell": str}
 _OPTIONAL_KINDS = {
     "custom_events": list,
     "command_events": dict,
+    "json_style": dict,
     "user_dir": str,
     "settings_had": dict,
     "settings_added": list,

@@ -8,10 +8,12 @@ from typing import Any
 
 from ccsetup.base.jsondoc import Document
 from ccsetup.engine.toolchain.pre_commit import hooks_in
+from ccsetup.repo.target import SCRIPTS
 
 _TAB = "\t"
 _DEPTH_OF_OPTIONS = 2
 _BIOME = ("biome.json", "biome.jsonc")
+_BIOME_1 = re.compile(r'biomejs\.dev/schemas/1\.|"@biomejs/biome": *"[~^]?1\.')
 _PRETTIER = (".prettierrc", ".prettierrc.*", "prettier.config.*", "package.json", ".oxfmtrc.json*")
 # Where the options that hold for every file end.
 _SPECIAL_CASES = re.compile(r"""\boverrides["']?\s*[:=\]]|"(javascript|css)"\s*:""")
@@ -76,6 +78,17 @@ def in_repository(root: Path, path: Path) -> Style:
     for options in (*_editorconfig_sections(root), _general_options(root, _PRETTIER), biome):
         style = _overlaid(style, options)
     return style
+
+
+def for_our_folders(root: Path) -> dict[str, Any]:
+    """The `json_style` answer. It is empty where our folders turn the checkers away."""
+    path = root / SCRIPTS / "catalog.json"
+    style = in_repository(root, path)
+    biome = _general_options(root, _BIOME)
+    has_biome_1 = biome and _BIOME_1.search(biome + _text(root / "package.json"))
+    if style.width and not has_biome_1:
+        return {}
+    return {"indent": style.indent, "sort_keys": style.sorts_keys, "width": style.width}
 
 
 def _of_pretty_format_json(arguments: str) -> Style:

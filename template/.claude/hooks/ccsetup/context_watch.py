@@ -1,5 +1,12 @@
 """Has Claude save its state before the context fills. It never clears, and never blocks."""
 
+# Your formatter and linters leave this file alone, so that updates merge with your edits.
+# flake8: noqa
+# isort: skip_file
+# pylint: skip-file
+# mypy: disable-error-code="import-not-found, import-untyped, no-any-return"
+# fmt: off
+
 from __future__ import annotations
 
 from ccsetup.engine.api import transcript

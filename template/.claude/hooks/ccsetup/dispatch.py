@@ -3,6 +3,13 @@
 Python compiles this file on every call, so it holds only what must come before the engine.
 """
 
+# Your formatter and linters leave this file alone, so that updates merge with your edits.
+# flake8: noqa
+# isort: skip_file
+# pylint: skip-file
+# mypy: disable-error-code="import-not-found, import-untyped, no-any-return"
+# fmt: off
+
 import gc
 import os
 import sys

@@ -3,6 +3,13 @@
 It never rewrites a file during a turn: Claude's next edit would no longer match what is on disk.
 """
 
+# Your formatter and linters leave this file alone, so that updates merge with your edits.
+# flake8: noqa
+# isort: skip_file
+# pylint: skip-file
+# mypy: disable-error-code="import-not-found, import-untyped, no-any-return"
+# fmt: off
+
 from __future__ import annotations
 
 from ccsetup.engine.api.results import if_restarted

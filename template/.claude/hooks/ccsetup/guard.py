@@ -5,6 +5,13 @@ A rule that is set to "auto" goes by what the command would lose in the reposito
 It never answers "allow": what it lets through goes on to the user's own permission rules.
 """
 
+# Your formatter and linters leave this file alone, so that updates merge with your edits.
+# flake8: noqa
+# isort: skip_file
+# pylint: skip-file
+# mypy: disable-error-code="import-not-found, import-untyped, no-any-return"
+# fmt: off
+
 from __future__ import annotations
 
 from ccsetup.engine.api.results import unless_saved

@@ -1,5 +1,12 @@
 """Carries the thread across /clear and compaction, in a short note made from the transcript."""
 
+# Your formatter and linters leave this file alone, so that updates merge with your edits.
+# flake8: noqa
+# isort: skip_file
+# pylint: skip-file
+# mypy: disable-error-code="import-not-found, import-untyped, no-any-return"
+# fmt: off
+
 from __future__ import annotations
 
 import os
@@ -79,9 +86,9 @@ def _catch_up(event: Event, session: str) -> None:
     path = os.path.join(os.path.dirname(event.transcript_path), f"{session}.jsonl")
     records = transcript.records_backwards(path, SPEAKERS)
     # Not the file's own time, since /clear has just written to it.
-    latest = next(filter(transcript.message_of, records), {})
+    times = (str(each.get("timestamp", "")) for each in records if transcript.message_of(each))
     oldest_fresh = time.gmtime(max(0, time.time() - event.options["max-age"] * 60))
-    if str(latest.get("timestamp", "")) >= time.strftime("%Y-%m-%dT%H:%M:%S", oldest_fresh):
+    if next(times, "") >= time.strftime("%Y-%m-%dT%H:%M:%S", oldest_fresh):
         write_note(event, session, path)
 
 

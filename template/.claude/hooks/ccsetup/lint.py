@@ -3,6 +3,13 @@
 The imports are inside the functions, since most calls have nothing to lint.
 """
 
+# Your formatter and linters leave this file alone, so that updates merge with your edits.
+# flake8: noqa
+# isort: skip_file
+# pylint: skip-file
+# mypy: disable-error-code="import-not-found, import-untyped, no-any-return"
+# fmt: off
+
 from __future__ import annotations
 
 from ccsetup.engine.hooks.lint.linters import HELD_KEY, KNOWN

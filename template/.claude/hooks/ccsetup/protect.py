@@ -3,6 +3,13 @@
 It prevents accidents; it is no sandbox. It never answers "allow".
 """
 
+# Your formatter and linters leave this file alone, so that updates merge with your edits.
+# flake8: noqa
+# isort: skip_file
+# pylint: skip-file
+# mypy: disable-error-code="import-not-found, import-untyped, no-any-return"
+# fmt: off
+
 from __future__ import annotations
 
 from runtime import Event, Result, deny

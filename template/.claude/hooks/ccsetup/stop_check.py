@@ -1,5 +1,12 @@
 """Before a turn ends: reminds Claude of unsaved work, and runs the repository's own check."""
 
+# Your formatter and linters leave this file alone, so that updates merge with your edits.
+# flake8: noqa
+# isort: skip_file
+# pylint: skip-file
+# mypy: disable-error-code="import-not-found, import-untyped, no-any-return"
+# fmt: off
+
 from __future__ import annotations
 
 from ccsetup.engine.api.session import applies_here, checkout_of, in_cloud

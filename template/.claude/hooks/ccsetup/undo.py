@@ -1,5 +1,12 @@
 """Saves the work that a command is about to discard, so that it can be brought back."""
 
+# Your formatter and linters leave this file alone, so that updates merge with your edits.
+# flake8: noqa
+# isort: skip_file
+# pylint: skip-file
+# mypy: disable-error-code="import-not-found, import-untyped, no-any-return"
+# fmt: off
+
 from __future__ import annotations
 
 from ccsetup.engine.api import failures

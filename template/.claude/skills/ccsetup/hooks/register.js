@@ -1,7 +1,7 @@
 // Passes each row of a conversation through ccsetup's masking before it is stored or sent.
 // The rules and the options are Python's: one process, `dispatch.py --rows`, lasts for the session.
 
-import { isGuarded, isModels, isPersons, isTyped, mapContent, mapRecord } from './rows.js';
+/* eslint-disable -- cspell:disable editorconfig-checker-disable-file */
 
 const SERVER = 'hooks/ccsetup/dispatch.py';
 const LAUNCHER = 'hooks/ccsetup/run';
@@ -77,7 +77,7 @@ function rememberCalls(content) {
 function takeCall(content) {
   const ids = content.map((block) => block.tool_use_id).filter(Boolean);
   const found = ids.map((id) => calls.get(id));
-  ids.forEach((id) => calls.delete(id));
+  for (const id of ids) calls.delete(id);
   return found.length === 1 ? found[0] : {};
 }
 
@@ -117,7 +117,7 @@ async function ask($, request) {
 async function exchange($, request) {
   const token = server;
   // Escaped, so that no character is cut in two between sends.
-  const line = JSON.stringify(request).replace(SURROGATES, escaped) + '\n';
+  const line = `${JSON.stringify(request).replace(SURROGATES, escaped)}\n`;
   try {
     for (let at = 0; at < line.length; at += SENT_AT_ONCE) {
       await $.process.send({ token, text: line.slice(at, at + SENT_AT_ONCE) });
@@ -218,4 +218,62 @@ async function redactOptions($, path) {
   } catch {
     return {};
   }
+}
+
+// What a row of the conversation is, and where its text lies. Nothing here knows what a secret is.
+
+const PERSON = ['composer', 'bridge', 'sdk', 'unclassified', 'slack-ping'];
+const MODELS_DOORS = ['response', 'compaction'];
+// The model never reads the first two, and the settings hooks answer for the third.
+const UNGUARDED_DOORS = ['notice', 'queue', 'hook-context'];
+// The output of a typed command arrives under the person's name, in one of these tags.
+const COMMAND_OUTPUT = /^<(bash|local-command)-std(out|err)>/;
+// Attachments that quote a file, a server or a command. The rest are Claude Code's own notes.
+const QUOTING = /file|resource|lines|diagnostics|queued_command|task_status|invoked_skills/;
+
+function isModels(row) {
+  return MODELS_DOORS.includes(row.door) || row.message.role === 'assistant';
+}
+
+function isPersons(origin) {
+  return PERSON.includes(origin?.kind);
+}
+
+function isTyped(row) {
+  if (row.origin?.tool === 'AskUserQuestion') return true;
+  if (!isPersons(row.origin)) return false;
+  if (row.door !== 'command') return true;
+  return !row.message.isMeta && !row.message.content.some(isCommandOutput);
+}
+
+function isCommandOutput(block) {
+  return COMMAND_OUTPUT.test(block.text ?? '');
+}
+
+// Whether the row's text must not go on unless it has been masked.
+function isGuarded(row) {
+  if (isTyped(row) || UNGUARDED_DOORS.includes(row.door)) return false;
+  return row.door !== 'attachment' || QUOTING.test(row.message.name ?? '');
+}
+
+// The same blocks, with `change` applied to each text. Images and ids stay as they are.
+function mapContent(content, change) {
+  if (typeof content === 'string') return change(content);
+  return content.map((block) => {
+    if (block.type === 'text') return { ...block, text: change(block.text) };
+    if (block.content) return { ...block, content: mapContent(block.content, change) };
+    return block;
+  });
+}
+
+// The same for a tool's record. A patch's lines are one text, since a key can span several.
+function mapRecord(value, change, field = '') {
+  if (typeof value === 'string') return change(value);
+  if (value === null || typeof value !== 'object') return value;
+  if (!Array.isArray(value)) {
+    const fields = Object.entries(value);
+    return Object.fromEntries(fields.map(([name, item]) => [name, mapRecord(item, change, name)]));
+  }
+  if (field === 'lines' && value.length) return change(value.join('\n')).split('\n');
+  return value.map((item) => mapRecord(item, change));
 }
