@@ -67,7 +67,6 @@ def test_status_gives_a_row_each_and_runs_no_repositorys_code(fleet, template):
 
 
 def test_update_equals_plain_copier_and_a_conflict_stops_no_other(fleet, template, tmp_path):
-    template.without_helpers()
     clash, edited = fleet.member("clash"), fleet.member("edited")
     fleet.member("clean")
     clash.write(GUARD, "# Mine.\n" + clash.read(GUARD))

@@ -158,7 +158,7 @@ def test_reads_rehearsals_and_everyday_work_pass():
 
 @pytest.mark.parametrize("table", TABLES)
 def test_the_names_that_load_a_table_are_the_names_in_it(table):
-    forms = importlib.import_module(f"guarding.{table}").FORMS
+    forms = importlib.import_module(f"ccsetup.engine.hooks.guard.tools.{table}").FORMS
     assert set(forms) == set(TABLES[table].split())
     assert {table_for(programs(f"{name} publish.exec", "/")[0]) for name in forms} == {table}
 

@@ -25,8 +25,6 @@ def ignore(repo, place, pattern):
 
 @each_way_to_ignore
 def test_untracked_scripts_stay_and_are_updated(repo, template, place, pattern):
-    if place != ".gitignore":  # One way is enough to show that every depth is covered.
-        template.without_helpers()
     ignore(repo, place, pattern)
     repo.new("guard,squeeze", template=template).commit()
     (repo / f"{SCRIPTS}squeeze.py").unlink()

@@ -7,9 +7,9 @@ import uuid
 
 import pytest
 
-import guard
 from ccsetup.claude.model import Use
 from ccsetup.engine.api import Event
+from ccsetup.templates import bundle
 from support import CCSETUP, DESTRUCTIVE, Folder, bash, noise, secret
 from terminal import Terminal
 from transcripts import COMPACTION, append, prompt, reply, usage
@@ -144,7 +144,7 @@ def test_hooks_know_of_the_replay_and_a_failure_is_told(project, monkeypatch):
         if event.is_replay:
             raise KeyError(secret())
 
-    monkeypatch.setattr(guard, "pre_tool_use", failing)
+    monkeypatch.setattr(bundle.script("guard"), "pre_tool_use", failing)
     path = append(project / "t.jsonl", *call("ls", secret()))
     out = project.run("replay", path).out
     assert "guard failed on 1 event, with KeyError" in out

@@ -112,7 +112,6 @@ def test_a_mixed_fleet_reaches_the_standard(fleet, template, standard):
     assert json.loads(bare.read(TUNING))["session-start"]["setup"].startswith("uv sync")
     assert "stop-check" in bare.read(SECOND_ANSWERS)
     assert "pytest" not in bare.read(TUNING)
-    assert "ccsetup" in bare.read("pyproject.toml")
     assert bare.read(ANSWERS) == "_src_path: another\n"
     assert bare.settings["permissions"]["deny"] == USERS_SETTINGS["permissions"]["deny"]
     assert "stop-check.command 'uv run pytest -q'" in bare.git("log", "-1", "hooks")

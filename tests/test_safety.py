@@ -38,7 +38,7 @@ def project(repo):
     return repo.new("guard")
 
 
-@pytest.mark.parametrize("at", [1, 3, 4, 5])
+@pytest.mark.parametrize("at", [1, 2, 3, 4])
 def test_after_a_kill_every_file_is_whole_and_a_rerun_finishes(project, at):
     before = project.snapshot()
     project.run("add", "stop-check")
@@ -65,7 +65,7 @@ def test_a_killed_update_keeps_the_edit(repo, template):
 @pytest.mark.parametrize("signal", [2, 15])
 def test_ctrl_c_leaves_the_repository_as_it_was(project, signal):
     before = project.snapshot()
-    assert "interrupted" in interrupted(project, signal, 5, "add", "stop-check", status=130).err
+    assert "interrupted" in interrupted(project, signal, 4, "add", "stop-check", status=130).err
     assert project.snapshot() == before
     assert list(project.root.rglob(f"*{DRAFT_SUFFIX}")) == []
 

@@ -14,6 +14,7 @@ from ccsetup.claude import host
 from ccsetup.engine.config.install import Install
 from ccsetup.engine.config.tuning import PERSONAL_FILE, SHARED_FILE
 from ccsetup.engine.dispatch.external import definition
+from ccsetup.engine.system.shells import posix_shell
 from ccsetup.proof.cases import Call, Setup
 from ccsetup.repo import idle_files
 from ccsetup.repo.settings import Handler, handlers
@@ -158,6 +159,8 @@ class Scratch:
         inherited = {name: text for name, text in variables if not name.startswith("CLAUDE")}
         return {
             **inherited,
+            # Git Bash puts its own programs on PATH, and `sh` is one of them.
+            "PATH": os.pathsep.join([*os.get_exec_path(), os.path.dirname(posix_shell() or "")]),
             "CLAUDE_PROJECT_DIR": str(self.project),
             "CLAUDE_CONFIG_DIR": str(self.home / ".claude"),
             "CCSETUP_STATE_DIR": str(self.state),

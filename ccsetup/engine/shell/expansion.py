@@ -21,7 +21,7 @@ _MOST_VARIANTS = 64
 _LONGEST_VALUE = 4096
 _FIELD_BREAK = "\2"
 _BRACES = Regex(r"\{([^{},]*(?:,[^{},]*)+)\}")
-_DEFAULT = Regex(r":?([-=?])")
+_DEFAULT = Regex(r":?([-=?+])")
 
 
 class Scope:
@@ -170,7 +170,7 @@ def _brace_choices(text: str) -> list[str]:
 
 
 def _variable(part: Part, scope: Scope, run: Callable[[Part], str]) -> list[str]:
-    """Of the modifiers, only those for a missing value are followed, as in ${name:-default}."""
+    """Of the modifiers, only those that test for a value are followed, as ${name:-default}."""
     values = scope.lookup(part.text)
     if not part.modifier:
         return values
@@ -179,6 +179,10 @@ def _variable(part: Part, scope: Scope, run: Callable[[Part], str]) -> list[str]
     if not part.text or not operator:
         return [UNKNOWN]
     is_missing = values in ([UNSET], [""])
+    if operator[1] == "+":
+        if is_missing:
+            return [UNSET]
+        return [UNKNOWN] if UNKNOWN in values[0] else [modifier[operator.end() :]]
     if not is_missing:
         return values
     if operator[1] == "?":  # The shell stops unless something that we cannot see has set it.
