@@ -32,6 +32,15 @@ _exclude:
 _skip_if_exists:
   - /.gitignore
 
+# Copier deletes a file that the new version lacks, edited or not, and says nothing.
+_message_after_update: |-
+  {% if present.old_engine -%}
+  The hooks' library is now one file, .claude/hooks/ccsetup/engine.zip, and Copier has deleted
+  the folders that held it. If you had edited a file there, the edit is now only in git:
+  `ccsetup status` names such files, and `git show HEAD:./FILE` prints one.
+  Restart your Claude Code sessions. `git clean -fdX .claude/hooks/ccsetup` removes old bytecode.
+  {%- endif %}
+
 catalog:
   type: json
   when: false
@@ -72,6 +81,7 @@ present:
   default: >-
     {%- set root = _copier_conf.dst_path | string | regex_replace('([*?[])', '[\\1]') -%}
     {{ {"answers": (root ~ "/" ~ _copier_conf.answers_file) | fileglob != [],
+        "old_engine": (root ~ "/.claude/hooks/ccsetup/runtime/__init__.py") | fileglob != [],
         "settings": (root ~ "/.claude/settings.json") | fileglob != []} | to_json }}
 
 # The next five are never asked. ccsetup sets them, and the answers file carries them along.

@@ -29,7 +29,7 @@ from ccsetup.repo.settings import handlers
 from ccsetup.repo.target import ANSWERS, ENGINE, SCRIPTS, SETTINGS, TUNING, Target
 from ccsetup.report.activity import Log
 from ccsetup.templates import engine_zip
-from ccsetup.templates.packing import TEMPLATE_PATHS
+from ccsetup.templates.packing import CHANGELOG, TEMPLATE_PATHS
 from ccsetup.templates.source import CATALOG
 
 CHECKOUT = Path(__file__).resolve().parent.parent
@@ -216,7 +216,7 @@ class Template(Folder):
     installs = None  # For one that never changes, the folder of what `new` has made from it.
 
     @classmethod
-    def from_checkout(cls, root, paths=TEMPLATE_PATHS):
+    def from_checkout(cls, root, paths=(*TEMPLATE_PATHS, CHANGELOG)):
         made = cls(root).init()
         for name in paths:
             if (CHECKOUT / name).is_dir():

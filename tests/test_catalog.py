@@ -1,10 +1,13 @@
 """The catalog says which hooks there are, and in which order they run."""
 
+import re
+
 import pytest
+import tomlkit
 
 from ccsetup.engine.config.catalog import CUSTOM_ORDER, Catalog
 from ccsetup.repo.target import SCRIPTS
-from support import HOOK_CATALOG, Repository
+from support import CHECKOUT, HOOK_CATALOG, Repository
 
 CATALOG = Catalog(HOOK_CATALOG)
 
@@ -40,3 +43,9 @@ def test_ccsetup_renders_the_files_and_modes_that_plain_copier_does(repo, templa
     plain.copier("copy", "--data", 'hooks=["redact", "handoff"]', template.root, ".")
     assert repo.new("redact,handoff", template=template).snapshot() == plain.snapshot()
     assert repo.read("motto") == "Included."
+
+
+def test_the_version_is_the_same_everywhere():
+    project = tomlkit.parse((CHECKOUT / "pyproject.toml").read_text())["project"]
+    newest = re.search(r"(?m)^## (.+)", (CHECKOUT / "CHANGELOG.md").read_text())[1]
+    assert HOOK_CATALOG["version"] == project["version"] == newest

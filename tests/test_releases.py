@@ -16,6 +16,8 @@ from support import (
     Folder,
     Repository,
     Template,
+    bash,
+    secret,
     without_ours,
 )
 
@@ -131,6 +133,59 @@ def test_an_install_updates(release, repo, stock, update):
     assert "lint.py. Rename" in repo.refuses("add", "lint")
 
 
+@pytest.mark.parametrize("route", ["copier", "ccsetup", "released ccsetup"])
+def test_an_update_leaves_what_a_new_install_has(release, repo, stock, tmp_path, route):
+    old_program = Release(shutil.copytree(release.root, tmp_path / "old program"))
+    release.ccsetup(repo, "new", "--hooks", "guard,redact", "--template", release.root)
+    repo.commit().before_bash("git push --force")  # This leaves bytecode.
+    release.catch_up(stock)
+    if route == "copier":
+        assert "Restart your Claude Code sessions" in repo.copier("update").said
+    elif route == "ccsetup":
+        assert "Restart running Claude Code sessions" in repo.run("update").out
+        assert not list(repo.root.rglob("*.pyc"))
+    else:
+        old_program.ccsetup(repo, "update")
+    fresh = Repository(tmp_path / "fresh", release).init().new("guard,redact")
+    assert repo.settings == fresh.settings
+    assert repo.snapshot().keys() == fresh.snapshot().keys()
+    assert secret() not in repo.after_bash(secret()).stdout
+    assert repo.run("status", "--check", "--json").json["lost_edits"] == []
+    release.fix()
+    assert "Restart" not in repo.commit().copier("update").said
+
+
+def test_an_edit_to_a_file_that_is_now_in_the_engine(release, repo, stock, tmp_path):
+    moved = f"{SCRIPTS}runtime/event.py"
+    release.ccsetup(repo, "new", "--hooks", "guard", "--template", release.root)
+    repo.append(moved, EDIT)
+    twin = Repository(shutil.copytree(repo.commit().root, tmp_path / "twin"), release)
+    release.catch_up(stock)
+
+    assert f"Conflict in {moved}" in repo.refuses("update", status=1)
+    repo.run("update", "--conflict", "mine")
+    assert f"+{EDIT}" in repo.read(".claude/ccsetup-edits/runtime/event.py.patch")
+    assert not (repo / SCRIPTS / "runtime").exists()
+    assert repo.run("status", "--json").json["lost_edits"] == []
+
+    twin.copier("update")
+    for _ in range(3):
+        (lost,) = twin.run("status", "--json").json["lost_edits"]
+        assert lost["file"] == moved
+        assert twin.git("show", f"{lost['commit']}:./{moved}").endswith(EDIT.strip())
+        twin.commit()
+
+
+@only("format 1")
+def test_an_update_leaves_no_hook_dead(release, repo, stock):
+    release.ccsetup(repo, "new", "--hooks", "guard", "--template", release.root)
+    repo.append(GUARD, EDIT)
+    release.catch_up(stock)
+    assert "it cannot run" in repo.refuses("update", "--conflict", "mine", status=1)
+    repo.run("update", "--conflict", "theirs")
+    assert "git-force-push" in repo.before_bash("git push --force").out
+
+
 @only("format 1")
 def test_an_install_is_managed_before_it_updates(release, repo):
     release.ccsetup(repo, "new", "--hooks", "guard,redact", "--template", release.root)
@@ -170,6 +225,18 @@ def test_the_two_levels_work_together_across_versions(release, repo, released):
     assert "git-force-push" in repo.before_bash("git push --force").out
 
 
+@pytest.mark.parametrize("released", ["the user level", "the project"])
+def test_the_user_level_masks_for_a_project_of_another_version(release, repo, released):
+    user_level = ("new", "--user", "--hooks", "redact", "--template")
+    project = ("new", "--hooks", "squeeze", "--template")
+    old, new = (user_level, project) if released == "the user level" else (project, user_level)
+    release.ccsetup(repo, *old, release.root)
+    repo.run(*new, repo.template.root)
+    repo.write("notes.txt", secret())
+    (seen,) = repo.claude().run(bash("cat notes.txt")).results
+    assert seen.count("[REDACTED:") == 1
+
+
 def test_an_organisation_upgrades(release, repo, stock, tmp_path):
     release.ccsetup(Folder(tmp_path), "org", "init", "org", "--template", release.root)
     org = Folder(tmp_path / "org")
@@ -187,7 +254,7 @@ def test_an_organisation_upgrades(release, repo, stock, tmp_path):
     org.run("org", "upgrade")
     org.run("org", "release", "1.1")
     assert org.read("standard.toml") == standard.replace('version = "1.0"', 'version = "1.1"')
-    by_ccsetup(repo)
+    assert "New in ccsetup 0.2.0:" in repo.run("update").out
     by_copier(twin)
     for team in (repo, twin):
         assert team.read(GUARD) == release.read(f"template/{GUARD}")

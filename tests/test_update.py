@@ -155,7 +155,6 @@ def test_it_works_where_plain_copier_does_not(repo, template, place):
     said = repo.run("update").out
     assert repo.read(GUARD) == template.read(f"template/{GUARD}") + EDIT
     assert f"Kept your edits to {GUARD}" in said
-    assert "Fix guard.py" in said
 
 
 def test_dry_run_shows_the_diff(team, template):
@@ -218,11 +217,66 @@ def test_markers_are_reported_and_block_nothing(repo, template):
     assert list(clashing.before_bash("ls").json) == ["systemMessage"]
 
 
-def test_an_edited_file_that_the_template_drops_is_a_conflict(team, template):
-    team.append(f"{SCRIPTS}.editorconfig", EDIT)
-    template.git("rm", f"template/{SCRIPTS}.editorconfig")
+@pytest.mark.parametrize("choice", ["mine", "theirs", "markers"])
+def test_an_edit_to_a_dropped_file_is_a_conflict_and_then_a_patch(team, template, choice):
+    dropped, patch = f"{SCRIPTS}.editorconfig", ".claude/ccsetup-edits/.editorconfig.patch"
+    edited = team.read(dropped).encode() + b"# Caf\xe9, in Latin-1 and with no line end."
+    team.commit().write(dropped, edited)
+    template.git("rm", f"template/{dropped}")
     template.commit()
-    assert "has no such file" in team.refuses("update", status=1)
+    assert f"Conflict in {dropped}" in team.refuses("update", status=1)
+    assert f"only in {patch}" in team.run("update", "--conflict", choice).out
+    assert not (team / dropped).exists()
+    team.run("status", "--check")
+    team.git("checkout", dropped)
+    team.git("apply", patch)
+    assert (team / dropped).read_bytes() == edited
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        ("def mine():\n    return helper()\n", "undefined name 'helper'"),
+        ("from ccsetup.engine.system.fast import slow\n", "imports slow from"),
+        ("import runtime.stakes\n", "imports runtime.stakes"),
+        ("def (\n", "not valid Python"),
+    ],
+)
+def test_a_script_that_cannot_run_is_refused_unrun(team, template, edit, cause):
+    team.append(GUARD, edit)
+    template.fix()
+    for flags in ([], ["--conflict", "mine"], ["--dry-run"]):
+        assert cause in team.refuses("update", *flags, status=1)
+    team.run("update", "--conflict", "theirs")
+    assert team.read(GUARD) == template.read(f"template/{GUARD}")
+    assert f"+{edit.splitlines()[-1]}" in team.read(".claude/ccsetup-edits/guard.py.patch")
+
+
+@pytest.mark.parametrize("script", ["guard.py", "dispatch.py"])
+def test_a_script_that_fails_on_its_samples_is_refused(team, template, tmp_path, script):
+    crash = f"open({str(tmp_path / 'ran')!r}, 'w').gone\n"
+    team.replace(f"{SCRIPTS}{script}", "\n\ndef ", f"\n{crash}\n\ndef ")
+    template.fix(script)
+    team.refuses("update", "--dry-run", status=0)
+    assert not (tmp_path / "ran").exists()
+    assert "it cannot run: on the sample" in team.refuses("update", status=1)
+
+
+def test_an_edit_that_changes_a_hooks_answers_is_no_fault(team, template):
+    team.write(f"{SCRIPTS}my_rules.py", "ANSWER = None\n")
+    team.append(GUARD, "import my_rules\npre_tool_use = lambda event: my_rules.ANSWER\n")
+    template.fix()
+    assert f"Kept your edits to {GUARD}" in team.run("update").out
+
+
+def test_the_changelogs_new_entries_are_shown(team, template):
+    news = "## 9.0.0\n\n- A fix,\n  on two lines.\n\n### Upgrade steps\n\n- Restart.\n\n"
+    template.replace("CHANGELOG.md", "## ", f"{news}## ")
+    template.fix().change_catalog(lambda catalog: catalog.update(version="9.0.0"))
+    shown = "New in 9.0.0:\n  - A fix, on two lines.\nNew in 9.0.0, upgrade steps:\n  - Restart.\n"
+    assert team.run("update", "--dry-run").out.endswith(shown)
+    assert team.run("update").out.endswith(shown)
+    assert f"9.0.0 ({team.answers['_commit']})" in team.run("status").out
 
 
 def test_crlf_from_a_checkout_is_no_edit(team, template):

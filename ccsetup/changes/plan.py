@@ -1,6 +1,7 @@
 """The changes that a command would make, and the one way that they are written."""
 
 import difflib
+import io
 import os
 import shutil
 from collections.abc import Callable
@@ -14,7 +15,7 @@ from ccsetup.base.files import File
 from ccsetup.changes.swap import Swap
 from ccsetup.templates.engine_zip import members_of
 
-_NO_FILE = "/dev/null"
+_NO_FILE = b"/dev/null"
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Plan:
     changes: dict[Path, Change] = field(default_factory=dict)  # In the order of writing.
     conflicts: dict[Path, str] = field(default_factory=dict)
     kept: list[Path] = field(default_factory=list)  # Files whose local edits live on.
+    patches: dict[Path, Path] = field(default_factory=dict)  # Where other files' edits are kept.
     _swaps: list[Swap] = field(default_factory=list, init=False, repr=False)
 
     def put(self, path: Path, after: File | bytes | None) -> None:
@@ -84,6 +86,8 @@ class Plan:
             self.undo()
             raise
         for path, change in self.changes.items():
+            if path.suffix == ".py":  # Formats 1 and 2 kept bytecode beside their scripts.
+                shutil.rmtree(path.with_name("__pycache__"), ignore_errors=True)
             if change.after is None:
                 self._remove_empty_folders(path)
 
@@ -104,35 +108,34 @@ class Plan:
         inside_root = [folder for folder in path.parents if self.root in folder.parents]
         with suppress(OSError):
             for folder in inside_root:
-                if os.listdir(folder) == ["__pycache__"]:
-                    shutil.rmtree(folder / "__pycache__")
                 folder.rmdir()
 
 
 def diff(name: str, before: bytes | None, after: bytes | None) -> str:
-    """For the engine, that of its sources."""
+    return diff_bytes(name, before, after).decode(errors="replace")
+
+
+def diff_bytes(name: str, before: bytes | None, after: bytes | None) -> bytes:
+    """A patch that `git apply` takes. For the engine, that of its sources."""
     if name.endswith(".zip") and before != after:
         return _diff_of_archives(name, before, after)
-    old_label = _NO_FILE if before is None else f"a/{name}"
-    new_label = _NO_FILE if after is None else f"b/{name}"
-    lines = difflib.unified_diff(_lines(before), _lines(after), old_label, new_label)
-    return "".join(map(_ended, lines))
+    old_label = _NO_FILE if before is None else os.fsencode(f"a/{name}")
+    new_label = _NO_FILE if after is None else os.fsencode(f"b/{name}")
+    old, new = (io.BytesIO(data or b"").readlines() for data in (before, after))
+    lines = difflib.diff_bytes(difflib.unified_diff, old, new, old_label, new_label)
+    return b"".join(map(_ended, lines))
 
 
-def _diff_of_archives(name: str, before: bytes | None, after: bytes | None) -> str:
+def _diff_of_archives(name: str, before: bytes | None, after: bytes | None) -> bytes:
     old, new = members_of(before), members_of(after)
     parts = []
     if old and new:
         for member in sorted(old | new):
-            parts.append(diff(f"{name}/{member}", old.get(member), new.get(member)))
-    return "".join(parts) or f"Binary files a/{name} and b/{name} differ\n"
+            parts.append(diff_bytes(f"{name}/{member}", old.get(member), new.get(member)))
+    return b"".join(parts) or f"Binary files a/{name} and b/{name} differ\n".encode()
 
 
-def _lines(data: bytes | None) -> list[str]:
-    return [line.decode(errors="replace") for line in (data or b"").splitlines(keepends=True)]
-
-
-def _ended(line: str) -> str:
-    if line.endswith("\n"):
+def _ended(line: bytes) -> bytes:
+    if line.endswith(b"\n"):
         return line
-    return f"{line}\n\\ No newline at end of file\n"
+    return line + b"\n\\ No newline at end of file\n"

@@ -7,7 +7,7 @@ from typing import Any
 from ccsetup.base.errors import UserError
 from ccsetup.changes import cspell_words
 from ccsetup.changes.plan import Plan
-from ccsetup.changes.reconcile import reconcile
+from ccsetup.changes.reconcile import Reconciler
 from ccsetup.engine.config.install import custom_hooks
 from ccsetup.engine.dispatch.external.definition import Definition
 from ccsetup.repo import answers, command_events, json_style
@@ -90,7 +90,7 @@ def stage(
     new_files = new.files if new else {}
     if new:
         _refuse_taken_names(target, new.version, new_files.keys() - old_files.keys())
-    reconcile(plan, target.path, old_files, new_files, conflict)
+    Reconciler(plan, target.path, old_files, new_files, conflict).reconcile()
     if old is None:
         cspell_words.add(plan)
     record(plan, target, old.answers if old else None, new, rewire=False)

@@ -8,7 +8,7 @@ from ccsetup.adoption.returning import Returned, give_back
 from ccsetup.base.errors import UserError
 from ccsetup.changes import salvage, staging
 from ccsetup.changes.plan import Plan
-from ccsetup.changes.reconcile import THEIRS
+from ccsetup.changes.reconcile import DISCARD
 from ccsetup.changes.staging import Installed
 from ccsetup.commands.choosing import as_steps
 from ccsetup.commands.writing import carry_out, exclusive
@@ -209,7 +209,7 @@ def _check_nothing_is_required(installed: Installed, force: bool) -> None:
 
 def _plan_removal(installed: Installed, left: Rendering | None, force: bool) -> Plan:
     target = installed.target
-    plan = staging.stage(target, installed, left, THEIRS if force else None)
+    plan = staging.stage(target, installed, left, DISCARD if force else None)
     if plan.conflicts:
         raise UserError(
             f"Your edits to {', '.join(map(plan.name, plan.conflicts))} would be lost. "

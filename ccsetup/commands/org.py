@@ -13,9 +13,9 @@ from packaging.version import Version as Number
 from ccsetup.base import cache, files, git, tomldoc
 from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
-from ccsetup.changes import updating
+from ccsetup.changes import patches, updating
 from ccsetup.changes.plan import Plan
-from ccsetup.changes.reconcile import reconcile
+from ccsetup.changes.reconcile import Reconciler
 from ccsetup.commands.test import problems
 from ccsetup.commands.writing import carry_out
 from ccsetup.engine.config.catalog import Catalog
@@ -24,11 +24,12 @@ from ccsetup.org.history import all_or_nothing, check_repository, has_changes
 from ccsetup.org.standard import COMPILED, HOOKS, STANDARD, compile_standard
 from ccsetup.org.trial import try_template
 from ccsetup.repo import idle_files
+from ccsetup.templates import changelog
 from ccsetup.templates.packing import TEMPLATE_PATHS
 from ccsetup.templates.source import Source, first_version, given_url, version_tags
 from ccsetup.ui.outcome import Outcome, Styled, count
 
-_UPSTREAM_PATHS = (*TEMPLATE_PATHS, upstream.RECORD)
+_UPSTREAM_PATHS = (*TEMPLATE_PATHS, upstream.RECORD, changelog.UPSTREAM, patches.FOLDER)
 _RELEASED_PATHS = (*_UPSTREAM_PATHS, STANDARD, COMPILED, HOOKS)
 _AFTER_INIT = (
     f"Edit {STANDARD}, put hooks of your own in {HOOKS}/, and run `ccsetup org release 1.0`."
@@ -152,7 +153,7 @@ def upgrade(arguments: Namespace) -> Outcome:
         plan = Plan(root)
         old_files = upstream.files_of(old)
         new_files = upstream.files_of(new)
-        reconcile(plan, root.joinpath, old_files, new_files, arguments.conflict)
+        Reconciler(plan, root.joinpath, old_files, new_files, arguments.conflict).reconcile()
         upstream.record(plan, new)
         done = f"Upgraded ccsetup from {old.name} to {new.name}."
         with all_or_nothing(plan) as history:

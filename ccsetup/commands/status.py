@@ -2,12 +2,14 @@
 
 from argparse import Namespace
 from contextlib import suppress
+from dataclasses import asdict
 from typing import Any
 
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
 from ccsetup.changes import plan, updating
 from ccsetup.changes.drift import Drift, find_drift
+from ccsetup.changes.lost_edits import LostEdit, lost_edits
 from ccsetup.changes.staging import Installed
 from ccsetup.org.following import Departure, departure
 from ccsetup.repo import idle_files, ignoring
@@ -38,25 +40,35 @@ def _report(installed: Installed, arguments: Namespace) -> Outcome:
     drift = find_drift(installed)
     newer = updating.waiting(installed)
     unused = idle_files.unused(installed.target.path(CUSTOM))
+    lost = lost_edits(installed)
     rows = [
         *_facts(installed),
         ("Update", _update_note(installed, newer)),
         *_drift_rows(drift),
+        *(("Lost edit", Styled(_lost_note(edit), "warning")) for edit in lost),
         *(("Unused", Styled(str(file), "warning")) for file in unused),
     ]
     blocks = [Table(("", ""), rows), *_advice(installed.target, drift)]
     fails_check = arguments.check and bool(drift)
-    data = {**_data(installed, newer, drift), "unused": list(map(str, unused)), "departure": None}
+    data = _data(installed, newer, drift)
+    data.update(unused=list(map(str, unused)), lost_edits=list(map(asdict, lost)), departure=None)
     return Outcome(blocks, data, status=int(fails_check))
 
 
 def _facts(installed: Installed) -> list[tuple[str, str]]:
     recorded = installed.answers
-    rows = [("Version", recorded.commit), ("Template", recorded.url)]
+    rows = [("Version", installed.version.title), ("Template", recorded.url)]
     if installed.version.standard.name:
         rows.append(("Standard", installed.version.standard.name))
     rows.append(("Hooks", ", ".join(recorded.hooks) or "none"))
     return rows
+
+
+def _lost_note(edit: LostEdit) -> str:
+    return (
+        f"{edit.file} was deleted by the last update, with your edit. "
+        f"`git show {edit.commit}:./{edit.file}` has it."
+    )
 
 
 def _update_note(installed: Installed, newer: Version | None) -> str | Styled:
@@ -99,6 +111,7 @@ def _advice(target: Target, drift: Drift) -> list[Block]:
 def _data(installed: Installed, newer: Version | None, drift: Drift) -> dict[str, Any]:
     return {
         "version": installed.answers.commit,
+        "ccsetup_version": installed.version.catalog.version,
         "template": installed.answers.url,
         "standard": installed.version.standard.name or None,
         "hooks": installed.answers.hooks,
@@ -118,6 +131,7 @@ def _departure_data(left: Departure) -> dict[str, Any]:
     """The usual keys, though no file was compared."""
     data: dict[str, Any] = {
         "version": None,
+        "ccsetup_version": None,
         "template": None,
         "standard": None,
         "hooks": [],
@@ -131,6 +145,7 @@ def _departure_data(left: Departure) -> dict[str, Any]:
         "tuning": [],
         "breaches": [left.message.removesuffix(".")],
         "unused": [],
+        "lost_edits": [],
         "departure": {"state": left.state, "message": left.message, "fix": left.fix},
     }
     if recorded := left.recorded:

@@ -5,7 +5,6 @@ from argparse import Namespace
 from dataclasses import replace
 from typing import Any
 
-from ccsetup.base import git
 from ccsetup.base.errors import UserError
 from ccsetup.changes import updating
 from ccsetup.changes.defaults import changed_defaults
@@ -13,13 +12,13 @@ from ccsetup.changes.plan import Plan
 from ccsetup.changes.settings_news import changed_settings, rules_left
 from ccsetup.changes.staging import Installed
 from ccsetup.commands.writing import carry_out, clashes, exclusive
+from ccsetup.org.trial import try_scripts
 from ccsetup.repo.target import Target
-from ccsetup.templates.packing import TEMPLATE_PATHS
+from ccsetup.templates import changelog
 from ccsetup.templates.source import MissingTemplate, Source, Version, given_url
 from ccsetup.ui import wizard
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled
 
-_MOST_COMMITS = 10
 _STOP = "stop"
 _WAYS_ON = {
     _STOP: "Stop, and change nothing",
@@ -32,21 +31,21 @@ _WAYS_ON = {
 @exclusive
 def run(target: Target, arguments: Namespace) -> Outcome:
     installed, new = _versions(target, arguments)
-    plan = updating.plan_update(installed, new, arguments.conflict)
+    trial = None if arguments.dry_run else try_scripts
+    plan = updating.plan_update(installed, new, arguments.conflict, trial)
     if plan.conflicts and _may_ask(arguments):
         wizard.say(*clashes(plan))
         arguments.conflict = wizard.choose("How should the update go on?", _WAYS_ON)
         if arguments.conflict == _STOP:
             return Outcome(["Nothing was changed."], status=1)
-        plan = updating.plan_update(installed, new, arguments.conflict)
+        plan = updating.plan_update(installed, new, arguments.conflict, trial)
     if not plan.changes and not plan.conflicts:
         return Outcome([f"Already up to date ({installed.version.name})."])
-    news = [*_kept_edits(plan), *_history(installed.version, new), *_offers(installed, new)]
-    news += _settings(plan, installed, new)
-    defaults = _defaults(installed, new)
-    outcome = carry_out(plan, arguments, _headline(installed, new), *news, *defaults)
+    done = [*_kept_edits(plan), *_offers(installed, new), *_settings(plan, installed, new)]
+    news = [*_changelog(installed.version, new), *_defaults(installed, new)]
+    outcome = carry_out(plan, arguments, _headline(installed, new), *done, *news)
     if arguments.dry_run:
-        return replace(outcome, blocks=[*outcome.blocks, *defaults])
+        return replace(outcome, blocks=[*outcome.blocks, *news])
     return outcome
 
 
@@ -72,7 +71,7 @@ def _may_ask(arguments: Namespace) -> bool:
 def _headline(installed: Installed, new: Version) -> str:
     if installed.version.commit == new.commit:
         return f"Still at {new.name}, with these files brought in line."
-    return f"Updated from {installed.answers.commit} to {new.name}."
+    return f"Updated from {installed.version.title} to {new.title}."
 
 
 def _kept_edits(plan: Plan) -> list[Block]:
@@ -80,16 +79,11 @@ def _kept_edits(plan: Plan) -> list[Block]:
     return [f"Kept your edits to {plan.name(path)}." for path in kept]
 
 
-def _history(old: Version, new: Version) -> list[Block]:
-    span = f"{old.commit}..{new.commit}"
-    paths = (*TEMPLATE_PATHS, "standard.json")
-    log = git.ask(new.repository, "log", "--no-merges", "--format=%s", span, "--", *paths)
-    if not log:
-        return []
-    subjects = log.splitlines()
-    if len(subjects) > _MOST_COMMITS:
-        subjects[_MOST_COMMITS:] = [f"and {len(subjects) - _MOST_COMMITS} more"]
-    return ["What changed:", *map(Indented, subjects)]
+def _changelog(old: Version, new: Version) -> list[Block]:
+    blocks: list[Block] = []
+    for heading, entries in changelog.news(old, new).items():
+        blocks += [f"New in {heading}:", *(Indented(f"- {entry}") for entry in entries)]
+    return blocks
 
 
 def _settings(plan: Plan, installed: Installed, new: Version) -> list[Block]:

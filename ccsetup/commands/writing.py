@@ -9,7 +9,7 @@ from ccsetup.changes.plan import Plan
 from ccsetup.repo.target import Target
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Verbatim, count
 
-_MOST_LISTED = 8
+_MOST_LISTED = 4
 _IN_OUR_FOLDER = re.compile(r"(?<=hooks/ccsetup/).*|(?<=skills/ccsetup/).*")  # At both levels.
 
 
@@ -34,7 +34,15 @@ def carry_out(plan: Plan, arguments: Namespace, done: str, *after: Block) -> Out
         return Outcome(_preview(plan), status=status)
     plan.apply()
     marked = [Styled(f"Resolve the conflict in {plan.name(p)}.", "bad") for p in plan.conflicts]
-    return Outcome([Styled(done, "good"), *listing(plan), *marked, *after], status=status)
+    blocks = [Styled(done, "good"), *listing(plan), *marked, *_edits_set_aside(plan), *after]
+    return Outcome(blocks, status=status)
+
+
+def _edits_set_aside(plan: Plan) -> list[Block]:
+    return [
+        Styled(f"Your edit to {plan.name(path)} is now only in {plan.name(patch)}.", "warning")
+        for path, patch in plan.patches.items()
+    ]
 
 
 def _preview(plan: Plan) -> list[Block]:

@@ -1,4 +1,4 @@
-"""A sample repository, rendered from a template that is not released yet."""
+"""Tries hooks in a sample repository, before they are released or an update is applied."""
 
 import json
 import os
@@ -11,11 +11,13 @@ from ccsetup.base import files, git
 from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
 from ccsetup.changes import staging
+from ccsetup.engine.config.install import hook_name
 from ccsetup.org import draft
 from ccsetup.org.standard import HOOKS
 from ccsetup.proof.offline import Verdict
 from ccsetup.proof.suite import prove
-from ccsetup.repo.target import ORG_HOOKS, Target
+from ccsetup.repo.target import ORG_HOOKS, SCRIPTS, Target
+from ccsetup.templates.render import Rendering
 from ccsetup.templates.source import Version
 
 # With a fixed date the same files make the same commit, whose render is then cached.
@@ -26,6 +28,23 @@ _USER_LEVEL = "CLAUDE_CONFIG_DIR"
 def try_template(template: dict[str, File]) -> list[Verdict]:
     with _sample(template) as sample:
         return list(prove(sample))
+
+
+def try_scripts(target: Target, new: Rendering, scripts: dict[str, bytes]) -> dict[str, str]:
+    """Why each of these edited scripts fails. One that only answers in its own way passes."""
+    hooks = new.choices["hooks"]
+    failures = {}
+    with _sample_of(new.version, hooks) as sample:
+        beside = files.read_folder(target.path(SCRIPTS), SCRIPTS)  # An edit may import a helper.
+        files.write_folder(sample.root, beside | new.files)
+        for name, source in scripts.items():
+            sample.path(name).write_bytes(source)
+            hook = hook_name(Path(name).name)
+            tried = [hook] if hook in sample.install().hooks else hooks[:1]  # Any tries a launcher.
+            if crash := next((each for each in prove(sample, only=tried) if each.crashed), None):
+                failures[name] = f"on the sample '{crash.case}', {crash.problem}"
+            sample.path(name).write_bytes(new.files[name].data)
+    return failures
 
 
 @contextmanager
@@ -44,12 +63,19 @@ def itself_or_sample(target: Target) -> Iterator[Target]:
 
 @contextmanager
 def _sample(template: dict[str, File]) -> Iterator[Target]:
+    with tempfile.TemporaryDirectory() as folder:
+        version = _committed(template, Path(folder).resolve())
+        with _sample_of(version, list(version.catalog.hooks)) as sample:
+            yield sample
+
+
+@contextmanager
+def _sample_of(version: Version, hooks: list[str]) -> Iterator[Target]:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name).resolve()
         sample = Target(scratch / "sample")
-        version = _committed(template, scratch / "template")
-        choices = {"hooks": list(version.catalog.hooks), "shell": "sh"}
-        staging.stage(sample, None, staging.wanted(sample, version, choices)).apply()
+        rendering = staging.wanted(sample, version, {"hooks": hooks, "shell": "sh"})
+        staging.stage(sample, None, rendering).apply()
         with _new_user(scratch / "user", trusting=sample):
             yield sample
 

@@ -8,7 +8,8 @@ from ccsetup.base import git, tomldoc
 from ccsetup.base.files import File
 from ccsetup.changes.plan import Plan
 from ccsetup.org.standard import COMPILED_HOOKS
-from ccsetup.templates.packing import TEMPLATE_PATHS
+from ccsetup.templates import changelog
+from ccsetup.templates.packing import CHANGELOG, TEMPLATE_PATHS
 from ccsetup.templates.source import Version
 
 RECORD = "upstream.toml"
@@ -32,5 +33,7 @@ def record(plan: Plan, version: Version) -> None:
 
 
 def files_of(version: Version) -> dict[str, File]:
-    tree = git.read_tree(version.repository, version.commit, *TEMPLATE_PATHS)
+    tree = git.read_tree(version.repository, version.commit, *TEMPLATE_PATHS, CHANGELOG)
+    if CHANGELOG in tree:
+        tree[changelog.UPSTREAM] = tree.pop(CHANGELOG)
     return {name: file for name, file in tree.items() if not name.startswith(COMPILED_HOOKS)}

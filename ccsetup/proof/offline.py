@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from uuid import uuid4
 
@@ -28,6 +28,7 @@ class Verdict:
     problem: str | None
     agent: str | None = None  # The one that played a live case.
     why_unsupported: str | None = None  # Such a case is not played: it neither passes nor fails.
+    crashed: bool = False  # As against giving another answer than the sample's.
 
     @classmethod
     def not_run(cls, hook: str, case: str, problem: str) -> "Verdict":
@@ -82,24 +83,25 @@ def _short_name(handler: Handler) -> str:
 
 
 def _try(hook: str, case: Case, handler: Handler, scratch: Scratch) -> Verdict:
-    _, problem = _try_from(scratch.project, case, handler, scratch)
-    answer, problem_below = _try_from(scratch.subfolder, case, handler, scratch)
-    if problem_below and not problem:
-        problem = f"in a subfolder, {problem_below}"
+    first = _try_from(scratch.project, hook, case, handler, scratch)
+    second = _try_from(scratch.subfolder, hook, case, handler, scratch)
+    problem = first.problem or (second.problem and f"in a subfolder, {second.problem}")
     # The second run's time: the first may have had to compile the scripts.
-    return Verdict(hook, case.name, answer.model_sees, answer.milliseconds, problem)
+    return replace(second, problem=problem, crashed=first.crashed or second.crashed)
 
 
-def _try_from(
-    cwd: Path, case: Case, handler: Handler, scratch: Scratch
-) -> tuple[wire.Answer, str | None]:
+def _try_from(cwd: Path, hook: str, case: Case, handler: Handler, scratch: Scratch) -> Verdict:
     session = str(uuid4())
     for call in case.earlier:
         if earlier_handler := _our_handler(call, scratch):
             _send(call, earlier_handler, session, scratch, cwd)
     answer = _send(case.call, handler, session, scratch, cwd)
     judge = _mismatch if handler.is_ours else _loop_risk
-    return answer, scratch.take_failure() or answer.fault or judge(case, answer)
+    crash = scratch.take_failure() or answer.fault
+    problem = crash or judge(case, answer)
+    return Verdict(
+        hook, case.name, answer.model_sees, answer.milliseconds, problem, crashed=bool(crash)
+    )
 
 
 def _send(call: Call, handler: Handler, session: str, scratch: Scratch, cwd: Path) -> wire.Answer:

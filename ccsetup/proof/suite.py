@@ -16,7 +16,10 @@ from ccsetup.repo.target import BROKEN_INSTALL, CUSTOM, ORG_HOOKS, SCRIPTS, Targ
 
 
 def prove(
-    target: Target, with_others: bool = False, binaries: Binaries = NO_AGENTS
+    target: Target,
+    with_others: bool = False,
+    binaries: Binaries = NO_AGENTS,
+    only: list[str] | None = None,
 ) -> Iterator[Verdict]:
     if faults := list(_settings_that_stop_all_hooks(target)):
         yield from faults
@@ -32,6 +35,7 @@ def prove(
             return
         yield from _loading_faults(target, install)
     hooks = _hooks_to_try(target, install, with_others) if install else []
+    hooks = [hook for hook in hooks if only is None or hook in only]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         scratch = Scratch(Path(folder).resolve(), target, install, with_others)
         samples = [samples_of(hook, install, scratch.project) for hook in hooks if install]

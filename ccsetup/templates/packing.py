@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 TEMPLATE_PATHS = ("copier.yml", "jinja", "template")
+CHANGELOG = "CHANGELOG.md"
 PACK = "template.pack"
 STAMP = "stamp.json"
 # Fixed, so that the same files always make the same commit.
@@ -32,7 +33,7 @@ def pack(root: Path, folder: Path) -> None:
         return
     with tempfile.TemporaryDirectory() as scratch:
         repository = Path(scratch)
-        paths = (*TEMPLATE_PATHS, ":!*.pyc", ":!*/__pycache__/*")
+        paths = (*TEMPLATE_PATHS, CHANGELOG, ":!*.pyc", ":!*/__pycache__/*")
         _git(repository, "init", "--quiet")
         _git(root, f"--git-dir={scratch}/.git", f"--work-tree={root}", "add", "--force", *paths)
         commit = _git(repository, "commit-tree", "-m", "ccsetup", _git(repository, "write-tree"))

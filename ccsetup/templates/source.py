@@ -42,6 +42,13 @@ class Version:
     def name(self) -> str:
         return git.run(self.repository, "describe", "--tags", "--always", self.commit)
 
+    @property
+    def title(self) -> str:
+        """For people: with ccsetup's version number."""
+        if self.standard.name:
+            return f"{self.name} (ccsetup {self.catalog.version})"
+        return f"{self.catalog.version} ({self.name})"
+
     def is_called(self, name: str) -> bool:
         """How much of a commit's id git gives depends on the clone, and on `core.abbrev`."""
         tag, _, digits = name.rpartition("-g")
@@ -132,7 +139,7 @@ class Source:
     def installed(self, ref: str, moved_to: "Source | None" = None) -> Version:
         """A version that was recorded. The network is the last resort."""
         try:
-            return self.known(ref) or self._bundled(ref) or self._fetched(ref)
+            return self.known(ref) or self.bundled(ref) or self._fetched(ref)
         except MissingTemplate:
             if moved_to is None:
                 raise
@@ -157,7 +164,7 @@ class Source:
                 git.ensure_sound(self.mirror, bare=True)
             self._is_checked = True
 
-    def _bundled(self, ref: str) -> Version | None:
+    def bundled(self, ref: str) -> Version | None:
         repository, origin = bundle.unpack()
         # A tag of the same name in another template is another version.
         is_comparable = recordable(origin) == self.url or _COMMIT_NAME.fullmatch(ref)
