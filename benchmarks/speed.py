@@ -1,7 +1,4 @@
-"""CPU time of the whole wired command with all hooks on, against a bare interpreter.
-
-The first release is measured in the same run.
-"""
+"""CPU time of the whole wired command with all hooks on, against a bare interpreter."""
 
 import argparse
 import json
@@ -12,12 +9,11 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from benchmarks.common import CHECKOUT, commit_all, make_template, run, scratch_home
+from benchmarks.common import commit_all, make_template, run, scratch_home
 from ccsetup.claude import host
 from ccsetup.claude.payloads import complete
 from ccsetup.repo.settings import handlers
 
-FIRST_RELEASE = "300018d"
 SOURCE = (
     "def total(items):\n    key = items[0]  # See https://example.org/docs\n    return sum(items)\n"
 )
@@ -91,13 +87,13 @@ def calls(home: Path, project: Path) -> dict[str, Call]:
     }
 
 
-def set_up(project: Path, *source: object) -> Path:
+def set_up(project: Path, template: Path) -> Path:
     (project / "with-ruff").mkdir(parents=True)
     (project / "with-ruff/ruff.toml").write_text('[format]\nquote-style = "double"\n')
     for name in ("a.py", "with-ruff/a.py"):
         (project / name).write_text("def total(items):\n    return sum(items)\n")
     commit_all(project)
-    run(project, "ccsetup", "new", "--hooks", "all", "--template", *source)
+    run(project, "ccsetup", "new", "--hooks", "all", "--template", template)
     return project
 
 
@@ -127,22 +123,14 @@ def put_on_path(python: str, folder: Path) -> None:
 
 
 def measure(home: Path, python: str, runs: int) -> None:
-    now = processes(home, set_up(home / "now", make_template(home / "template")))
-    then = processes(home, set_up(home / "then", CHECKOUT, "--ref", FIRST_RELEASE))
+    hooks = processes(home, set_up(home / "project", make_template(home / "template")))
     bare = Process([python, "-I", "-S", "-c", "pass"], Path(os.devnull), home)
-    every = [bare, *now.values(), *then.values()]
     # Interleaved, so that a busy moment weighs on every row alike.
-    rounds = [[process.cpu_milliseconds() for process in every] for _ in range(runs)]
-    columns = zip(every, zip(*rounds, strict=True), strict=True)
-    times = {process.payload: median(column) for process, column in columns}
-    unit = times[bare.payload]
-    print(f"{f'the bare interpreter: {unit:.1f} ms':32}    now  {FIRST_RELEASE}  ratio")
-    for name, process in now.items():
-        row = f"{name:32}{times[process.payload] / unit:7.2f}"
-        if name in then:
-            earlier = times[then[name].payload]
-            row += f"{earlier / unit:9.2f}{times[process.payload] / earlier:7.2f}"
-        print(row)
+    rounds = [[each.cpu_milliseconds() for each in (bare, *hooks.values())] for _ in range(runs)]
+    unit, *times = map(median, zip(*rounds, strict=True))
+    print(f"The bare interpreter: {unit:.1f} ms")
+    for name, milliseconds in zip(hooks, times, strict=True):
+        print(f"{name:32}{milliseconds / unit:7.2f}")
 
 
 if __name__ == "__main__":
