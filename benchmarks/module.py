@@ -11,8 +11,8 @@ from itertools import pairwise
 from pathlib import Path
 
 from benchmarks.common import make_template, run, scratch_home
-from ccsetup.claude.driver import Claude
-from ccsetup.claude.model import Request, Use
+from ccsetup.agents.claude.driver import Claude
+from ccsetup.agents.claude.model import Request, Use
 
 CALLS = 20
 ROUNDS = 4

@@ -10,8 +10,8 @@ from statistics import median
 from typing import NamedTuple
 
 from benchmarks.common import commit_all, make_template, run, scratch_home
-from ccsetup.claude import host
-from ccsetup.claude.payloads import complete
+from ccsetup.agents.claude import host
+from ccsetup.agents.claude.payloads import complete
 from ccsetup.repo.settings import handlers
 
 SOURCE = (

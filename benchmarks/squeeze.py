@@ -17,7 +17,7 @@ from statistics import mean
 from typing import NamedTuple
 
 from benchmarks.common import make_template, run, scratch_home
-from ccsetup.claude.payloads import complete
+from ccsetup.agents.claude.payloads import complete
 from ccsetup.engine.hooks.squeeze.choice import shortened
 from ccsetup.engine.secrets.masking import mask
 

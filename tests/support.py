@@ -19,11 +19,11 @@ import yaml
 from filelock import FileLock
 
 from ccsetup import cli
+from ccsetup.agents.claude import host, payloads
+from ccsetup.agents.claude.driver import Claude
+from ccsetup.agents.claude.model import Use
+from ccsetup.agents.copilot.driver import Copilot
 from ccsetup.base import files
-from ccsetup.claude import host, payloads
-from ccsetup.claude.driver import Claude
-from ccsetup.claude.model import Use
-from ccsetup.copilot.driver import Copilot
 from ccsetup.engine.system.shells import posix_shell
 from ccsetup.repo.settings import handlers
 from ccsetup.repo.target import ANSWERS, ENGINE, SCRIPTS, SETTINGS, TUNING, Target

@@ -6,9 +6,9 @@ import random
 
 import pytest
 
-from ccsetup.adoption import cuts
+from ccsetup.adopt import removal
+from ccsetup.agents.claude.model import Say
 from ccsetup.base.jsondoc import Document
-from ccsetup.claude.model import Say
 from ccsetup.repo.settings import handlers
 from ccsetup.repo.target import ANSWERS, CUSTOM, SETTINGS
 from support import CCSETUP, HOOK_CATALOG, Folder, Repository, bash
@@ -192,8 +192,8 @@ def test_cuts_in_any_order_are_undone_exactly(indent):
         document = Document(text.encode(), "settings.json")
         order = list(handlers(document.get()))
         random.Random(seed).shuffle(order)
-        made = [cuts.cut(document, handler, {}) for handler in order]
-        left = cuts.text_of(document)
+        made = [removal.cut(document, handler, {}) for handler in order]
+        left = removal.text_of(document)
         for cut in reversed(made):
             left = cut.undone(left, {})
         assert left == text

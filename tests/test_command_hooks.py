@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from ccsetup.claude import host
-from ccsetup.claude.model import Say, Use
+from ccsetup.agents.claude import host
+from ccsetup.agents.claude.model import Say, Use
 from ccsetup.engine.api.event import Event
-from ccsetup.engine.dispatch.external import definition
-from ccsetup.engine.dispatch.external.batch import MOST_RESTARTS
-from ccsetup.engine.dispatch.external.condition import is_met
-from ccsetup.engine.dispatch.external.events import EVENTS
+from ccsetup.engine.dispatch.command_hooks import definition
+from ccsetup.engine.dispatch.command_hooks.batch import MOST_RESTARTS
+from ccsetup.engine.dispatch.command_hooks.condition import is_met
+from ccsetup.engine.dispatch.command_hooks.events import EVENTS
 from ccsetup.repo.target import SETTINGS
 from support import DESTRUCTIVE, Folder, Repository, bash, secret
 

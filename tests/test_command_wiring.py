@@ -2,7 +2,7 @@
 
 import pytest
 
-from ccsetup.engine.dispatch.external.definition import Definition
+from ccsetup.engine.dispatch.command_hooks.definition import Definition
 from ccsetup.repo.command_events import needs
 from ccsetup.repo.settings import handlers
 from ccsetup.repo.target import CUSTOM, SETTINGS

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from ccsetup.claude.model import Say, Use
+from ccsetup.agents.claude.model import Say, Use
 from ccsetup.engine.hooks.context_watch.usage import context_tokens
 from support import Repository
 from transcripts import COMPACTION, append, prompt, reply, usage

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from ccsetup.claude.driver import Claude
-from ccsetup.claude.model import Use
-from ccsetup.copilot.driver import Copilot
+from ccsetup.agents.claude.driver import Claude
+from ccsetup.agents.claude.model import Use
+from ccsetup.agents.copilot.driver import Copilot
 from ccsetup.engine.dispatch.agents.support import COPILOT, UNSUPPORTED
 from ccsetup.repo.target import CUSTOM, SCRIPTS, SETTINGS
 from support import CHECKOUT, HOOK_CATALOG, Folder, bash, copilot_binary

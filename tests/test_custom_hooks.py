@@ -4,10 +4,10 @@ import re
 
 import pytest
 
+from ccsetup.agents.claude import host, payloads
 from ccsetup.base import files
-from ccsetup.claude import host, payloads
 from ccsetup.commands import create
-from ccsetup.repo import shell_starters
+from ccsetup.repo import shell_scaffolds
 from ccsetup.repo.target import CUSTOM, ORG_HOOKS
 from support import (
     CHECKOUT,
@@ -79,7 +79,7 @@ def write_shell_starters(repo):
     """Without `create`, which would render the template for each."""
     for event in host.EVENTS:
         name = f"on-{event.lower()}"
-        starter = create.shell_files(name, event, shell_starters.description(name, event))
+        starter = create.shell_files(name, event, shell_scaffolds.description(name, event))
         files.write_folder(repo / CUSTOM, starter)
 
 
@@ -98,7 +98,7 @@ def test_every_shell_starter_is_wired_and_passes_its_samples(repo):
 def test_every_shell_starter_speaks_only_on_its_cue(repo):
     write_shell_starters(repo)
     for event in set(host.EVENTS) - {"WorktreeCreate"}:
-        for sample in shell_starters.samples(event)["samples"]:
+        for sample in shell_scaffolds.samples(event)["samples"]:
             sent = json.dumps(payloads.complete(event, sample["payload"])).encode()
             said = repo.spawn(repo / CUSTOM / f"on-{event.lower()}.sh", stdin=sent).out
             assert bool(said) == bool(sample["expect"]), event

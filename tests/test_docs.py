@@ -6,7 +6,7 @@ import shlex
 
 import pytest
 
-from ccsetup.checks.findings import IDS
+from ccsetup.doctor.findings import IDS
 from ccsetup.engine.api import __all__ as public_names
 from ccsetup.repo.target import CUSTOM
 from support import CHECKOUT, HOOK_CATALOG, Folder, needs, release_untried

@@ -3,8 +3,8 @@ import random
 
 import pytest
 
-from ccsetup.checks.examine import examine
-from ccsetup.checks.findings import IDS
+from ccsetup.doctor.examine import examine
+from ccsetup.doctor.findings import IDS
 from ccsetup.repo.target import CUSTOM, SCRIPTS, SETTINGS, Target
 from support import Folder
 

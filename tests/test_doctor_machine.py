@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from ccsetup.base.files import MOST_BYTES
-from ccsetup.checks import policy
-from ccsetup.checks.examine import examine
+from ccsetup.doctor import policy
+from ccsetup.doctor.examine import examine
 from ccsetup.repo.target import SETTINGS, Target
 from managed import managed
 from support import Folder, Repository, bash, secret

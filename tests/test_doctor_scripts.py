@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from ccsetup.checks.examine import examine
-from ccsetup.claude import host
+from ccsetup.agents.claude import host
+from ccsetup.doctor.examine import examine
 from ccsetup.repo.target import SETTINGS, Target
 from support import bash
 

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from ccsetup.claude.driver import tool_results
+from ccsetup.agents.claude.driver import tool_results
 from ccsetup.repo.target import SETTINGS
 from support import bash, needs, secret, untagged
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from ccsetup.claude.model import Use
+from ccsetup.agents.claude.model import Use
 from ccsetup.repo.target import ENGINE, MODULE
 from support import SCRIPTS, SETTINGS, Repository
 

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from ccsetup.claude.model import Say, Use
+from ccsetup.agents.claude.model import Say, Use
 from ccsetup.engine.hooks.format_check.formatters import FORMATTERS as KNOWN
 from ccsetup.engine.hooks.format_check.formatters import choose
 from ccsetup.engine.hooks.format_check.tasks import style_in_tasks

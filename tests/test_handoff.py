@@ -6,8 +6,8 @@ from datetime import datetime, timedelta, timezone
 
 import pytest
 
-from ccsetup.claude.driver import Turn
-from ccsetup.claude.model import Say, ScriptedModel, Use
+from ccsetup.agents.claude.driver import Turn
+from ccsetup.agents.claude.model import Say, ScriptedModel, Use
 from ccsetup.engine.system import state
 from support import bash, secret, untagged
 from transcripts import append, prompt, reply

@@ -5,9 +5,9 @@ import re
 
 import pytest
 
-from ccsetup.checks import shape
-from ccsetup.claude import host
-from ccsetup.claude.model import Use
+from ccsetup.agents.claude import host
+from ccsetup.agents.claude.model import Use
+from ccsetup.doctor import shape
 from ccsetup.repo.target import SETTINGS
 from support import bash
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from ccsetup.claude.model import Use
+from ccsetup.agents.claude.model import Use
 from ccsetup.engine.dispatch.agents import patches, support
 from ccsetup.repo.settings import handlers
 from ccsetup.repo.target import CUSTOM, SCRIPTS, SETTINGS

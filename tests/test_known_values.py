@@ -4,7 +4,7 @@ from urllib.parse import quote, quote_plus
 
 import pytest
 
-from ccsetup.claude.model import Use
+from ccsetup.agents.claude.model import Use
 from ccsetup.engine.api import Event
 from ccsetup.engine.secrets import dotenv
 from support import Folder, bash, noise, posix_only, untagged

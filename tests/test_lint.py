@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pytest
 
 import lint
-from ccsetup.claude.model import Use
+from ccsetup.agents.claude.model import Use
 from ccsetup.engine.api import Event
 from ccsetup.repo.detection import detect
 from support import needs, secret

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import redact
-from ccsetup.claude.model import Use
+from ccsetup.agents.claude.model import Use
 from ccsetup.engine.api import Event
 from support import Folder, noise, secret
 

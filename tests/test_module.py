@@ -7,10 +7,10 @@ import sys
 
 import pytest
 
-from ccsetup.checks.routes import Route
-from ccsetup.claude.model import Say, ScriptedModel, Use
-from ccsetup.proof import planting
+from ccsetup.agents.claude.model import Say, ScriptedModel, Use
+from ccsetup.doctor.routes import Route
 from ccsetup.repo.target import MODULE, SCRIPTS
+from ccsetup.selftest import secret_probe
 from support import CCSETUP, CLAUDE, EDIT, Folder, bash, noise, secret
 
 REGISTER = f"{MODULE}hooks/register.js"
@@ -54,11 +54,11 @@ def transcripts(user):
 
 
 def leaks(*texts):
-    return {route for route in Route if any(planting.secret(route) in text for text in texts)}
+    return {route for route in Route if any(secret_probe.secret(route) in text for text in texts)}
 
 
 def taken(turn):
-    return {route for route in Route if planting.mark(route) in turn.seen}
+    return {route for route in Route if secret_probe.mark(route) in turn.seen}
 
 
 def open_routes(done):
@@ -66,14 +66,14 @@ def open_routes(done):
 
 
 def test_every_route_is_closed_and_the_prompt_is_left_alone(trusted, user, requests):
-    assert taken(planting.play(trusted.claude())) == set(Route)
+    assert taken(secret_probe.play(trusted.claude())) == set(Route)
     assert leaks(*requests) == leaks(transcripts(user)) == {Route.PROMPT}
 
 
 def test_from_the_user_level_and_with_prompts_on_nothing_leaks(repo, user, requests):
     repo.new("redact", "--user")
     user.write("ccsetup.json", {"redact": {"prompts": True}})
-    assert taken(planting.play(repo.claude())) == set(Route)
+    assert taken(secret_probe.play(repo.claude())) == set(Route)
     assert leaks(*requests, transcripts(user)) == set()
 
 

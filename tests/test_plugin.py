@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from ccsetup.claude import payloads
-from ccsetup.claude.model import Use
+from ccsetup.agents.claude import payloads
+from ccsetup.agents.claude.model import Use
 from ccsetup.repo.target import CUSTOM, SCRIPTS, SETTINGS
 from managed import managed
 from support import DESTRUCTIVE, GUARD, Folder, Repository, bash, secret

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import protect
-from ccsetup.claude.model import Use
+from ccsetup.agents.claude.model import Use
 from ccsetup.engine.api import Event
 from ccsetup.repo.target import TUNING
 from support import CCSETUP, HOOK_CATALOG, Folder, bash

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import redact
-from ccsetup.claude.driver import text_of
-from ccsetup.claude.model import Use
+from ccsetup.agents.claude.driver import text_of
+from ccsetup.agents.claude.model import Use
 from ccsetup.engine.api import Event
 from ccsetup.engine.secrets.detectors.token_formats import TOKEN_FORMATS
 from ccsetup.engine.secrets.masking import mask

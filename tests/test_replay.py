@@ -7,7 +7,7 @@ import uuid
 
 import pytest
 
-from ccsetup.claude.model import Use
+from ccsetup.agents.claude.model import Use
 from ccsetup.engine.api import Event
 from ccsetup.templates import bundle
 from support import CCSETUP, DESTRUCTIVE, Folder, bash, noise, secret

@@ -4,7 +4,7 @@ import os
 import shutil
 import tracemalloc
 
-from ccsetup.claude.model import Use
+from ccsetup.agents.claude.model import Use
 from ccsetup.report.usage import Usage
 from support import CCSETUP, bash, posix_only, secret
 from terminal import CTRL_C, Terminal

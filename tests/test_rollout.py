@@ -10,9 +10,9 @@ from itertools import pairwise
 
 import pytest
 
-from ccsetup.fleet import pace
+from ccsetup.fleet import rate_limit
 from ccsetup.fleet.members import Member
-from ccsetup.fleet.pulls import PullRequests
+from ccsetup.fleet.pull_requests import PullRequests
 from ccsetup.repo.target import ANSWERS, SECOND_ANSWERS, SETTINGS, TUNING
 from support import CHECKOUT, GUARD, USERS_SETTINGS, Folder, needs, release_untried
 from test_docs import blocks, page
@@ -262,13 +262,13 @@ class Clock:
 
 @pytest.fixture
 def clock(monkeypatch):
-    monkeypatch.setattr(pace, "time", Clock())
-    return pace.time
+    monkeypatch.setattr(rate_limit, "time", Clock())
+    return rate_limit.time
 
 
 def test_writes_keep_within_githubs_limits(clock):
     told = []
-    paced = pace.Pace(told.append)
+    paced = rate_limit.Pace(told.append)
     times = [paced.write(clock.monotonic) for _ in range(1100)]
     assert min(later - earlier for earlier, later in pairwise(times)) == 1
     assert {times[at + 500] - times[at] for at in range(600)} == {3600}
@@ -290,10 +290,10 @@ def test_a_rate_limit_is_waited_for_and_then_the_host_is_left_alone(fleet, templ
 def test_a_request_that_was_limited_once_goes_through(clock):
     def request():
         if not clock.now:
-            raise pace.RateLimited
+            raise rate_limit.RateLimited
         return "done"
 
-    assert pace.Pace(print).write(request) == "done"
+    assert rate_limit.Pace(print).write(request) == "done"
 
 
 @needs("ssh-keygen")

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from ccsetup.claude.driver import tool_results
-from ccsetup.claude.model import Use
+from ccsetup.agents.claude.driver import tool_results
+from ccsetup.agents.claude.model import Use
 from ccsetup.repo.settings import handlers
 from ccsetup.repo.target import CUSTOM, SCRIPTS, SETTINGS
 from support import DESTRUCTIVE, bash, linux_only, secret

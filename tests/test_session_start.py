@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from ccsetup.claude.model import Say
+from ccsetup.agents.claude.model import Say
 from ccsetup.engine.config.install import Install
 from support import secret
 

@@ -1,7 +1,7 @@
 import pytest
 
 import redact
-from ccsetup.claude.model import Use
+from ccsetup.agents.claude.model import Use
 from ccsetup.engine.api import Event
 from ccsetup.engine.config.catalog import Catalog
 from ccsetup.engine.config.standard import Standard

@@ -4,8 +4,8 @@ import re
 import sys
 from pathlib import Path
 
-from ccsetup.claude.driver import text_of
-from ccsetup.claude.model import Use
+from ccsetup.agents.claude.driver import text_of
+from ccsetup.agents.claude.model import Use
 from ccsetup.engine.excerpt.shorten import shorten
 from ccsetup.engine.hooks.squeeze import storage
 from ccsetup.engine.hooks.squeeze.choice import shortened

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 import guard
-from ccsetup.claude.model import Use
+from ccsetup.agents.claude.model import Use
 from ccsetup.engine.api import Event
 from ccsetup.engine.config.catalog import Catalog
 from ccsetup.engine.config.standard import NO_STANDARD, Standard

@@ -5,8 +5,8 @@ import shutil
 import pytest
 from jinja2 import Environment, FileSystemLoader, UndefinedError
 
+from ccsetup.agents.claude import settings_keys
 from ccsetup.base.errors import UserError
-from ccsetup.claude import settings_keys
 from ccsetup.engine.config.catalog import Catalog
 from ccsetup.engine.config.standard import Standard
 from ccsetup.engine.config.tuning import Tuning

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from ccsetup.claude.driver import Turn
-from ccsetup.claude.model import Say, Use
+from ccsetup.agents.claude.driver import Turn
+from ccsetup.agents.claude.model import Say, Use
 from support import bash, secret, untagged
 
 CLOUD = {"CLAUDE_CODE_REMOTE": "true"}

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import undo
-from ccsetup.claude.model import Use
+from ccsetup.agents.claude.model import Use
 from ccsetup.engine.api import Event
 from ccsetup.engine.hooks.undo import folder
 from ccsetup.engine.hooks.undo.saves import storage

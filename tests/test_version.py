@@ -5,8 +5,8 @@ import os
 
 import pytest
 
-from ccsetup.claude import version
-from ccsetup.claude.version import Version
+from ccsetup.agents.claude import version
+from ccsetup.agents.claude.version import Version
 from support import CHECKOUT, Folder
 
 PACKAGE = "node_modules/@anthropic-ai/claude-code"

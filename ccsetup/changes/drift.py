@@ -8,10 +8,10 @@ from ccsetup.base import files
 from ccsetup.base.errors import UserError
 from ccsetup.changes.merging import has_markers
 from ccsetup.changes.staging import Installed
-from ccsetup.checks import stopped
+from ccsetup.doctor import disabled_hooks
 from ccsetup.engine.config.install import custom_hooks, hook_name
 from ccsetup.engine.config.tuning import Tuning
-from ccsetup.repo import idle_files
+from ccsetup.repo import unused_files
 from ccsetup.repo.settings import Settings
 from ccsetup.repo.target import CUSTOM, ENGINE, ORG_HOOKS, SCRIPTS, SETTINGS
 
@@ -54,7 +54,7 @@ def find_drift(installed: Installed) -> Drift:
         edited=scripts.edited,
         missing=scripts.missing,
         broken=scripts.broken,
-        descriptions=list(map(str, idle_files.bad_descriptions(installed.target.path(CUSTOM)))),
+        descriptions=list(map(str, unused_files.bad_descriptions(installed.target.path(CUSTOM)))),
         wiring=wiring,
         tuning=[problem.text for problem in tuning.problems],
         breaches=breaches,
@@ -121,6 +121,6 @@ def _unmet(installed: Installed, scripts: _Scripts, wiring: list[str]) -> list[s
     if wiring and standard.required:
         breaches.append(f"the hooks that {standard.name} requires are not fully wired")
     if standard.required:
-        for cause in stopped.causes(installed.target, standard):
+        for cause in disabled_hooks.causes(installed.target, standard):
             breaches.append(f"{cause}, which can stop the hooks that {standard.name} requires")
     return breaches

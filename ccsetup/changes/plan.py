@@ -12,7 +12,7 @@ from pathlib import Path
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
-from ccsetup.changes.swap import Swap
+from ccsetup.changes.atomic_write import Swap
 from ccsetup.templates.engine_zip import members_of
 
 _NO_FILE = b"/dev/null"

@@ -9,7 +9,7 @@ from ccsetup.changes import cspell_words
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.reconcile import Reconciler
 from ccsetup.engine.config.install import custom_hooks
-from ccsetup.engine.dispatch.external.definition import Definition
+from ccsetup.engine.dispatch.command_hooks.definition import Definition
 from ccsetup.repo import answers, command_events, json_style
 from ccsetup.repo.answers import Answers
 from ccsetup.repo.settings import Settings, Wiring

@@ -3,9 +3,9 @@
 from argparse import Namespace
 from dataclasses import asdict, dataclass
 
-from ccsetup.adoption import descriptions
-from ccsetup.adoption.survey import Candidate, Survey, survey
-from ccsetup.adoption.taking import plan_adoption
+from ccsetup.adopt import descriptions
+from ccsetup.adopt.survey import Candidate, Survey, survey
+from ccsetup.adopt.take_over import plan_adoption
 from ccsetup.base.errors import UserError
 from ccsetup.changes.staging import Installed
 from ccsetup.commands.writing import carry_out, exclusive

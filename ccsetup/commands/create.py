@@ -6,21 +6,21 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
+from ccsetup.agents.claude import host
 from ccsetup.base import files
 from ccsetup.base.errors import UserError
 from ccsetup.base.files import File, json_file
 from ccsetup.changes import staging
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.staging import Installed
-from ccsetup.claude import host
 from ccsetup.commands.writing import carry_out, exclusive
 from ccsetup.engine.config.catalog import Catalog
 from ccsetup.engine.config.install import DESCRIPTION_SUFFIX, custom_hooks, function_name
 from ccsetup.engine.config.options import suggestion
-from ccsetup.engine.dispatch.external.definition import Definition
+from ccsetup.engine.dispatch.command_hooks.definition import Definition
 from ccsetup.org import draft
 from ccsetup.org.standard import HOOKS
-from ccsetup.repo import shell_starters, starters
+from ccsetup.repo import python_scaffolds, shell_scaffolds
 from ccsetup.repo.target import CUSTOM, Target
 from ccsetup.ui.outcome import Outcome
 
@@ -40,7 +40,7 @@ def run(target: Target, arguments: Namespace) -> Outcome:
         if not installed.runs_commands:
             update = target.command("update")
             raise UserError(f"The installed version runs only Python hooks. Run {update} first.")
-        described = shell_starters.description(name, event)
+        described = shell_scaffolds.description(name, event)
         starter = shell_files(name, event, described)
         rendering = installed.wanted(extra=[Definition(described)])
     else:
@@ -68,7 +68,7 @@ def _for_organisation(root: Path, arguments: Namespace) -> Outcome:
             raise UserError(
                 "This template runs only Python hooks. Run `ccsetup org upgrade` first."
             )
-        starter = shell_files(name, event, shell_starters.description(name, event))
+        starter = shell_files(name, event, shell_scaffolds.description(name, event))
     else:
         _check_python_event(event, catalog)
         starter = _python_files(name, event)
@@ -109,16 +109,18 @@ def _check_command_event(event: str) -> None:
 def _python_files(name: str, event: str) -> dict[str, File]:
     module = name.replace("-", "_")
     return {
-        f"{module}.py": File(starters.script(module, event, function_name(event)).encode()),
-        f"{module}.samples.json": json_file(starters.samples(event, starters.STARTERS[event])),
+        f"{module}.py": File(python_scaffolds.script(module, event, function_name(event)).encode()),
+        f"{module}.samples.json": json_file(
+            python_scaffolds.samples(event, python_scaffolds.STARTERS[event])
+        ),
     }
 
 
 def shell_files(name: str, event: str, described: dict[str, Any]) -> dict[str, File]:
     return {
-        f"{name}.sh": File(shell_starters.script(name, event).encode(), executable=True),
+        f"{name}.sh": File(shell_scaffolds.script(name, event).encode(), executable=True),
         f"{name}{DESCRIPTION_SUFFIX}": json_file(described),
-        f"{name}.samples.json": json_file(shell_starters.samples(event)),
+        f"{name}.samples.json": json_file(shell_scaffolds.samples(event)),
     }
 
 

@@ -9,11 +9,11 @@ from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
 from ccsetup.base.jsondoc import Document
 from ccsetup.changes.plan import Plan
-from ccsetup.checks.examine import examine, settings_paths
-from ccsetup.checks.findings import Finding
-from ccsetup.checks.routes import routes_of
+from ccsetup.doctor import routes_view
+from ccsetup.doctor.examine import examine, settings_paths
+from ccsetup.doctor.findings import Finding
+from ccsetup.doctor.routes import routes_of
 from ccsetup.repo.target import Target
-from ccsetup.ui import routes
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Verbatim, count
 
 
@@ -36,10 +36,10 @@ def run(arguments: Namespace) -> Outcome:
     for finding in findings:
         said += _described(finding, plan.name(finding.path))
     states = routes_of(target)
-    said += [*routes.described(states), _summary(findings, target)]
+    said += [*routes_view.described(states), _summary(findings, target)]
     data = {
         "findings": [as_json(each, plan.name(each.path)) for each in findings],
-        "routes": routes.as_json(states),
+        "routes": routes_view.as_json(states),
     }
     return Outcome(said, data, int(bool(findings)))
 

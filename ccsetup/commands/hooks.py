@@ -3,14 +3,14 @@
 from argparse import Namespace
 from dataclasses import asdict, dataclass
 
-from ccsetup.adoption import descriptions
-from ccsetup.adoption.returning import Returned, give_back
+from ccsetup.adopt import descriptions
+from ccsetup.adopt.give_back import Returned, give_back
 from ccsetup.base.errors import UserError
-from ccsetup.changes import salvage, staging
+from ccsetup.changes import forced_uninstall, staging
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.reconcile import DISCARD
 from ccsetup.changes.staging import Installed
-from ccsetup.commands.choosing import as_steps
+from ccsetup.commands.questions import as_steps
 from ccsetup.commands.writing import carry_out, exclusive
 from ccsetup.engine.config.install import Install, custom_hooks
 from ccsetup.engine.config.options import suggestion
@@ -160,7 +160,7 @@ def uninstall(target: Target, arguments: Namespace) -> Outcome:
     except MissingTemplate as error:
         if not arguments.force:
             raise UserError(f"{error} --force uninstalls without it, edits and all.") from None
-        plan = salvage.plan_removal(target)
+        plan = forced_uninstall.plan_removal(target)
         leaves_rules = False
     else:
         _check_nothing_is_required(installed, arguments.force)

@@ -4,13 +4,13 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from ccsetup.adoption.lookalikes import replaceable
-from ccsetup.adoption.survey import survey
+from ccsetup.adopt.duplicates import replaceable
+from ccsetup.adopt.survey import survey
 from ccsetup.base import cache
 from ccsetup.base.errors import UserError
 from ccsetup.changes import staging
 from ccsetup.changes.plan import Plan
-from ccsetup.commands import choosing
+from ccsetup.commands import questions
 from ccsetup.commands.writing import carry_out, listing
 from ccsetup.engine.config.install import Install
 from ccsetup.repo import ignoring, tuning_file
@@ -50,7 +50,7 @@ def _set_up(target: Target, arguments: Namespace) -> Outcome:
     asks = _asks(arguments)
     Settings(target.path(SETTINGS), {})  # A broken file is refused before any question.
     version = first_version(arguments.template, arguments.ref)
-    chosen = choosing.choose(target, version, arguments, asks)
+    chosen = questions.choose(target, version, arguments, asks)
     rendering = staging.first_rendering(target, version, chosen.hooks, chosen.shell)
     plan = staging.stage(target, None, rendering)
     _add_tuning(plan, target, chosen.tuning)
@@ -115,13 +115,13 @@ def _already_set_up(target: Target, arguments: Namespace) -> Outcome:
 def _asks_for_other_hooks(names: str | None, recorded: Answers, install: Install) -> bool:
     if names is None:
         return False
-    named = set(choosing.named_hooks(names, install.catalog))
+    named = set(questions.named_hooks(names, install.catalog))
     required = set(install.standard.required)
     return named - required != set(recorded.hooks) - required
 
 
 def _asks_for_other_tuning(assignments: list[str], install: Install) -> bool:
-    values = choosing.assigned_values(assignments, tuning_file.Options.of(install))
+    values = questions.assigned_values(assignments, tuning_file.Options.of(install))
     for key, value in values.items():
         hook, _, option = key.partition(".")
         if install.tuning.values.get(hook, {}).get(option) != value:
@@ -166,6 +166,6 @@ def _next_steps(target: Target, unoffered: dict[str, Any]) -> list[Block]:
     if not target.is_user:
         steps.append(f"Commit .claude and {target.answers_path.name}.")
     steps.append("Start a new Claude Code session.")
-    steps += choosing.as_steps(unoffered)
+    steps += questions.as_steps(unoffered)
     numbered = [Indented(f"{number}. {step}") for number, step in enumerate(steps, 1)]
     return ["", "Next:", *numbered]

@@ -23,7 +23,7 @@ from ccsetup.org import draft, upstream
 from ccsetup.org.history import all_or_nothing, check_repository, has_changes
 from ccsetup.org.standard import COMPILED, HOOKS, STANDARD, compile_standard
 from ccsetup.org.trial import try_template
-from ccsetup.repo import idle_files
+from ccsetup.repo import unused_files
 from ccsetup.templates import changelog
 from ccsetup.templates.packing import TEMPLATE_PATHS
 from ccsetup.templates.source import Source, first_version, given_url, version_tags
@@ -108,7 +108,7 @@ def release(arguments: Namespace) -> Outcome:
             history.commit(f"Release {tag}", _RELEASED_PATHS)
             history.tag(tag, f"Release {tag}")
     done = f"Released {tag}; a sample repository passed {count(len(verdicts), 'case')}."
-    unused = [Styled(f"{file}.", "warning") for file in idle_files.unused(root / HOOKS)]
+    unused = [Styled(f"{file}.", "warning") for file in unused_files.unused(root / HOOKS)]
     return Outcome([Styled(done, "good"), *unused, _AFTER_RELEASE])
 
 

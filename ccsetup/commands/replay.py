@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ccsetup.commands.choosing import assigned_values
+from ccsetup.commands.questions import assigned_values
 from ccsetup.engine.config.catalog import Catalog
 from ccsetup.replay import settings, view
 from ccsetup.replay.findings import Findings

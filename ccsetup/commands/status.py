@@ -11,8 +11,8 @@ from ccsetup.changes import plan, updating
 from ccsetup.changes.drift import Drift, find_drift
 from ccsetup.changes.lost_edits import LostEdit, lost_edits
 from ccsetup.changes.staging import Installed
-from ccsetup.org.following import Departure, departure
-from ccsetup.repo import idle_files, ignoring
+from ccsetup.org.membership import Departure, departure
+from ccsetup.repo import ignoring, unused_files
 from ccsetup.repo.target import CUSTOM, Target
 from ccsetup.templates.source import Source, Version, given_url
 from ccsetup.ui.outcome import Block, Outcome, Styled, Table, Verbatim
@@ -39,7 +39,7 @@ def _report(installed: Installed, arguments: Namespace) -> Outcome:
             installed.source.fetch(_FETCH_SECONDS)
     drift = find_drift(installed)
     newer = updating.waiting(installed)
-    unused = idle_files.unused(installed.target.path(CUSTOM))
+    unused = unused_files.unused(installed.target.path(CUSTOM))
     lost = lost_edits(installed)
     rows = [
         *_facts(installed),

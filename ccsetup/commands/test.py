@@ -8,20 +8,21 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
+from ccsetup.agents.claude import version
+from ccsetup.agents.claude.driver import Claude
+from ccsetup.agents.copilot.driver import Copilot
 from ccsetup.base.errors import UserError
-from ccsetup.checks.routes import State
-from ccsetup.claude import version
-from ccsetup.claude.driver import Claude
-from ccsetup.copilot.driver import Copilot
+from ccsetup.doctor import routes_view
+from ccsetup.doctor.routes import State
 from ccsetup.org.standard import HOOKS
 from ccsetup.org.trial import itself_or_sample
-from ccsetup.proof.live import Binaries
-from ccsetup.proof.offline import Verdict
-from ccsetup.proof.routes import try_routes
-from ccsetup.proof.suite import left_out, prove
-from ccsetup.repo import idle_files
+from ccsetup.repo import unused_files
 from ccsetup.repo.target import Target
-from ccsetup.ui import routes, show
+from ccsetup.selftest.live import Binaries
+from ccsetup.selftest.offline import Verdict
+from ccsetup.selftest.routes import try_routes
+from ccsetup.selftest.suite import left_out, prove
+from ccsetup.ui import show
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Table, count, printable
 
 _CASE_PREFIXES = {None: "", Claude.name: "live: ", Copilot.name: "copilot: "}
@@ -36,7 +37,7 @@ def run(arguments: Namespace) -> Outcome:
         notes = left_out(tried, arguments.all)
         states = try_routes(tried, binaries.claude) if binaries.claude else None
     if target.is_org_template:
-        notes += [f"{file}." for file in idle_files.unused(target.root / HOOKS)]
+        notes += [f"{file}." for file in unused_files.unused(target.root / HOOKS)]
     outcome = _outcome(verdicts, notes, states, arguments.all)
     return replace(outcome, data=outcome.data | about_claude)
 
@@ -58,8 +59,8 @@ def _outcome(
     data = {"ok": not failed, **_as_json(verdicts), "left_out": notes}
     said = _warnings([*_unsupported_notes(verdicts), *notes])
     if states is not None:
-        said += routes.described(states)
-        data["routes"] = routes.as_json(states)
+        said += routes_view.described(states)
+        data["routes"] = routes_view.as_json(states)
     if not verdicts:
         hint = "" if with_others else " --all also runs handlers that are not ccsetup's."
         return Outcome([f"There are no hooks to test.{hint}", *said], data)

@@ -9,7 +9,7 @@ from ccsetup.base.errors import UserError
 from ccsetup.changes import updating
 from ccsetup.changes.defaults import changed_defaults
 from ccsetup.changes.plan import Plan
-from ccsetup.changes.settings_news import changed_settings, rules_left
+from ccsetup.changes.settings_summary import changed_settings, rules_left
 from ccsetup.changes.staging import Installed
 from ccsetup.commands.writing import carry_out, clashes, exclusive
 from ccsetup.org.trial import try_scripts

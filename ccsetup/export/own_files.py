@@ -12,7 +12,7 @@ from ccsetup.base.jsondoc import Document
 from ccsetup.changes.merging import has_markers
 from ccsetup.changes.staging import Installed
 from ccsetup.engine.config.install import hook_name
-from ccsetup.engine.dispatch.external.definition import Definition
+from ccsetup.engine.dispatch.command_hooks.definition import Definition
 from ccsetup.repo.target import CUSTOM, ENGINE, MODULE, SCRIPTS, TUNING, Target
 
 _PERSONAL_FILES = ("*.pyc", "*.local.json", ".env", ".env.*", ".DS_Store", "*.swp", "*~")

@@ -7,8 +7,8 @@ from ccsetup.base import git
 from ccsetup.base.errors import UserError
 from ccsetup.changes.plan import Plan
 from ccsetup.fleet.members import REMOTE_HEAD
-from ccsetup.fleet.outline import Outline
 from ccsetup.fleet.rows import Proposal
+from ccsetup.fleet.sparse_copy import Outline
 
 _SUBJECT = "Update Claude Code hooks to "
 _NETWORK_SECONDS = 300

@@ -10,7 +10,7 @@ from typing import ClassVar, NamedTuple
 
 from ccsetup.base import git
 from ccsetup.base.errors import UserError
-from ccsetup.fleet.pace import RateLimited
+from ccsetup.fleet.rate_limit import RateLimited
 from ccsetup.fleet.rows import Proposal
 
 _SECONDS = 120

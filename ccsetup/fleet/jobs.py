@@ -10,13 +10,13 @@ from ccsetup.base.errors import UserError
 from ccsetup.changes import updating
 from ccsetup.changes.drift import find_drift
 from ccsetup.changes.staging import Installed
-from ccsetup.checks.examine import examine
-from ccsetup.fleet import moves
+from ccsetup.doctor.examine import examine
+from ccsetup.fleet import updates
 from ccsetup.fleet.branch import Branch, catch_up, remote_default, shared_folder
 from ccsetup.fleet.members import Member
-from ccsetup.fleet.moves import Move
 from ccsetup.fleet.rows import StatusRow, UpdateRow
 from ccsetup.fleet.sources import Sources
+from ccsetup.fleet.updates import Move
 from ccsetup.repo import detection
 from ccsetup.repo.target import SETTINGS, Target
 from ccsetup.templates.packing import without_credentials
@@ -106,7 +106,7 @@ class Update:
             raise UserError(str(error).replace(f"{start.target.root}{os.sep}", "")) from None
         row = self._row(member, move)
         if move and row.state == "updated":
-            branch.commit(start, move.plan, move.version.name, moves.description(move))
+            branch.commit(start, move.plan, move.version.name, updates.description(move))
         return row
 
     def _published(self, branch: Branch, row: UpdateRow, base: str | None) -> UpdateRow:
@@ -125,11 +125,11 @@ class Update:
             installed = sources.installed(target, member.path, moved_to)
             source = moved_to or installed.source
             version = updating.destination(installed.version, source, self.ref)
-            return moves.update(installed, version)
+            return updates.update(installed, version)
         if not self.set_up:
             return None
         version = moved_to.wanted(self.ref) if moved_to else sources.stock(self.ref)
-        return moves.set_up(target, version, base or _default_branch(member))
+        return updates.set_up(target, version, base or _default_branch(member))
 
     def _row(self, member: Member, move: Move | None) -> UpdateRow:
         if move is None:

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from ccsetup.agents.claude import settings_keys
+from ccsetup.agents.claude.settings_kinds import Fault
 from ccsetup.base.jsondoc import Place
-from ccsetup.claude import settings_keys
-from ccsetup.claude.settings_kinds import Fault
 
 RULE_LISTS = ("deny", "ask", "allow")
 # Copier reads JSON as YAML, which refuses these or takes them for line ends.

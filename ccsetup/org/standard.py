@@ -15,9 +15,9 @@ from ccsetup.engine.config.catalog import Catalog, Option
 from ccsetup.engine.config.install import DESCRIPTION_SUFFIX, custom_hooks, events_of
 from ccsetup.engine.config.options import checked, suggestion
 from ccsetup.engine.config.standard import NO_STANDARD
-from ccsetup.engine.dispatch.external.definition import definitions
+from ccsetup.engine.dispatch.command_hooks.definition import definitions
 from ccsetup.org import settings
-from ccsetup.repo import command_events, idle_files
+from ccsetup.repo import command_events, unused_files
 from ccsetup.repo.tuning_file import Options
 
 STANDARD = "standard.toml"
@@ -208,7 +208,7 @@ def _events(hook: str, path: str, catalog: Catalog) -> list[str]:
 
 
 def _command_events(folder: Path) -> dict[str, command_events.Need]:
-    for file in idle_files.bad_descriptions(folder):
+    for file in unused_files.bad_descriptions(folder):
         raise UserError(f"{file.path}: {file.reason}.")
     return command_events.needs(definitions(str(folder)).values())
 

@@ -14,9 +14,9 @@ from ccsetup.changes import staging
 from ccsetup.engine.config.install import hook_name
 from ccsetup.org import draft
 from ccsetup.org.standard import HOOKS
-from ccsetup.proof.offline import Verdict
-from ccsetup.proof.suite import prove
 from ccsetup.repo.target import ORG_HOOKS, SCRIPTS, Target
+from ccsetup.selftest.offline import Verdict
+from ccsetup.selftest.suite import prove
 from ccsetup.templates.render import Rendering
 from ccsetup.templates.source import Version
 

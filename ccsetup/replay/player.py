@@ -9,8 +9,8 @@ from ccsetup.engine.config.catalog import Catalog
 from ccsetup.replay.calls import Call
 from ccsetup.replay.findings import Findings
 from ccsetup.replay.names import Cut, Names
+from ccsetup.replay.sandbox import Answer, Stage, temporary_stage
 from ccsetup.replay.settings import Masker, Values
-from ccsetup.replay.stage import Answer, Stage, temporary_stage
 from ccsetup.replay.tally import Tally
 from ccsetup.report.transcripts import Json, Reader, input_of
 

@@ -17,8 +17,8 @@ from ccsetup.replay.findings import (
     Stopped,
 )
 from ccsetup.replay.names import Cut
+from ccsetup.replay.sandbox import Answer
 from ccsetup.replay.settings import Masker
-from ccsetup.replay.stage import Answer
 from ccsetup.report.command_names import command_name
 from ccsetup.report.seen import Seen
 from ccsetup.report.summary import share

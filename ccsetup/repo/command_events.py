@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable
 from typing import TypedDict
 
-from ccsetup.claude import host
-from ccsetup.engine.dispatch.external.definition import Definition
-from ccsetup.engine.dispatch.external.matcher import names_of
+from ccsetup.agents.claude import host
+from ccsetup.engine.dispatch.command_hooks.definition import Definition
+from ccsetup.engine.dispatch.command_hooks.matcher import names_of
 
 # Its matcher is also the list of the files that Claude Code watches.
 _WATCHING_EVENT = "FileChanged"

@@ -16,7 +16,7 @@ from ccsetup.base import cache, git
 from ccsetup.base.errors import UserError
 from ccsetup.engine.config.catalog import Catalog
 from ccsetup.engine.config.standard import Standard
-from ccsetup.templates import bundle, places
+from ccsetup.templates import bundle, urls
 from ccsetup.templates.packing import without_credentials
 
 CATALOG = "template/.claude/hooks/ccsetup/catalog.json"
@@ -115,10 +115,10 @@ class Source:
     def is_same_place(self, other: "Source") -> bool:
         """Whether both spell one repository. Neither is reached, and a clone is another place."""
         if self.is_local and other.is_local:
-            return places.folder(self.location) == places.folder(other.location)
+            return urls.folder(self.location) == urls.folder(other.location)
         if self.is_local or other.is_local:
             return False
-        return places.is_same_remote(self.location, other.location)
+        return urls.is_same_remote(self.location, other.location)
 
     def wanted(self, ref: str | None) -> Version:
         """The version to move to: `ref`, or the latest."""

@@ -90,7 +90,7 @@ class Dispatcher:
             definitions = self._levels.commands()
             if not definitions:
                 return
-            from ccsetup.engine.dispatch.external.batch import Batch
+            from ccsetup.engine.dispatch.command_hooks.batch import Batch
 
             needed = self._levels.timeout() + max(each.timeout for each in definitions)
             self._deadline = Deadline(self._levels.within_wiring(needed), self._start)
@@ -209,7 +209,7 @@ class Dispatcher:
                 return
             if not failures.is_news(self._event, f"files of {install.claude_dir}"):
                 return
-            from ccsetup.engine.dispatch.external.unused import complaints
+            from ccsetup.engine.dispatch.command_hooks.unused import complaints
 
             found = complaints(install.custom_folder) + complaints(f"{install.folder}/org")
         except Exception as error:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ccsetup.engine.api.event import Event
-    from ccsetup.engine.dispatch.external.definition import Definition
+    from ccsetup.engine.dispatch.command_hooks.definition import Definition
 
     # Each hook to run, and whose copy of it. None stands for the engine's own copy of redact.
     Hooks = dict[str, Install | None]
@@ -79,7 +79,7 @@ class Levels:
                 paths += self._other.commands_for(event.name)
         if not paths:
             return []
-        from ccsetup.engine.dispatch.external.selection import matching
+        from ccsetup.engine.dispatch.command_hooks.selection import matching
 
         return matching(paths, elsewhere, event)
 

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
     from ccsetup.engine.api.event import Event
     from ccsetup.engine.api.results import Result
-    from ccsetup.engine.dispatch.external.answers import Answer
+    from ccsetup.engine.dispatch.command_hooks.answers import Answer
 
 _CONTEXT_CHARACTERS = 10_000
 _DECISIONS = ("deny", "ask")  # The stronger first.
@@ -63,7 +63,7 @@ class Reply:
         """JSON, or text for an event that takes a command's output as it is."""
         if not self.answers:
             return self._message_of_results()
-        from ccsetup.engine.dispatch.external.merge import folded
+        from ccsetup.engine.dispatch.command_hooks.merge import folded
 
         return folded(self._message_of_results(), self.answers, self._event.name)
 

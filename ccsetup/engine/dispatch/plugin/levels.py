@@ -16,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ccsetup.engine.api.event import Event
     from ccsetup.engine.config.install import Install
-    from ccsetup.engine.dispatch.external.definition import Definition
+    from ccsetup.engine.dispatch.command_hooks.definition import Definition
     from ccsetup.engine.dispatch.levels import Hooks
 
 
@@ -78,7 +78,7 @@ class PluginLevels(Levels):
         paths = self.running.commands_for(event.name)
         if event.failed_command or not paths:
             return []
-        from ccsetup.engine.dispatch.external.selection import matching
+        from ccsetup.engine.dispatch.command_hooks.selection import matching
 
         elsewhere = [path for each in self._working for path in self._commands_left_to(each)]
         return matching(paths, elsewhere, event)

@@ -9,7 +9,7 @@
 
 from __future__ import annotations
 
-from ccsetup.engine.api.session import applies_here, checkout_of
+from ccsetup.engine.api.location import applies_here, checkout_of
 from runtime import Event, Result, add_context, tell_person
 
 # A resumed or forked conversation still holds its briefing.

@@ -9,7 +9,7 @@
 
 from __future__ import annotations
 
-from ccsetup.engine.api.session import applies_here, checkout_of, in_cloud
+from ccsetup.engine.api.location import applies_here, checkout_of, in_cloud
 from runtime import Event, Result, add_context
 
 _FAILURE_CHARACTERS = 4000

@@ -1,0 +1,1 @@
+"""Facts about the coding agents, and drivers that run them against a scripted model."""
