@@ -10,7 +10,7 @@ DOCS = Path(__file__).resolve().parent
 sys.path[:0] = [str(DOCS.parent), str(DOCS.parent / "tests")]
 
 from benchmarks.common import scratch_home  # noqa: E402
-from ccsetup.agents.claude.model import Say, Use
+from ccsetup.agents.claude.model import Say, Use  # noqa: E402
 from support import CCSETUP, Repository, Template, bash  # noqa: E402
 from terminal import CTRL_C, Terminal  # noqa: E402
 

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from ccsetup.agents.claude import host
+from ccsetup.agents.claude import host, settings_schema
 from ccsetup.agents.claude.model import Use
 from ccsetup.doctor import shape
 from ccsetup.repo.target import SETTINGS
@@ -66,14 +66,21 @@ def test_what_voids_the_whole_file(repo, hooks, rest):
     assert any(shape.VOIDS_FILE in each["message"] for each in found) != (repo / "loaded").exists()
 
 
+def forgiven(schema):
+    for key, inner in schema.get("properties", {}).items():
+        if "x-forgiven" in inner:
+            yield (key,)
+        else:
+            yield from ((key, *place) for place in forgiven(inner))
+
+
 def test_what_is_forgiven_leaves_the_file_loaded(repo):
     content = {
         "hooks": {"SessionStart": [group("touch loaded")]},
         "env": {"NUMBER": 1, "LIST": []},
         "permissions": {"defaultMode": "manual", "deny": ["bash("]},
     }
-    for name in host.FORGIVEN_SETTINGS:
-        *parents, key = name.split(".")
+    for *parents, key in forgiven(settings_schema.SCHEMA):
         table = content
         for parent in parents:
             table = table.setdefault(parent, {})

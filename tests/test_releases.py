@@ -193,7 +193,7 @@ def test_an_install_is_managed_before_it_updates(release, repo):
     assert "Run `ccsetup update` first" in repo.refuses("add", "undo")
     repo.run("config", "set", "squeeze.limit", "6000")
     tried = {each["case"] for each in repo.run("test", "--json").json["results"]}
-    assert tried >= {"long output", "a secret", "a destructive command"}
+    assert tried >= {"PreToolUse", "PostToolUse"}
     repo.run("status", "--check")
     repo.run("uninstall")
     assert set(repo.snapshot()) == {TUNING}

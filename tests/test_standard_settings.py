@@ -5,7 +5,7 @@ import shutil
 import pytest
 from jinja2 import Environment, FileSystemLoader, UndefinedError
 
-from ccsetup.agents.claude import settings_keys
+from ccsetup.agents.claude import settings_schema
 from ccsetup.base.errors import UserError
 from ccsetup.engine.config.catalog import Catalog
 from ccsetup.engine.config.standard import Standard
@@ -201,7 +201,7 @@ def test_claude_code_voids_the_file_as_the_table_says(repo, settings):
     group = {"hooks": [{"type": "command", "command": "touch loaded"}]}
     repo.write(SETTINGS, {"hooks": {"SessionStart": [group]}, **settings})
     repo.claude().run()
-    loads = all(fault.is_skipped for fault in settings_keys.faults(settings))
+    loads = not settings_schema.fatal_faults(settings)
     assert (repo / "loaded").exists() == loads
 
 

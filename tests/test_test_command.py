@@ -112,11 +112,11 @@ def test_a_faulty_sample_is_refused_with_its_line(repo):
     for fields, cause in [
         ({"files": {"../out.txt": ""}}, "inside the project"),
         ({"committed": {"/out.txt": ""}}, "inside the project"),
-        ({"files": {"a.txt": 1}}, "must give a text"),
+        ({"files": {"a.txt": 1}}, "files.a.txt must be text"),
         ({"git": ["stash"]}, "git's arguments"),
-        ({"hidden": 3}, "`hidden` must be text"),
-        ({"earlier": [{}]}, "needs `event`"),
-        ({"when": {"shell": "fish"}}, "sh or powershell"),
+        ({"hidden": 3}, "hidden must be text"),
+        ({"earlier": [{}]}, "needs event"),
+        ({"when": {"shell": "fish"}}, '"sh" or "powershell"'),
     ]:
         repo.write(f"{CUSTOM}mine.samples.json", {"samples": [sample(**fields)]})
         said = " ".join(repo.refuses("test").split())

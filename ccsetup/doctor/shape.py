@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import Any
 
-from ccsetup.agents.claude import host
+from ccsetup.agents.claude import host, settings_schema
 from ccsetup.base.jsondoc import Place
-from ccsetup.doctor import matchers, rejected_settings
+from ccsetup.doctor import matchers
 from ccsetup.doctor.findings import Edit, Finding, SettingsFile
 from ccsetup.doctor.spelling import nearest
 from ccsetup.repo.settings import Handler, handlers
@@ -59,10 +59,9 @@ def _entries(place: Place, groups: Any) -> list[tuple[Place, Any]]:
 
 
 def _setting_values(file: SettingsFile) -> Iterator[Finding]:
-    for fault in rejected_settings.faults(file):
+    for fault in settings_schema.fatal_faults(file.value):
         name = ".".join(map(str, fault.place))
-        problem = fault.problem.replace("a table", _TYPE_NAMES[dict])
-        message = f"`{name}` {problem}. {VOIDS_FILE}"
+        message = f"`{name}` {fault.problem}. {VOIDS_FILE}"
         fix = "Correct it, or remove it."
         yield file.finding("bad-shape", "error", fault.place, message, fix, voids_file=True)
 

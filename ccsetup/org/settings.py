@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ccsetup.agents.claude import settings_keys
-from ccsetup.agents.claude.settings_kinds import Fault
+from ccsetup.agents.claude import settings_schema
 from ccsetup.base.jsondoc import Place
+from ccsetup.base.schema import Fault
 
 RULE_LISTS = ("deny", "ask", "allow")
 # Copier reads JSON as YAML, which refuses these or takes them for line ends.
@@ -17,13 +17,13 @@ NOT_FOR_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
 def faults(permissions: dict[str, Any], settings: dict[str, Any]) -> Iterator[Fault]:
     """With their places in standard.toml."""
-    yield from settings_keys.faults({"permissions": permissions})
+    yield from settings_schema.faults({"permissions": permissions})
     for name in ("ask", "allow"):
         yield from _unportable(permissions.get(name), ("permissions", name))
     yield from _unportable(settings, ("settings",))
     if "hooks" in settings:
         yield Fault(("settings", "hooks"), "cannot be set; put your own hooks in hooks/")
-    for fault in settings_keys.faults(settings):
+    for fault in settings_schema.faults(settings):
         yield fault._replace(place=("settings", *fault.place))
     if settings.get("disableAllHooks"):
         yield Fault(("settings", "disableAllHooks"), "would turn the standard's hooks off")
@@ -57,9 +57,9 @@ def _scalar_problem(value: object) -> str | None:
 
 def entries(value: object, place: tuple[str, ...] = ()) -> Iterator[dict[str, object]]:
     """One for each item of a list and each other value that a repository's settings can hold."""
-    if settings_keys.is_managed_only(place):
+    if settings_schema.is_managed_only(place):
         return
-    if settings_keys.is_one_value(place) or not isinstance(value, dict | list):
+    if settings_schema.is_one_value(place) or not isinstance(value, dict | list):
         yield {"place": place, "value": value}
     elif isinstance(value, list):
         yield from ({"place": place, "item": item} for item in value)

@@ -142,7 +142,7 @@ def _settings(reader: _Reader) -> dict[str, object]:
     rules = {name: reader.texts("permissions", name) for name in settings.RULE_LISTS}
     others = reader.table("settings")
     for fault in settings.faults(permissions, others):
-        raise reader.fault(fault.place, str(fault))
+        raise reader.fault(fault.place, str(fault).replace("an object", "a table"))
     # Every version of the template takes the deny rules from `deny`.
     beside_deny = {"permissions": {"ask": rules["ask"], "allow": rules["allow"]}}
     entries = [*settings.entries(beside_deny), *settings.entries(others)]

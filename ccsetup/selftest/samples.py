@@ -1,32 +1,30 @@
-"""Loads `MODULE.samples.json`, for any hook. docs/custom-hooks.md describes the format.
+"""Loads `MODULE.samples.json`, for any hook. docs/custom-hooks.md describes the format."""
 
-The file may be newer than this code, so a field that is not known here is ignored.
-"""
-
-from collections.abc import Mapping
+import json
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from importlib import resources
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+from jsonschema import Draft202012Validator, FormatChecker
+
 from ccsetup.agents.claude.driver import USUAL_PROMPT
 from ccsetup.agents.claude.model import Say, Use
 from ccsetup.base import files
+from ccsetup.base.errors import UserError
 from ccsetup.base.jsondoc import Document
+from ccsetup.base.schema import described
 from ccsetup.engine.api.output import map_text
 from ccsetup.engine.config.install import DESCRIPTION_SUFFIX, Install, events_of
 from ccsetup.engine.dispatch.command_hooks import definition
 from ccsetup.engine.dispatch.command_hooks.definition import Definition
-from ccsetup.selftest import cases, first_release
+from ccsetup.selftest import cases
 from ccsetup.selftest.cases import Call, Case, Scene, ScriptedTurn, Setup
-from ccsetup.selftest.entries import Entry
 from ccsetup.templates.engine_zip import members_of
 
-_RESULT_KINDS = (
-    *("add_context", "replace_output", "deny", "ask", "tell_person"),
-    *("allow", "update_input", "stop", "output"),  # Only a command hook gives these.
-)
-_SHELLS = ("sh", "powershell")
+Fields = dict[str, Any]
+_FORMATS = FormatChecker(formats=())
 _LOG_STEPS = 1200
 # Put together here, so that no scanner takes this file for a leak.
 FAKE_SECRET = "ghp" + "_" + "a1B2c3D4e5" * 3 + "f6G7h8"
@@ -59,10 +57,9 @@ def samples_of(hook: str, install: Install, project: Path) -> Samples:
     entry = install.catalog.hook(hook)
     path = samples_path(hook, install)
     data = files.read(path)
-    in_engine = f"ccsetup/engine/hooks/{entry.module}/samples.json"
     if data is None and hook not in install.custom:
         path = Path(install.folder, "engine.zip")
-        data = members_of(files.read(path)).get(in_engine)
+        data = members_of(files.read(path)).get(f"ccsetup/engine/hooks/{entry.module}/samples.json")
     samples = _Loader(Document(data, path), hook, install, project).load()
     if install.is_command(hook):
         return _for_a_command(samples, definition.read(install.custom[hook]), project)
@@ -71,10 +68,6 @@ def samples_of(hook: str, install: Install, project: Path) -> Samples:
         return _with_general_cases(samples, {event: [] for event in events}, project)
     if data is not None:
         return samples
-    if names := first_release.CASE_NAMES.get(hook):
-        ours = resources.files("ccsetup") / in_engine.removeprefix("ccsetup/")
-        document = Document(ours.read_bytes(), path)
-        return _only(_Loader(document, hook, install, project).load(), names)
     # Only the samples know which options start the repository's commands, so no tuning applies.
     defaults = {name: option.default for name, option in entry.options.items()}
     return _with_general_cases(replace(samples, setup=Setup(defaults)), entry.events, project)
@@ -87,17 +80,11 @@ def samples_path(hook: str, install: Install) -> Path:
     return Path(f"{file.removesuffix('.py').removesuffix(DESCRIPTION_SUFFIX)}.samples.json")
 
 
-def _only(samples: Samples, names: tuple[str, ...]) -> Samples:
-    kept_cases = [case for case in samples.cases if case.name in names]
-    kept_scenes = [scene for scene in samples.scenes if scene.name in names]
-    return replace(samples, cases=kept_cases, scenes=kept_scenes)
-
-
-def _for_a_command(samples: Samples, described: Definition, project: Path) -> Samples:
+def _for_a_command(samples: Samples, command: Definition, project: Path) -> Samples:
     if samples.cases:
         return samples
-    fields = cases.matching_fields(described.event, described.matcher)
-    return replace(samples, cases=cases.general(described.event, fields, project, samples.setup))
+    fields = cases.matching_fields(command.event, command.matcher)
+    return replace(samples, cases=cases.general(command.event, fields, project, samples.setup))
 
 
 def _with_general_cases(samples: Samples, tools: Mapping[str, list[str]], project: Path) -> Samples:
@@ -117,70 +104,82 @@ class _Loader:
         self._project = project
         self._tuning = install.tuning.values[hook]
         self._shell = "powershell" if Path(install.folder, "run.ps1").exists() else "sh"
-        self._file = Entry(document, (), self._fill_in)
+        fields = map_text(_validated(document), _without_stand_ins)
+        self._file: Fields = _without_nulls(cases.in_project(fields, project))
 
     def load(self) -> Samples:
-        samples = Samples(self._hook, [], [], Setup(self._file.table("options")))
-        for number, entry in enumerate(self._file.entries("samples"), 1):
-            if self._applies(entry):
-                samples.cases.append(self._case(entry, number))
-        for number, entry in enumerate(self._file.entries("scenes"), 1):
-            if self._applies(entry):
-                samples.scenes.append(self._scene(entry, number))
-        return samples
+        return Samples(
+            self._hook,
+            [self._case(fields, number) for number, fields in self._applicable("samples")],
+            [self._scene(fields, number) for number, fields in self._applicable("scenes")],
+            Setup(self._file.get("options", {})),
+        )
 
-    def _fill_in(self, value: Any) -> Any:
-        return cases.in_project(map_text(value, _without_stand_ins), self._project)
+    def _applicable(self, key: str) -> Iterator[tuple[int, Fields]]:
+        for number, fields in enumerate(_entries(self._file, key), 1):
+            when = _without_nulls(fields.get("when", {}))
+            options = when.get("options", {})
+            is_tuned_so = all(self._tuning.get(name) == options[name] for name in options)
+            if is_tuned_so and when.get("shell", self._shell) == self._shell:
+                yield number, fields
 
-    def _applies(self, entry: Entry) -> bool:
-        when = entry.entry("when")
-        if when is None:
-            return True
-        shell = when.get("shell", self._shell)
-        if shell not in _SHELLS:
-            raise when.fault(f"`shell` must be {' or '.join(_SHELLS)}", "shell")
-        wanted = when.table("options")
-        is_tuned_so = all(self._tuning.get(name) == value for name, value in wanted.items())
-        return shell == self._shell and is_tuned_so
-
-    def _case(self, entry: Entry, number: int) -> Case:
-        entry.require("a sample", "event", "payload", "expect")
-        expect = entry.texts("expect")
-        if not set(expect) <= set(_RESULT_KINDS):
-            raise entry.fault(f"`expect` gives a text for any of {', '.join(_RESULT_KINDS)}")
+    def _case(self, fields: Fields, number: int) -> Case:
         return Case(
-            name=str(entry.fields.get("name", f"sample {number}")),
-            call=self._call(entry),
-            expect=expect,
+            name=str(fields.get("name", f"sample {number}")),
+            call=self._call(fields),
+            expect=fields["expect"],
             is_exact=self._file.get("exact", True),
-            hidden=entry.get("hidden", ""),
-            earlier=[self._call(each) for each in entry.entries("earlier")],
-            setup=self._setup(entry),
+            hidden=fields.get("hidden", ""),
+            earlier=[self._call(each) for each in _entries(fields, "earlier")],
+            setup=self._setup(fields),
         )
 
-    def _call(self, entry: Entry) -> Call:
-        entry.require("an earlier event", "event")
-        call = cases.ordinary_call(entry.get("event", ""), entry.table("payload"), self._project)
-        return replace(call, transcript=entry.items("transcript"))
+    def _call(self, fields: Fields) -> Call:
+        call = cases.ordinary_call(fields["event"], fields.get("payload", {}), self._project)
+        return replace(call, transcript=fields.get("transcript", []))
 
-    def _scene(self, entry: Entry, number: int) -> Scene:
+    def _scene(self, fields: Fields, number: int) -> Scene:
         return Scene(
-            name=entry.get("name", f"scene {number}"),
-            turn=_turn(entry),
-            seen=entry.get("seen", ""),
-            hidden=entry.get("hidden", ""),
-            earlier=[_turn(each) for each in entry.entries("earlier")],
-            event=entry.get("event", ""),
-            setup=self._setup(entry),
+            name=fields.get("name", f"scene {number}"),
+            turn=_turn(fields),
+            seen=fields.get("seen", ""),
+            hidden=fields.get("hidden", ""),
+            earlier=[_turn(each) for each in _entries(fields, "earlier")],
+            event=fields.get("event", ""),
+            setup=self._setup(fields),
         )
 
-    def _setup(self, entry: Entry) -> Setup:
+    def _setup(self, fields: Fields) -> Setup:
         return Setup(
-            options={**self._file.table("options"), **entry.table("options")},
-            committed=_files(entry, "committed"),
-            files=_files(entry, "files"),
-            git=_git_commands(entry),
+            options={**self._file.get("options", {}), **fields.get("options", {})},
+            committed=fields.get("committed", {}),
+            files=fields.get("files", {}),
+            git=fields.get("git", []),
         )
+
+
+def _validated(document: Document) -> Any:
+    schema = json.loads((resources.files(__package__) / "samples.schema.json").read_bytes())
+    validator = Draft202012Validator(schema, format_checker=_FORMATS)
+    for fault in described(validator.iter_errors(document.get())):
+        raise UserError(f"{document.path}, line {document.line(*fault.place)}: {fault}.")
+    return document.get()
+
+
+@_FORMATS.checks("path-in-project", raises=ValueError)
+def _is_in_project(name: object) -> bool:
+    path = PureWindowsPath(str(name))  # Knows both separators, and drives.
+    if path.anchor or not path.parts or ".." in path.parts:
+        raise ValueError(f"has `{name}`, which must be a path inside the project")
+    return True
+
+
+def _entries(fields: Fields, key: str) -> list[Fields]:
+    return [_without_nulls(entry) for entry in fields.get(key, [])]
+
+
+def _without_nulls(fields: Fields) -> Fields:
+    return {key: value for key, value in fields.items() if value is not None}
 
 
 def _without_stand_ins(text: str) -> str:
@@ -189,32 +188,13 @@ def _without_stand_ins(text: str) -> str:
     return text
 
 
-def _turn(entry: Entry) -> ScriptedTurn:
-    steps = [_step(each) for each in entry.entries("steps")]
-    return ScriptedTurn(entry.get("prompt", USUAL_PROMPT), steps)
+def _turn(fields: Fields) -> ScriptedTurn:
+    steps = [_step(each) for each in _entries(fields, "steps")]
+    return ScriptedTurn(fields.get("prompt", USUAL_PROMPT), steps)
 
 
-def _step(entry: Entry) -> Say | Use:
-    tokens = entry.get("tokens", Say.tokens)
-    if tool := entry.get("tool", ""):
-        return Use(tool, entry.table("input"), tokens)
-    entry.require("a step with no `tool`", "say")
-    return Say(entry.get("say", ""), tokens)
-
-
-def _files(entry: Entry, key: str) -> dict[str, str]:
-    texts = entry.texts(key)
-    for name in texts:
-        path = PureWindowsPath(name)  # Knows both separators, and drives.
-        if path.anchor or not path.parts or ".." in path.parts:
-            raise entry.fault(f"`{name}` must be a path inside the project", key, name)
-    return texts
-
-
-def _git_commands(entry: Entry) -> list[list[str]]:
-    commands = entry.items("git")
-    for at, words in enumerate(commands):
-        is_words = isinstance(words, list) and all(isinstance(word, str) for word in words)
-        if not (is_words and words):
-            raise entry.fault("each of `git` must be a list of git's arguments", "git", at)
-    return commands
+def _step(fields: Fields) -> Say | Use:
+    tokens = fields.get("tokens", Say.tokens)
+    if tool := fields.get("tool"):
+        return Use(tool, fields.get("input", {}), tokens)
+    return Say(fields.get("say", ""), tokens)

@@ -162,52 +162,6 @@ HANDLER_KEYS = {
 }
 HANDLER_CHOICES = {"shell": ("bash", "powershell"), "onFailure": ("continue", "block")}
 LISTS_OF_TEXT = ("args", "allowedEnvVars")
-# Settings whose bad value is passed over, so that the rest of the file still loads.
-FORGIVEN_SETTINGS = (
-    "additionalMarketplaces",
-    "allowedMcpServers",
-    "askUserQuestionTimeout",
-    "autoCompactWindow",
-    "bashOutputMaxChars",
-    "crossSessionInbound",
-    "deniedMcpServers",
-    "dialogExpiry",
-    "editorMode",
-    "effortLevel",
-    "extraKnownMarketplaces",
-    "forceLoginMethod",
-    "keybindingFlavor",
-    "maxEffortLevel",
-    "maxProseWidth",
-    "modelPicker",
-    "modelSettings",
-    "permissions.blockReadsExemptPaths",
-    "permissions.workingDirectoriesAsGiven",
-    "permissions.workingDirectoriesExclude",
-    "preferredNotifChannel",
-    "promptCacheTtl",
-    "sandbox.filesystem.allow",
-    "sandbox.filesystem.allowRead",
-    "sandbox.filesystem.allowWrite",
-    "sandbox.filesystem.ask",
-    "sandbox.limits",
-    "sandbox.network.allow",
-    "sandbox.network.ask",
-    "sandbox.network.covers",
-    "sandbox.network.deny",
-    "spinnerTipsOverride",
-    "sshHostCommands",
-    "subagentPromptCacheTtl",
-    "subagentStatusLine",
-    "taskOutputMaxChars",
-    "teammateMode",
-    "theme",
-    "ultracode",
-    "viewMode",
-    "vimInsertModeRemaps",
-    "worktree.bgIsolation",
-    "worktree.location",
-)
 
 # Names that published hooks read, and that Claude Code does not set.
 NEVER_SET = re.compile(
