@@ -4,7 +4,6 @@ import functools
 import gc
 import os
 import signal
-import sys
 from pathlib import Path
 
 import pytest
@@ -41,7 +40,6 @@ def _environment(shared, tmp_path_factory):
     os.environ.setdefault("RUSTUP_HOME", str(Path.home() / ".rustup"))
     os.environ.update(
         HOME=str(tmp_path_factory.mktemp("home")),
-        PATH=os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]]),
         PYTHONPATH=str(CHECKOUT),
         CCSETUP_CACHE_DIR=str(shared / "cache"),
         GIT_CONFIG_NOSYSTEM="1",

@@ -35,11 +35,15 @@ from ccsetup.templates.source import CATALOG
 CHECKOUT = Path(__file__).resolve().parent.parent
 _BUNDLED = Path(find_spec("claude_agent_sdk").origin).parent / "_bundled"
 CLAUDE = _BUNDLED / ("claude.exe" if os.name == "nt" else "claude")
-COPILOT_PACKAGES = CHECKOUT / ".tools/copilot/node_modules/@github"  # As .ci/run installs them.
+COPILOT_PACKAGES = CHECKOUT / ".tools/copilot/node_modules/@github"
 HOOK_CATALOG = json.loads((CHECKOUT / CATALOG).read_bytes())
+TOOLS = CHECKOUT / ".tools/bin"  # As .ci/install-tools fills it.
 CCSETUP = (sys.executable, "-m", "ccsetup")
 QUICK_COPIER = Path(__file__).with_name("quick_copier.py")
-PYENV = Path(os.environ.get("PYENV_ROOT") or Path.home() / ".pyenv")
+# Now, since tests look for programs while they are collected.
+os.environ["PATH"] = os.pathsep.join(
+    [os.path.dirname(sys.executable), str(TOOLS), os.environ["PATH"]]
+)
 
 GUARD = f"{SCRIPTS}guard.py"
 EDIT = "# A local edit.\n"
@@ -59,7 +63,7 @@ def needs(program):
 def copilot_binary():
     """Skips the test where it is not installed. A copy on PATH is never used."""
     binary = next(COPILOT_PACKAGES.glob("copilot-*/copilot*"), None)
-    return binary or pytest.skip("Copilot CLI is not installed; .ci/run installs it")
+    return binary or pytest.skip("Copilot CLI is not installed")
 
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows has no such thing")

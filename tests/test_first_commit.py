@@ -1,11 +1,8 @@
 """What `ccsetup new` adds passes a repository's own checks, with no edit by hand."""
 
 import json
-import os
 import re
 import shutil
-import sys
-from pathlib import Path
 
 import pytest
 
@@ -13,7 +10,6 @@ from ccsetup.agents.claude.model import Use
 from ccsetup.repo.target import ENGINE, MODULE
 from support import SCRIPTS, SETTINGS, Repository
 
-TOOLS = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
 LIST = 'squeeze.skip=["terraform plan", "make docs*"]'
 BLACK_HOOK = "repos:\n  - repo: local\n    hooks:\n      - id: black\n"
 BIOME_1 = '{ "$schema": "https://biomejs.dev/schemas/1.9.4/schema.json" }\n'
@@ -21,7 +17,7 @@ PRE_COMMIT = ".pre-commit-config.yaml"
 
 
 def tool(name):
-    return shutil.which(name, path=TOOLS) or pytest.skip(f"{name} is not installed")
+    return shutil.which(name) or pytest.skip(f"{name} is not installed")
 
 
 def added(repo):
