@@ -3,14 +3,13 @@
 import json
 import os
 import shutil
-import subprocess
 import sys
 
 import pytest
 
 from ccsetup.repo.settings import handlers
 from ccsetup.repo.target import SCRIPTS, SETTINGS
-from support import CHECKOUT, DESTRUCTIVE, PYENV, Repository, bash, needs, secret, untagged
+from support import CHECKOUT, DESTRUCTIVE, Repository, bash, needs, secret, untagged
 
 ODD_NAME = 'it\'s a "café" $HOME `x` [1]'
 
@@ -80,7 +79,7 @@ def test_it_passes_over_a_stub_and_pays_for_a_shim_once(installed, tmp_path):
 
 def test_a_remembered_python_that_is_gone_is_replaced(installed, home):
     installed.before_bash("ls")
-    (home / ".local/state/ccsetup/python").write_text("/no/such/python\n")
+    (home / ".local/state/ccsetup/ccsetup-data/python").write_text("/no/such/python\n")
     assert is_denied(installed.before_bash(DESTRUCTIVE))
 
 
@@ -130,15 +129,9 @@ def test_a_projects_own_modules_are_not_imported(installed):
     assert is_denied(installed.before_bash(DESTRUCTIVE, env=env))
 
 
-def python_3_9():
-    for path in filter(None, [*PYENV.glob("versions/3.9*/bin/python"), shutil.which("python3.9")]):
-        if subprocess.run([path, "-c", ""], capture_output=True).returncode == 0:
-            return str(path)
-    return pytest.skip("there is no Python 3.9")
-
-
-def test_every_hook_on_python_3_9(installed, monkeypatch):
-    python = python_3_9()
+@pytest.mark.parametrize("name", ["python-oldest", "python-newest"])
+def test_every_hook_on_other_pythons(installed, monkeypatch, name):
+    python = shutil.which(name) or pytest.skip(f"{name} is not installed")
     paths = (path.relative_to(CHECKOUT) for path in CHECKOUT.glob("ccsetup/engine/**/*.py"))
     modules = [".".join(path.with_suffix("").parts) for path in paths]
     installed.spawn(python, "-SB", "-c", f"import {', '.join(modules)}")

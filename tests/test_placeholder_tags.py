@@ -1,6 +1,7 @@
 import re
 import stat
 from concurrent.futures import ThreadPoolExecutor
+from hashlib import blake2s
 
 import pytest
 
@@ -9,7 +10,7 @@ from ccsetup.engine.secrets.masking import mask
 from support import noise, secret
 
 TAGGED = r"\[REDACTED:github-token-[0-9a-f]{8}\]"
-KEY = ".local/state/ccsetup/keys/placeholders"
+KEY = ".local/state/ccsetup/ccsetup-data/keys/placeholders"
 
 
 def masked(text):
@@ -40,11 +41,11 @@ def test_secrets_differ_where_no_key_can_be_kept(monkeypatch, tmp_path):
     assert one == again != two
 
 
-def test_anothers_file_is_neither_the_key_nor_replaced(home):
-    (home / KEY).parent.mkdir(parents=True)
-    (home / KEY).write_text("mine")
-    assert re.fullmatch(TAGGED, masked(secret()))
-    assert (home / KEY).read_text() == "mine"
+def test_the_key_that_a_release_made_is_kept(home):
+    key = bytes(range(32))
+    (home / ".local/state/ccsetup/keys").mkdir(parents=True)
+    (home / ".local/state/ccsetup/keys/placeholders").write_text(f'"{key.hex()}" \t\n')
+    assert blake2s(secret().encode(), key=key, digest_size=4).hexdigest() in masked(secret())
 
 
 def test_masking_twice_changes_nothing():

@@ -81,35 +81,16 @@ def test_a_folder_in_use_keeps_its_files_and_its_git_status(folder, installed):
     assert [each["hook"] for each in installed.log] == ["guard", "redact", "squeeze"]
 
 
-@pytest.mark.parametrize("launcher", LAUNCHERS)
-@pytest.mark.parametrize("name", [".gitignore", "python", "launcher.jsonl"])
-@pytest.mark.parametrize("kind", ["file", "folder", "link", "broken link"])
-def test_a_launcher_leaves_a_taken_name_alone(folder, tmp_path, launcher, name, kind):
+def test_a_launcher_leaves_other_files_alone(folder, tmp_path, launcher):
     theirs = program(tmp_path / "their-python", "echo theirs")
-    holders = {"file": name, "folder": f"{name}/a.txt"}
-    holder = folder.write(holders.get(kind, "a.txt"), f"{theirs}\n")
-    if "link" in kind:
-        (folder / name).symlink_to("a.txt" if kind == "link" else "nowhere")
-    status = untracked(folder)
-
+    for name in (".gitignore", "python", "launcher.jsonl"):
+        folder.write(name, f"{theirs}\n")
+    before, status = folder.snapshot(), untracked(folder)
     assert launch(folder, launcher) == "ran\n"
-    assert (folder / ".ccsetup/python").is_file()
+    assert folder.read("ccsetup-data/python") == f"{os.path.realpath(sys.executable)}\n"
     assert "not running" in launch(folder, launcher, "raise SystemExit(1)")
-
-    assert holder.read_text() == f"{theirs}\n"
-    assert (folder / name).is_symlink() == ("link" in kind)
+    assert before.items() <= folder.snapshot().items()
     assert untracked(folder) == status
-
-
-@pytest.mark.parametrize("launcher", LAUNCHERS)
-def test_a_launcher_uses_and_replaces_what_the_first_release_remembered(folder, tmp_path, launcher):
-    remembered = program(tmp_path / "python3", "echo remembered")
-    folder.write(".gitignore", "*\n")
-    folder.write("python", f"{remembered}\n")
-    assert launch(folder, launcher) == "remembered\n"
-    remembered.unlink()
-    assert launch(folder, launcher) == "ran\n"
-    assert folder.read("python") == f"{os.path.realpath(sys.executable)}\n"
 
 
 def test_the_launcher_starts_nothing_but_python_once_it_has_found_it(folder):
@@ -118,39 +99,33 @@ def test_the_launcher_starts_nothing_but_python_once_it_has_found_it(folder):
     assert launch(folder, "run", PATH="/nowhere") == "ran\n"
 
 
-@pytest.mark.parametrize("linked", [False, True])
-def test_a_store_does_not_write_over_a_taken_name(folder, linked):
-    store = state.session_store("one")
-    for name in ("context-watch", state.LOG_NAME):
-        if linked:
-            (folder / "sessions/one").mkdir(parents=True, exist_ok=True)
-            (folder / "sessions/one" / name).symlink_to(folder.write(name, "1\n"))
-        else:
-            folder.write(f"sessions/one/{name}", "1\n")
+@pytest.mark.parametrize("launcher", LAUNCHERS)
+def test_nothing_is_written_in_a_folder_that_only_has_our_name(folder, tmp_path, launcher):
+    theirs = program(tmp_path / "their-python", "echo theirs")
+    folder.write("ccsetup-data/python", f"{theirs}\n")
+    folder.write("ccsetup-data/sessions/one/context-watch", "1\n")
+    age(folder)
     before = folder.snapshot()
-    store.set("context-watch", 2)
-    store.append_to_log({})
+    assert launch(folder, launcher) == "ran\n"
+    state.session_store("one").set("context-watch", 2)
+    state.session_store("two").append_to_log({})
     assert folder.snapshot() == before
     assert ["not made by ccsetup" in str(error) for error in state.write_errors] == [True, True]
 
 
-def test_the_log_stays_bounded_when_its_older_name_is_taken(folder):
-    older = folder.write("sessions/one/log.jsonl.1", "theirs\n")
-    for _ in range(25):
-        state.session_store("one").append_to_log({"message": "x" * 100_000})
-    assert older.read_text() == "theirs\n"
-    assert (folder / "sessions/one/log.jsonl").stat().st_size < 1_200_000
+def test_the_log_stays_bounded(folder):
+    store = state.session_store("one")
+    for _ in range(35):
+        store.append_to_log({"message": "x" * 100_000})
+    assert 1e6 < sum(entry.stat().st_size for entry in os.scandir(store.folder)) < 2.2e6
 
 
-def test_old_stores_go_but_not_what_someone_put_in_one(folder):
-    for session in ("ours", "mixed"):
-        state.session_store(session).set("key", 1)
-    folder.write("sessions/mixed/notes.txt", "theirs")
-    (folder / "sessions/told/launcher-failed").mkdir(parents=True)
+def test_old_stores_go(folder):
+    state.session_store("old").set("key", 1)
+    (folder / "ccsetup-data/sessions/told/launcher-failed").mkdir(parents=True)
     age(folder)
     state.session_store("new").set("key", 1)
-    assert sorted(os.listdir(folder / "sessions")) == ["mixed", "new"]
-    assert os.listdir(folder / "sessions/mixed") == ["notes.txt"]
+    assert os.listdir(folder / "ccsetup-data/sessions") == ["new"]
 
 
 def test_only_the_newest_stores_and_values_are_kept(folder, monkeypatch):
@@ -158,35 +133,16 @@ def test_only_the_newest_stores_and_values_are_kept(folder, monkeypatch):
     for number in range(8):
         state.session_store(f"s{number}").set("key", 1)
         state.project_store("/project").set(f"key{number}", 1)
-    assert len(os.listdir(folder / "sessions")) <= 4
-    assert len(list(folder.root.glob("projects/*/key*"))) == 3
+    assert len(os.listdir(folder / "ccsetup-data/sessions")) <= 4
+    assert len(list(folder.root.glob("ccsetup-data/projects/*/key*"))) == 3
 
 
-def test_the_first_releases_values_are_read_and_pruned(folder):
-    values = {
-        "context-watch": {"tokens": 5, "size": 9},
-        "handoff old": {"session": "old", "read": 0, "prompts": ["a"], "files": [], "reply": ""},
-        "process 12": "old",
-        "told guard": True,
-        f"told {'a long problem ' * 9}": True,
-        "missing ruff": True,
-        "stop-check /project": ["make", "0" * 64],
-    }
+def test_what_a_release_wrote_is_read_until_there_is_a_newer_value(folder):
+    folder.write("sessions/old/context-watch", json.dumps({"tokens": 5}) + " \t\t \t  \t\n")
     store = state.session_store("old")
-    for key, value in values.items():
-        folder.write(store.path(key), f"{json.dumps(value)}\n")
-    record = {"time": 1.5, "session": "old", "event": "Stop", "tool": "", "hook": "a"}
-    folder.write("sessions/old/log.jsonl.1", json.dumps({**record, "outcome": "ok"}) + "\n")
-    assert {key: store.get(key) for key in values} == values
-    age(folder)
-    state.session_store("new").set("key", 1)
-    assert os.listdir(folder / "sessions") == ["new"]
-
-
-def test_a_value_is_still_plain_json(folder):
-    store = state.session_store("one")
-    store.set("key", {"a": 1})
-    assert json.loads(folder.read(store.path("key"))) == {"a": 1}
+    assert store.get("context-watch") == {"tokens": 5}
+    store.set("context-watch", None)
+    assert store.get("context-watch", "absent") is None
 
 
 def save(session, text):
@@ -199,16 +155,8 @@ def test_old_saved_output_goes_with_its_folders(folder):
     save("old", "first")
     age(folder)
     save("new", "second")
-    assert os.listdir(folder / "saved") == ["new"]
+    assert [path.read_text() for path in folder.root.rglob("ccsetup-*.txt")] == ["second"]
     assert untracked(folder) == ""
-
-
-def test_saved_output_does_not_replace_anothers_file(folder):
-    path, _ = save("one", "output")
-    assert save("one", "output") == (path, True)
-    folder.write(path, "theirs")
-    assert save("one", "output") == (path, False)
-    assert folder.read(path) == "theirs"
 
 
 def test_logs_shows_only_what_we_wrote(repo, tmp_path, monkeypatch):

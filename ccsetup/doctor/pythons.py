@@ -55,9 +55,9 @@ def _launcher_finds_none(root: Path) -> bool:
 
 def _known_to_the_launcher() -> Iterator[bytes]:
     yield os.fsencode(os.environ.get(_CHOSEN, ""))
-    for note in (Path(state.root(), "python"), Path(state.root(), ".ccsetup/python")):
-        if os.path.isfile(note) and os.access(note, os.R_OK):
-            yield note.read_bytes().replace(b"\0", b"").strip()
+    note = Path(state.root(), "python")
+    if os.path.isfile(note) and os.access(note, os.R_OK):
+        yield note.read_bytes().replace(b"\0", b"").strip()
 
 
 def _fails(root: Path, name: str, *arguments: str) -> bool:

@@ -7,11 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypedDict, cast
 
-from ccsetup.engine.system import state, state_files
+from ccsetup.engine.system import state
 from ccsetup.repo.target import Target
-
-# The launcher writes the second where someone else has the first's name.
-_LAUNCHER_LOGS = ("launcher.jsonl", ".ccsetup/launcher.jsonl")
 
 
 class Record(TypedDict):
@@ -45,16 +42,11 @@ class Log:
         return sorted(records, key=lambda record: record["time"])
 
     def _paths(self) -> Iterator[Path]:
-        root = Path(state.root())
-        if self._target.is_user:
-            folders = list(root.glob("projects/*"))
-        else:
-            folders = [Path(state.project_store(str(self._target.root)).folder)]
-        for folder in folders:
-            logs = folder.glob(f"{state.LOG_NAME}*")
-            yield from (path for path in logs if state_files.is_ours(str(path)))
-        launcher_logs = (root / name for name in _LAUNCHER_LOGS)
-        yield from filter(Path.is_file, launcher_logs)
+        store = state.project_store(str(self._target.root))
+        project = "*" if self._target.is_user else os.path.basename(store.folder)
+        for root in map(Path, (state.root(), state.state_folder())):
+            logs = [*root.glob(f"projects/{project}/{state.LOG_NAME}*"), root / "launcher.jsonl"]
+            yield from filter(Path.is_file, logs)
 
     def _new_lines(self, path: Path) -> list[bytes]:
         """Only whole lines: a hook may be writing the last."""
@@ -74,6 +66,6 @@ class Log:
 
 
 def _record(line: bytes) -> Record:
-    fields = {"hook": "", "outcome": "", "message": "", **json.loads(line)}
-    fields["time"] = float(fields["time"])
+    fields = {"message": "", **json.loads(line)}
+    fields.update(time=float(fields["time"]), hook=fields["hook"], outcome=fields["outcome"])
     return cast(Record, fields)

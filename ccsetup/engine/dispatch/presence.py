@@ -47,7 +47,7 @@ def _host() -> str:
 
 
 def _is_marked(event: Event) -> bool:
-    return os.path.exists(event.session_store.path(f"loaded-{_host()}"))
+    return event.session_store.has(f"loaded-{_host()}")
 
 
 def is_left_out_by_flag(source: str) -> bool:

@@ -23,6 +23,8 @@ from contextlib import suppress
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 
+from ccsetup.engine.system import state
+
 _WRITTEN_AT = 1_000_000_000  # Every file of a copy gets this time, so any later write shows.
 _INDEX_BYTES = 65536  # As in dispatch.py.
 _BYTECODE_HEADER = MAGIC_NUMBER + bytes(12)
@@ -38,7 +40,7 @@ def copy_or_archive(archive: str, copies: str, checked: Callable[[str], str]) ->
     data = Path(archive).read_bytes()
     copy = Path(copies, hashlib.sha256(data).hexdigest())
     try:
-        _make_folder(copy / _TAG)
+        state.make_private_folder(str(copy / _TAG))
         checked(str(copy / _TAG))
         _unpack(data, copy.resolve())
         _prune(copy.parent)
@@ -87,7 +89,7 @@ def _compiled(source: bytes, path: Path) -> bytes:
 
 
 def _write(path: Path, content: bytes) -> None:
-    _make_folder(path.parent)
+    state.make_private_folder(str(path.parent))
     draft = path.with_name(f"{path.name}.{os.urandom(4).hex()}")
     try:
         draft.touch(0o600)
@@ -96,13 +98,6 @@ def _write(path: Path, content: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-
-
-def _make_folder(folder: Path) -> None:
-    """With its parents private too, which `mkdir` alone would leave to the umask."""
-    if not folder.is_dir():
-        _make_folder(folder.parent)
-        folder.mkdir(0o700, exist_ok=True)
 
 
 def _prune(copies: Path) -> None:

@@ -1,4 +1,8 @@
-"""The log, and what hooks remember between calls: private, bounded, and outside every project."""
+"""The log, and what hooks remember between calls: private, bounded, and outside every project.
+
+The state folder may be one that other programs use too. So everything is written and pruned in one
+subfolder, which we made. Formats 1 and 2 wrote beside it, and their files are still read.
+"""
 
 from __future__ import annotations
 
@@ -9,9 +13,15 @@ from ccsetup.engine.system import fast
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 LOG_NAME = "log.jsonl"
+# The launchers know these two names too.
+_SUBFOLDER = "ccsetup-data"
+_MARKER = "made-by-ccsetup"
+_PRIVATE_FOLDER = 0o700
+_PRIVATE_FILE = 0o600
 _LOG_BYTES = 1_000_000
 _NAME_CHARACTERS = 60
 _MOST_ENTRIES = 500
@@ -21,18 +31,21 @@ _KEEP_SECONDS = 30 * 24 * 3600
 write_errors: list[OSError] = []
 
 
-def root() -> str:
+def state_folder() -> str:
     base = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
-    return os.environ.get("CCSETUP_STATE_DIR") or os.path.join(base, "ccsetup")
+    return os.path.abspath(os.environ.get("CCSETUP_STATE_DIR") or os.path.join(base, "ccsetup"))
+
+
+def root() -> str:
+    return os.path.join(state_folder(), _SUBFOLDER)
 
 
 def session_store(session_id: str) -> Store:
-    return Store(os.path.join(root(), "sessions", file_name(session_id)))
+    return Store("sessions", file_name(session_id))
 
 
 def project_store(project_dir: str) -> Store:
-    path = os.path.realpath(project_dir)
-    return Store(os.path.join(root(), "projects", file_name(path)))
+    return Store("projects", file_name(os.path.realpath(project_dir)))
 
 
 def file_name(key: str) -> str:
@@ -50,70 +63,128 @@ def _safe_character(character: str) -> str:
 
 
 class Store:
-    """A folder of small JSON values. Writes are atomic, so concurrent calls need no lock.
+    """A folder of small JSON values. Writes are atomic, so concurrent calls need no lock."""
 
-    The folder may hold other people's files, which are never changed. See `owned`, which is
-    imported only to write, since a quiet call only reads.
-    """
-
-    def __init__(self, folder: str) -> None:
-        self.folder = folder
+    def __init__(self, *names: str) -> None:
+        self.folder = os.path.join(root(), *names)
+        self.folders = (self.folder, os.path.join(state_folder(), *names))  # To read from.
 
     def path(self, key: str) -> str:
         return os.path.join(self.folder, file_name(key))
 
+    def has(self, key: str) -> bool:
+        return self.written_at(key) > 0
+
+    def written_at(self, key: str) -> float:
+        """0 for a key that is not set."""
+        paths = [os.path.join(folder, file_name(key)) for folder in self.folders]
+        return max(map(os.path.getmtime, filter(os.path.exists, paths)), default=0)
+
+    def file_names(self) -> set[str]:
+        folders = filter(os.path.isdir, self.folders)
+        return {name for folder in folders for name in os.listdir(folder)}
+
     def get(self, key: str, default: Any = None) -> Any:
-        try:
-            return fast.read_json(self.path(key))
-        except (OSError, ValueError):
-            return default
+        for folder in self.folders:
+            try:
+                return fast.read_json(os.path.join(folder, file_name(key)))
+            except (OSError, ValueError):
+                continue
+        return default
 
     def set(self, key: str, value: Any) -> None:
-        from ccsetup.engine.system import state_files
-
         try:
-            self._make_folder()
-            state_files.replace(self.path(key), state_files.json_line(value))
-            state_files.prune_files(self.folder, _MOST_ENTRIES, _KEEP_SECONDS)
-            state_files.hide_from_git(self.folder)
+            self.make()
+            write(self.path(key), fast.dumps(value).encode())
+            prune(self.folder)
         except OSError as error:
             write_errors.append(error)
 
-    def claim(self, key: str) -> bool:
-        """True for the first caller only. Raises OSError where that cannot be recorded."""
-        from ccsetup.engine.system import state_files
+    def claim(self, key: str, value: Any = True) -> bool:
+        """Set `key` for the first caller only, and tell whether that is this one.
 
-        self._make_folder()
+        Raises OSError where nothing can be written.
+        """
+        self.make()
         try:
-            state_files.create(self.path(key), state_files.json_line(True))
+            write(self.path(key), fast.dumps(value).encode(), publish=os.link)
         except FileExistsError:
             return False
-        state_files.hide_from_git(self.folder)
         return True
 
     def append_to_log(self, record: dict[str, Any]) -> None:
-        from ccsetup.engine.system import state_files
-
         path = os.path.join(self.folder, LOG_NAME)
-        line = state_files.json_line({"time": round(time.time(), 3), **record})
+        line = fast.dumps({"time": round(time.time(), 3), **record})
         try:
-            self._make_folder()
-            state_files.append(path, line)
+            self.make()
+            with open(path, "ab", opener=_open_privately) as file:
+                file.write(f"{line}\n".encode())
             os.utime(self.folder)  # A store's age is its folder's.
             if os.path.getsize(path) > _LOG_BYTES:
-                state_files.rotate(path, f"{path}.1")
-            state_files.hide_from_git(self.folder)
+                os.replace(path, f"{path}.1")
         except FileNotFoundError:
             pass  # Another call has just rotated the log.
         except OSError as error:
             write_errors.append(error)
 
-    def _make_folder(self) -> None:
-        from ccsetup.engine.system import state_files
+    def make(self) -> None:
+        is_new = not os.path.isdir(self.folder)
+        make_folder(self.folder)
+        if is_new and os.path.dirname(self.folder) != root():
+            prune(os.path.dirname(self.folder))
 
-        if os.path.isdir(self.folder):
-            return
-        stores = os.path.dirname(self.folder)
-        for folder in (os.path.dirname(stores), stores, self.folder):
-            os.makedirs(folder, mode=state_files.PRIVATE_FOLDER, exist_ok=True)
-        state_files.prune_stores(stores, _MOST_ENTRIES, _KEEP_SECONDS)
+
+def make_folder(folder: str) -> None:
+    """Make `folder`, which is in `root()`. Raises OSError if someone else has that name."""
+    marker = os.path.join(root(), _MARKER)
+    if not os.path.exists(marker):
+        make_private_folder(root())
+        if os.listdir(root()) and not os.path.exists(marker):  # Another call may be making it.
+            raise FileExistsError(f"{root()} was not made by ccsetup")
+        open(marker, "a", opener=_open_privately).close()
+        write(os.path.join(root(), ".gitignore"), b"*\n")
+    make_private_folder(folder)
+
+
+def make_private_folder(folder: str) -> None:
+    """With its parents private too, which `makedirs` would leave to the umask."""
+    if not os.path.isdir(folder):
+        make_private_folder(os.path.dirname(folder))
+        os.makedirs(folder, _PRIVATE_FOLDER, exist_ok=True)
+
+
+def write(path: str, content: bytes, publish: Callable[[str, str], None] = os.replace) -> None:
+    """Whole or not at all, and for this user's eyes only."""
+    draft = f"{path}.{os.urandom(4).hex()}"
+    try:
+        with open(draft, "xb", opener=_open_privately) as file:
+            file.write(content)
+        publish(draft, path)
+    finally:
+        if os.path.exists(draft):
+            os.remove(draft)
+
+
+def _open_privately(path: str, flags: int) -> int:
+    return os.open(path, flags, _PRIVATE_FILE)
+
+
+def prune(folder: str) -> None:
+    """Delete what is old, or beyond the newest entries."""
+    oldest_kept = time.time() - _KEEP_SECONDS
+    try:
+        times = {entry.path: entry.stat().st_mtime for entry in os.scandir(folder)}
+        for rank, path in enumerate(sorted(times, key=times.__getitem__, reverse=True)):
+            if rank >= _MOST_ENTRIES or times[path] < oldest_kept:
+                _remove(path)
+    except FileNotFoundError:
+        pass  # Another call is pruning too.
+
+
+def _remove(path: str) -> None:
+    import shutil
+
+    if os.path.isdir(path):
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        os.remove(path)

@@ -124,7 +124,7 @@ def _trap_command(event: Event, claude_dir: str, level: str) -> str:
     variables = {
         "CLAUDE_PROJECT_DIR": event.project_dir,
         "CLAUDE_CONFIG_DIR": user_claude_dir(),
-        "CCSETUP_STATE_DIR": state.root(),
+        "CCSETUP_STATE_DIR": state.state_folder(),
     }
     for name in ("CCSETUP_DISABLE", "CCSETUP_CACHE_DIR", "XDG_CACHE_HOME", "HOME"):
         variables[name] = os.environ.get(name, "")

@@ -86,7 +86,7 @@ def _loads(hook: str, install: Install) -> bool:
 def has_failed(hook: str, event: Event) -> bool:
     """Whether a handler has told this session that it could not run `hook`."""
     signs = ("launcher-failed", "told dispatcher", f"told {hook}")
-    return any(os.path.exists(event.session_store.path(sign)) for sign in signs)
+    return any(map(event.session_store.has, signs))
 
 
 def is_as_strict(other: Install, plugin: Install, hook: str) -> bool:

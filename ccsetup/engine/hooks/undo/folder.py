@@ -8,7 +8,7 @@ import zipfile
 from pathlib import Path, PurePosixPath
 
 from ccsetup.engine.hooks.undo.saves import storage
-from ccsetup.engine.system import folders, state, state_files
+from ccsetup.engine.system import folders, state
 
 SCRIPT = "restore.pyz"
 _NAME = "undo"
@@ -18,25 +18,23 @@ _SCRIPT_MAIN = f"from {_PACKAGE}.script import main\n\nraise SystemExit(main())\
 
 
 def of_project(project: str) -> str:
-    return os.path.abspath(os.path.join(state.project_store(project).folder, _NAME))
+    return os.path.join(state.root(), _NAME, state.file_name(os.path.realpath(project)))
 
 
 def of_every_project() -> list[str]:
-    return [str(path) for path in Path(state.root()).glob(f"projects/*/{_NAME}")]
+    of_format_2 = Path(state.state_folder()).glob(f"projects/*/{_NAME}")
+    return [str(path) for path in (*Path(state.root()).glob(f"{_NAME}/*"), *of_format_2)]
 
 
 def prepare(folder: str) -> None:
-    store = Path(folder).parent
-    for each in (store.parent.parent, store.parent, store, folder):
-        os.makedirs(each, mode=state_files.PRIVATE_FOLDER, exist_ok=True)
-    state_files.replace(os.path.join(folder, SCRIPT), _script(), _is_our_script)
-    state_files.hide_from_git(folder, _is_our_script)
+    state.make_folder(folder)
+    state.write(os.path.join(folder, SCRIPT), _script())
 
 
 def prune_all() -> None:
     """Other projects' saves too, since no hook may ever run there again."""
-    for folder in of_every_project():
-        storage.prune(folder)
+    for folder in Path(state.root()).glob(f"{_NAME}/*"):
+        storage.prune(str(folder))
 
 
 def _script() -> bytes:
@@ -55,7 +53,3 @@ def _script() -> bytes:
             if module.name.endswith(".py"):
                 archive.writestr(f"{package}/{module.name}", module.read_bytes())
     return content.getvalue()
-
-
-def _is_our_script(path: str) -> bool:
-    return storage.starts_with(path, _SCRIPT_START)

@@ -93,15 +93,13 @@ def _catch_up(event: Event, session: str) -> None:
 
 
 def _all_notes(event: Event) -> list[Note]:
-    folder = event.project_store.folder
-    if not os.path.isdir(folder):
-        return []
-    notes = [load(event, name) for name in os.listdir(folder) if name.startswith("handoff-")]
+    names = event.project_store.file_names()
+    notes = [load(event, name) for name in names if name.startswith("handoff-")]
     return [note for note in notes if note]
 
 
 def _is_stale(note: Note, event: Event) -> bool:
-    written = os.path.getmtime(event.project_store.path(key_of(note.session)))
+    written = event.project_store.written_at(key_of(note.session))
     most_seconds: float = event.options["max-age"] * 60
     return time.time() - written > most_seconds
 

@@ -51,7 +51,7 @@ def pre_tool_use(event: Event) -> Result | None:
 def session_start(event: Event) -> Result | None:
     from ccsetup.engine.secrets import tags
 
-    tags.make_key()  # Now, since in Claude Code's sandbox a failed command can only read it.
+    tags.key()  # Made now, since in Claude Code's sandbox a failed command can only read it.
     return watch_failed_commands() if event.options["failed-commands"] else None
 
 

@@ -183,7 +183,7 @@ async function pythons($) {
   const chosen = await $.env.get('CCSETUP_PYTHON');
   const stateHome = (await $.env.get('XDG_STATE_HOME')) || `${await $.env.get('HOME')}/.local/state`;
   const state = (await $.env.get('CCSETUP_STATE_DIR')) || `${stateHome}/ccsetup`;
-  const remembered = (await $.fs.read(`${state}/python`).catch(() => '')).trim();
+  const remembered = (await $.fs.read(`${state}/ccsetup-data/python`).catch(() => '')).trim();
   const candidates = chosen ? [[chosen], ...PYTHONS] : [...PYTHONS];
   if (/^(\/|.:).*py[^\\/\n]*$/i.test(remembered)) candidates.push([remembered]);
   return candidates;
