@@ -1,7 +1,8 @@
 """Puts the template, with its git history, into the sdist and the wheel."""
 
-import runpy
+import sys
 import tempfile
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +16,8 @@ class BundleHook(BuildHookInterface):  # type: ignore[type-arg]
         root, included = Path(self.root), build_data["force_include"]
         self._scratch = tempfile.TemporaryDirectory()
         if not (root / "ccsetup/_bundle").exists():  # An sdist has it already.
-            packing = runpy.run_path(str(root / "ccsetup/templates/packing.py"))
-            packing["pack"](root, Path(self._scratch.name))
+            sys.path.insert(0, self.root)  # A build does not have the package on its path.
+            import_module("ccsetup.templates.packing").pack(root, Path(self._scratch.name))
             included[self._scratch.name] = "ccsetup/_bundle"
         if self.target_name == "wheel":
             hooks = root / "template/.claude/hooks/ccsetup"

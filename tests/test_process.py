@@ -1,27 +1,23 @@
-"""Running a program, from a Python that has no threads, as a hook's has none."""
+"""Running a program under a time limit."""
 
-import sys
+import pytest
 
-from support import CHECKOUT, Folder
-
-PROGRAM = """
-import sys
-sys.path.insert(0, sys.argv[1])
 from ccsetup.engine.system.process import run
 
-done = run(["sh", "-c", "ls; echo oh >&2; exit 3"], "inside", 20)
-assert (done.status, done.stdout, done.stderr) == (3, "a\\n", "oh\\n")
-assert run("yes | head -n 1", ".", 20).stdout == "y\\n"  # No word of a broken pipe.
-assert run("sleep 60 & echo left; wait", ".", 0.2).status is None
-try:
-    run(["./absent"], ".", 20)
-except FileNotFoundError as error:
-    print(error.filename, "subprocess" in sys.modules)
-"""
+
+def test_a_list_is_run_directly_with_its_streams_apart(tmp_path):
+    done = run(["sh", "-c", "cat; ls; echo oh >&2; exit 3"], str(tmp_path), 20, b"in\n")
+    assert done == (3, "in\nhome\n", "oh\n")
 
 
-def test_a_program_runs_without_subprocess_being_imported(tmp_path):
-    folder = Folder(tmp_path)
-    folder.write("inside/a", "")
-    done = folder.spawn(sys.executable, "-ISB", "-c", PROGRAM, CHECKOUT)
-    assert done.out == "./absent False\n"
+def test_a_closed_pipe_ends_a_program_without_a_word():
+    assert run("yes | head -n 1", ".", 20).stdout == "y\n"
+
+
+def test_a_command_that_takes_too_long_is_ended_with_its_children():
+    assert run("sleep 60 & echo left; wait", ".", 0.2).status is None
+
+
+def test_a_missing_program_is_named():
+    with pytest.raises(FileNotFoundError, match="absent"):
+        run(["./absent"], ".", 20)

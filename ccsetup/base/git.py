@@ -13,16 +13,8 @@ from typing import NamedTuple
 from ccsetup.base import cache
 from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
+from ccsetup.engine.system.git import NO_FETCHING, NO_HOOKS, environment
 
-# Set when ccsetup runs inside a git hook, where they would point every call at that repository.
-_REPOSITORY_VARIABLES = (
-    "GIT_DIR",
-    "GIT_WORK_TREE",
-    "GIT_INDEX_FILE",
-    "GIT_COMMON_DIR",
-    "GIT_OBJECT_DIRECTORY",
-    "GIT_PREFIX",
-)
 STAND_IN_AUTHOR = {
     "GIT_AUTHOR_NAME": "ccsetup",
     "GIT_AUTHOR_EMAIL": "ccsetup@localhost",
@@ -30,16 +22,11 @@ STAND_IN_AUTHOR = {
     "GIT_COMMITTER_EMAIL": "ccsetup@localhost",
 }
 _SETTINGS = (
-    "core.fsmonitor=false",
-    f"core.hooksPath={os.devnull}",
     "safe.bareRepository=all",
     "gc.auto=0",
     "maintenance.auto=false",
 )
 _NETWORK_COMMANDS = ("fetch", "push")
-# In a partial clone, git fetches a missing object unasked, through programs that the repository's
-# configuration names. A git that is too old for the first variable still obeys the second.
-_NO_FETCHING = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 _CAUSE_STARTS = ("fatal", "error", " !")
 _REMOTE = "remote:"
 _MOST_TOLD_CHARACTERS = 400
@@ -49,10 +36,6 @@ _EXECUTABLE_MODE = b"100755"
 
 class GitError(UserError):
     pass
-
-
-def environment() -> dict[str, str]:
-    return {name: text for name, text in os.environ.items() if name not in _REPOSITORY_VARIABLES}
 
 
 def output(
@@ -71,7 +54,7 @@ def output(
     if is_unattended:
         variables["GIT_TERMINAL_PROMPT"] = "0"
     if not may_fetch and command not in _NETWORK_COMMANDS:
-        variables |= _NO_FETCHING
+        variables |= NO_FETCHING
     variables.update(env or {})
     try:
         done = _finish(_command_line(folder, arguments), stdin, variables, seconds, is_unattended)
@@ -141,7 +124,7 @@ def _has_terminal() -> bool:
 
 
 def _command_line(folder: Path, arguments: tuple[str, ...]) -> list[str]:
-    words = ["git", "-C", str(folder)]
+    words = ["git", "-C", str(folder), *NO_HOOKS]
     for setting in _SETTINGS:
         words += ["-c", setting]
     return [*words, *arguments]

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
-from ccsetup.base import git
 from ccsetup.base.errors import UserError
+from ccsetup.engine.system.git import environment
 from ccsetup.fleet.rate_limit import RateLimited
 from ccsetup.fleet.rows import Proposal
 
@@ -73,7 +73,7 @@ class Forge(ABC):
             return subprocess.run(
                 [self.program, *words],
                 cwd=self.checkout if self.checkout.is_dir() else None,
-                env=git.environment() | _UNATTENDED,
+                env=environment() | _UNATTENDED,
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 encoding="utf-8",

@@ -14,6 +14,7 @@ from ccsetup.base.jsondoc import Document
 from ccsetup.engine.config.install import Install
 from ccsetup.engine.config.tuning import PERSONAL_FILE, SHARED_FILE
 from ccsetup.engine.dispatch.command_hooks import definition
+from ccsetup.engine.system.git import environment
 from ccsetup.engine.system.shells import posix_shell
 from ccsetup.repo import unused_files
 from ccsetup.repo.settings import Handler, handlers
@@ -155,7 +156,7 @@ class Scratch:
 
     @property
     def environment(self) -> dict[str, str]:
-        variables = git.environment().items()
+        variables = environment().items()
         inherited = {name: text for name, text in variables if not name.startswith("CLAUDE")}
         return {
             **inherited,

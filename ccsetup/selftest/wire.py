@@ -40,13 +40,12 @@ class _Ignored(Exception):
 
 
 def call(handler: Handler, payload: Payload, scratch: Scratch, cwd: Path) -> Answer:
-    sent = scratch.home / "payload.json"
-    sent.write_text(json.dumps(payload))
+    sent = json.dumps(payload).encode()
     command = _command(handler, scratch)
     seconds = _seconds(handler)
     started = time.perf_counter()
     try:
-        done = process.run(command, str(cwd), seconds, str(sent), scratch.environment)
+        done = process.run(command, str(cwd), seconds, sent, scratch.environment)
     except OSError as error:
         return Answer({}, f"it cannot start: {error.strerror}: {error.filename}", None, 0)
     milliseconds = milliseconds_since(started)

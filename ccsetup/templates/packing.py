@@ -1,17 +1,18 @@
 """Packs the committed template for the wheel. The build runs it, so it needs only git."""
 
 import json
-import os
 import re
-import subprocess
 import tempfile
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
+
+from ccsetup.engine.system import git
 
 TEMPLATE_PATHS = ("copier.yml", "jinja", "template")
 CHANGELOG = "CHANGELOG.md"
 PACK = "template.pack"
 STAMP = "stamp.json"
+_SECONDS = 600
 # Fixed, so that the same files always make the same commit.
 _AUTHORSHIP = {
     f"GIT_{role}_{field}": value
@@ -63,16 +64,20 @@ def _pack_head(repository: Path, folder: Path, origin: str | None) -> None:
     shallow = repository / _git(repository, "rev-parse", "--git-path", "shallow")
     stamp = Stamp(origin, refs, shallow.read_text() if shallow.exists() else "")
     wanted = "".join(f"{name}\n" for name in refs.values()).encode()
-    packed = _run(repository, "pack-objects", "--revs", "--stdout", "--quiet", stdin=wanted)
-    (folder / PACK).write_bytes(packed)
+    with open(folder / PACK, "wb") as file:
+        _git(repository, "pack-objects", "--revs", "--stdout", "--quiet", stdin=wanted, output=file)
     (folder / STAMP).write_text(json.dumps(stamp._asdict()))
 
 
-def _git(folder: Path, *arguments: str) -> str:
-    return os.fsdecode(_run(folder, *arguments)).strip()
-
-
-def _run(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
-    env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-    command = ["git", "-c", f"safe.directory={folder.resolve().as_posix()}", *arguments]
-    return subprocess.check_output(command, cwd=folder, input=stdin, env=env | _AUTHORSHIP)
+def _git(folder: Path, *arguments: str, stdin: bytes = b"", output: IO[bytes] | None = None) -> str:
+    """Through the engine's wrapper, since the command line's needs more than a build has."""
+    safe = ("-c", f"safe.directory={folder.resolve().as_posix()}")
+    return git.run(
+        str(folder),
+        *safe,
+        *arguments,
+        stdin=stdin,
+        seconds=_SECONDS,
+        env=_AUTHORSHIP,
+        output=output,
+    )

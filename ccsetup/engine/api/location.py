@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 
+from ccsetup.engine.system import git
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ccsetup.engine.api.event import Event
@@ -20,14 +22,13 @@ def applies_here(where: str) -> bool:
 
 def checkout_of(event: Event) -> str:
     """The project's folder, or the same folder in the worktree that Claude has moved to."""
-    from ccsetup.engine.system.process import git
 
     def shared_folder(folder: str) -> str | None:
-        common = git(folder, "rev-parse", "--git-common-dir")
+        common = git.ask(folder, "rev-parse", "--git-common-dir")
         return common and os.path.realpath(os.path.join(folder, common))
 
-    top = git(event.cwd, "rev-parse", "--show-toplevel")
+    top = git.ask(event.cwd, "rev-parse", "--show-toplevel")
     if top and shared_folder(event.cwd) == shared_folder(event.project_dir):
-        below_top = git(event.project_dir, "rev-parse", "--show-prefix") or ""
+        below_top = git.ask(event.project_dir, "rev-parse", "--show-prefix") or ""
         return os.path.join(top, below_top)
     return event.project_dir

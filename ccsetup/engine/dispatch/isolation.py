@@ -39,8 +39,6 @@ class _Printed(io.BytesIO):
 
 def call_in_new_python(hook: str, install: Install, event: Event, seconds: float) -> list[Result]:
     """For a hook of the other install, whose version may differ, and where there is no fork."""
-    import tempfile
-
     from ccsetup.engine.system import process
 
     request = {
@@ -51,10 +49,8 @@ def call_in_new_python(hook: str, install: Install, event: Event, seconds: float
         "is_denied": event.is_denied,
     }
     command = [sys.executable, "-I", "-S", os.path.join(install.folder, "dispatch.py"), "--call"]
-    with tempfile.TemporaryFile() as source:
-        source.write(fast.dumps(request).encode())
-        source.seek(0)
-        done = process.run_on(source, command, None, seconds, dict(os.environ), _read_whole)
+    data = fast.dumps(request).encode()
+    done = process.run(command, None, seconds, data, dict(os.environ), _read_whole)
     if done.status is None:
         raise OutOfTime
     if done.status or not done.stdout:

@@ -8,8 +8,8 @@ import time
 from ccsetup.engine.losses.limits import LOOK_SECONDS
 from ccsetup.engine.losses.loss import CannotTell, PastLimits
 from ccsetup.engine.shell.expansion import UNKNOWN
+from ccsetup.engine.system import git
 
-_READ_ONLY = ["--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never"]
 _CONFLICTS = ("DD", "AU", "UD", "UA", "DU", "AA", "UU")
 NOT_SPELLED_OUT = "part of the command is only known once it runs"
 
@@ -41,35 +41,21 @@ class Checkout:
         self.root = root
         self.folder = folder  # Where the command runs, and so where its pathspecs start.
         self.clock = clock
-        self._git = ["git", *_READ_ONLY]
-        if git_dir:
-            self._git += [f"--git-dir={git_dir}", f"--work-tree={root}"]
+        self._env = {"GIT_DIR": git_dir, "GIT_WORK_TREE": root} if git_dir else None
 
     def path(self, name: str) -> str:
         return os.path.join(self.root, name)
 
     def attempt(self, *arguments: str) -> str | None:
         """Git's output, or None if it fails."""
-        import subprocess  # Slow to load, and many a removal needs no git.
-
         if any(UNKNOWN in word for word in arguments):
             raise CannotTell(NOT_SPELLED_OUT)
         try:
-            done = subprocess.run(
-                [*self._git, *arguments],
-                cwd=self.folder,
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=self.clock.check(),
-                env={**os.environ, "GIT_NO_LAZY_FETCH": "1"},
-            )
-        except subprocess.TimeoutExpired:
+            return git.run(self.folder, *arguments, seconds=self.clock.check(), env=self._env)
+        except git.GitTimeout:
             raise _too_slow() from None
-        except OSError:
-            raise CannotTell("git could not be started") from None
-        if done.returncode:
+        except git.GitError:
             return None
-        return os.fsdecode(done.stdout).removesuffix("\n")
 
     def ask(self, *arguments: str) -> str:
         output = self.attempt(*arguments)

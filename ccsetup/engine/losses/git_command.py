@@ -7,6 +7,7 @@ import os
 from ccsetup.engine.losses.loss import REMOVAL
 from ccsetup.engine.shell.arguments import Arguments
 from ccsetup.engine.shell.expansion import UNKNOWN
+from ccsetup.engine.system.git import ask
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -101,9 +102,7 @@ def _can_only_be_a_path(command: GitCommand) -> bool:
         return True
     if not command.may_look or UNKNOWN in folder or not os.path.lexists(os.path.join(folder, name)):
         return False
-    from ccsetup.engine.system.process import git
-
-    return not git(folder, "for-each-ref", f"refs/*/{name}", f"refs/remotes/*/{name}")
+    return not ask(folder, "for-each-ref", f"refs/*/{name}", f"refs/remotes/*/{name}")
 
 
 def _restore_discards(git: GitCommand) -> bool:

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import os
 
-from ccsetup.engine.system import process
+from ccsetup.engine.system import git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ccsetup.engine.secrets.known_values import Value
 
 _EXAMPLE_WORDS = {"example", "sample", "template", "dist", "defaults"}
-_GIT_SECONDS = 5
-_NOT_IGNORED = 1  # Exit status of `git check-ignore`.
 
 
 class EnvInGit:
@@ -37,14 +35,12 @@ def _is_example(path: str) -> bool:
 
 def _committed_text(path: str) -> str:
     folder, name = os.path.split(path)
-    return process.git(folder, "cat-file", "blob", f"HEAD:./{name}") or ""
+    return git.ask(folder, "cat-file", "blob", f"HEAD:./{name}") or ""
 
 
 def _is_ignored(path: str) -> bool:
     """True as well where git cannot say, as outside a repository."""
     folder, name = os.path.split(path)
-    command = ["git", "check-ignore", "--quiet", f"./{name}"]
-    try:
-        return process.run(command, folder, _GIT_SECONDS).status != _NOT_IGNORED
-    except OSError:
-        return True
+    return not git.ask(
+        folder, "ls-files", "--cached", "--others", "--exclude-standard", f"./{name}"
+    )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from ccsetup.engine.system import git
 from ccsetup.engine.system.repository import repository_root
 
 TYPE_CHECKING = False
@@ -33,9 +34,7 @@ class EditedFile:
 
     def is_ignored_by_git(self) -> bool:
         """This starts git, so ask only when there is something to say or do."""
-        from ccsetup.engine.system.process import git
-
-        return bool(git(self.folders[0], "check-ignore", "--", self.name))
+        return bool(git.ask(self.folders[0], "check-ignore", "--", self.name))
 
 
 def locate(path: str, event: Event) -> EditedFile | None:

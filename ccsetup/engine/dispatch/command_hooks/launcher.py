@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import sys
-import tempfile
 import threading
 
 from ccsetup.engine.dispatch.command_hooks.definition import FOLDER_VARIABLE, Definition
@@ -59,10 +58,7 @@ def _run(
     definition: Definition, data: bytes, env: dict[str, str], seconds: float
 ) -> process.Finished:
     try:
-        with tempfile.TemporaryFile() as source:
-            source.write(data)
-            source.seek(0)
-            return process.run_on(source, _words(definition, env), None, seconds, env)
+        return process.run(_words(definition, env), None, seconds, data, env)
     except (OSError, ValueError) as error:
         return process.Finished(_CANNOT_START, "", str(error))
 

@@ -8,6 +8,7 @@ import re
 from typing import Any
 
 from ccsetup.engine.api import Event
+from ccsetup.engine.system import git
 from ccsetup.engine.system.repository import repository_root
 
 _LONGEST_NAME = 200  # Claude Code cuts a longer one, and adds a hash.
@@ -48,11 +49,9 @@ def _project_folder(event: Event, remote: str | None) -> str:
 
 
 def _first_checkout(folder: str) -> str:
-    from ccsetup.engine.system.process import git
-
     root = repository_root(folder) or folder
-    shared = git(root, "rev-parse", "--git-common-dir")
-    own = git(root, "rev-parse", "--git-dir")
+    shared = git.ask(root, "rev-parse", "--git-common-dir")
+    own = git.ask(root, "rev-parse", "--git-dir")
     if shared is None or shared == own:  # No worktree, though perhaps a submodule.
         return root
     shared = os.path.realpath(os.path.join(root, shared))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from pathlib import Path
 
 from ccsetup.engine.hooks.format_check.formatters import FILE, RUST_EDITION, Choice
 from ccsetup.engine.hooks.format_check.tasks import style_in_tasks
@@ -59,7 +60,7 @@ class Check:
         if not find_program(words[0], self.file):
             return "missing"
         names_file = any(FILE in word for word in words)
-        stdin = os.devnull if names_file else self.file.path
+        stdin = b"" if names_file else Path(self.file.path).read_bytes()
         done = run(self.command(words), self.folder, self.seconds, stdin)
         if done.status is None:
             return "timed out"

@@ -6,6 +6,7 @@ import os
 
 from ccsetup.engine.api import Event, transcript
 from ccsetup.engine.hooks.handoff import requests
+from ccsetup.engine.system import git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -61,8 +62,6 @@ def load(event: Event, key: str) -> Note | None:
 
 def write_note(event: Event, session: str, path: str) -> None:
     """Add what the transcript has gained since the last note."""
-    from ccsetup.engine.system.process import git
-
     key = key_of(session)
     end = transcript.end_of_last_line(path)
     note = load(event, key)
@@ -78,7 +77,7 @@ def write_note(event: Event, session: str, path: str) -> None:
         note.reply = _line(first_line, event, _REPLY_BYTES)
     note.read = max(end, note.read)
     note.open_line = end < transcript.size_of(path)
-    note.branch = event.mask(git(event.cwd, "branch", "--show-current") or news.branch)
+    note.branch = event.mask(git.ask(event.cwd, "branch", "--show-current") or news.branch)
     event.project_store.set(key, vars(note))
 
 

@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Iterator
 
 from ccsetup.engine.api import Event
-from ccsetup.engine.system.process import git
+from ccsetup.engine.system import git
 from ccsetup.engine.toolchain.edited import EditedFile
 
 
@@ -49,7 +49,7 @@ def private_copy(file: EditedFile, text: str) -> Iterator[EditedFile]:
         with open(copy.path, "wb") as written:
             written.write(text.encode(errors="replace"))
         # Linters ask git for the root. The real index stays out of their reach.
-        git(root, "init", "--quiet", "--", root)
+        git.ask(root, "init", "--quiet", "--", root)
         for real, private in zip(file.folders, copy.folders):
             for name in set(os.listdir(real)) - {".git", *os.listdir(private)}:
                 _link(os.path.join(real, name), os.path.join(private, name))

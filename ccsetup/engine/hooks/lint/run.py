@@ -6,6 +6,7 @@ import json
 import os
 import tempfile
 import time
+from pathlib import Path
 
 from ccsetup.engine.hooks.lint import parsers
 from ccsetup.engine.hooks.lint.baseline import private_copy
@@ -82,15 +83,14 @@ class Run:
             done = self._call([*self._arguments, file.path], folder)
             return Report(_READERS[self._choice.name](done), text)
         arguments = [word.replace(_FILE, file.path) for word in self._arguments]
-        stdin = file.path if arguments == self._arguments else os.devnull
+        stdin = Path(file.path).read_bytes() if arguments == self._arguments else b""
         done = self._call(arguments, folder, stdin)
         return Report(parsers.custom(done, file.root, file.name), text)
 
     def _on_stdin(self, text: str) -> Report:
         name = self._choice.name
         arguments = [*self._arguments, *_STDIN_FLAGS[name], self._file.path]
-        with tempfile.TemporaryDirectory() as temporary:
-            done = self._call(arguments, self._choice.folder, _write(temporary, "text", text))
+        done = self._call(arguments, self._choice.folder, text.encode(errors="replace"))
         return Report(_READERS[name](done), text)
 
     def _vet_on_disk(self) -> Report:
@@ -114,7 +114,7 @@ class Run:
         findings = parsers.go_vet(done, self._file.folders[0], path)
         return Report(findings, text, is_partial=parsers.go_gave_up(done))
 
-    def _call(self, arguments: list[str], folder: str, stdin: str = os.devnull) -> Finished:
+    def _call(self, arguments: list[str], folder: str, stdin: bytes = b"") -> Finished:
         seconds = self._end - time.monotonic()
         environment = {**os.environ, **_OFFLINE, "PWD": folder}
         try:

@@ -11,7 +11,8 @@ from contextlib import contextmanager, suppress
 
 from ccsetup.engine.api import Event
 from ccsetup.engine.hooks.session_start.lock_files import INSTALLS, OTHER_PATTERNS
-from ccsetup.engine.system.process import Finished, git, run
+from ccsetup.engine.system import git
+from ccsetup.engine.system.process import Finished, run
 from ccsetup.engine.system.repository import repository_root
 
 _LOCK_PATTERNS = (*INSTALLS, *OTHER_PATTERNS)
@@ -70,6 +71,6 @@ def _lock_files(folder: str) -> list[str]:
     for pattern in _LOCK_PATTERNS:
         paths.update(glob.glob(os.path.join(glob.escape(folder), pattern)))
     at_any_depth = [f":(glob)*/**/{pattern}" for pattern in _LOCK_PATTERNS]
-    tracked = git(folder, "ls-files", "-z", "--", *at_any_depth) or ""
+    tracked = git.ask(folder, "ls-files", "-z", "--", *at_any_depth) or ""
     paths.update(os.path.join(folder, name) for name in tracked.split("\0") if name)
     return sorted(filter(os.path.isfile, paths))

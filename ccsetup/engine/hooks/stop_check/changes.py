@@ -6,7 +6,7 @@ import hashlib
 import os
 import stat
 
-from ccsetup.engine.system.process import git
+from ccsetup.engine.system import git
 
 _LARGEST_HASHED = 1_000_000
 _MOST_FILES = 20_000
@@ -20,7 +20,7 @@ _SUBMODULE = "160000"
 
 def fingerprint(folder: str) -> str | None:
     """None where there are too many files to tell."""
-    index = git(folder, "ls-files", "-z", "--stage")
+    index = git.ask(folder, "ls-files", "-z", "--stage")
     if index is None:
         content_ids = {}
         to_read = _all_files(folder)
@@ -37,7 +37,7 @@ def fingerprint(folder: str) -> str | None:
 
 def submodules(folder: str) -> list[str]:
     """The paths of those that are checked out."""
-    paths = _submodules_in(_staged_ids(git(folder, "ls-files", "-z", "--stage") or ""))
+    paths = _submodules_in(_staged_ids(git.ask(folder, "ls-files", "-z", "--stage") or ""))
     return [path for path in paths if _is_checkout(os.path.join(folder, path))]
 
 
@@ -70,7 +70,7 @@ def _staged_ids(index: str) -> dict[str, str]:
 
 
 def _unstaged_files(folder: str) -> list[str]:
-    listed = git(folder, "ls-files", "-z", "--modified", "--others", "--exclude-standard") or ""
+    listed = git.ask(folder, "ls-files", "-z", "--modified", "--others", "--exclude-standard") or ""
     return [path for path in listed.split("\0") if path]
 
 

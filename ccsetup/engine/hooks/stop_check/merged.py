@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import tempfile
-from pathlib import Path
+import os
 
-from ccsetup.engine.hooks.stop_check.offline import first_words, git_lines, lines_of
+from ccsetup.engine.system import git
 
 _MOST_PATCHES = 1000
 _MOST_SQUASH_ENDS = 20  # How many of the latest commits are tried as the end of a squashed branch.
 _DEFAULT_BRANCHES = ("refs/remotes/*/HEAD", "refs/remotes/*/main", "refs/remotes/*/master")
 # With no lines of context, a patch keeps its id when the lines around it have changed.
-_PATCH = "git diff-tree -p -U0 --full-index"
-_PATCH_ID = "git patch-id --stable"
+_PATCH = ("diff-tree", "-p", "-U0", "--full-index")
 
 
 def without_merged(folder: str, commits: list[str], branch: str) -> list[str]:
@@ -20,11 +18,11 @@ def without_merged(folder: str, commits: list[str], branch: str) -> list[str]:
     if not commits:
         return []
     # A merge comes after the work. An older commit with the same patch is what was copied here.
-    began = git_lines(folder, "rev-list", "--timestamp", "--max-count=1", commits[-1])
-    since = f"--max-age={min(first_words(began), default=0)}"
+    began = git.lines(folder, "rev-list", "--timestamp", "--max-count=1", commits[-1])
+    since = f"--max-age={began[0].split()[0] if began else 0}"
     other_branches = ("--exclude=*/HEAD", f"--exclude=*/{branch}", "--remotes")
     limits = (since, f"--max-count={_MOST_PATCHES}")
-    arrivals = git_lines(folder, "rev-list", *limits, *other_branches)
+    arrivals = git.lines(folder, "rev-list", *limits, *other_branches)
     if not arrivals:
         return commits
     patches = set(_patch_ids(folder, arrivals).values())
@@ -34,35 +32,32 @@ def without_merged(folder: str, commits: list[str], branch: str) -> list[str]:
 
 
 def _patch_ids(folder: str, commits: list[str]) -> dict[str, str]:
-    """By commit. An empty commit and a merge have none."""
-    with tempfile.TemporaryDirectory() as scratch:
-        listing = Path(scratch, "commits")
-        listing.write_bytes("".join(f"{commit}\n" for commit in commits).encode())
-        lines = lines_of(f"{_PATCH} --stdin | {_PATCH_ID}", folder, str(listing))
-    pairs = [line.partition(" ") for line in lines]
-    return {commit: patch for patch, _, commit in pairs}
+    """By commit. An empty commit and a merge have none. "A B" takes B for the parent of A."""
+    listing = "".join(f"{commit}\n" for commit in commits).encode()
+    patches = git.ask(folder, *_PATCH, "--stdin", stdin=listing) or ""
+    lines = git.lines(folder, "patch-id", "--stable", stdin=os.fsencode(f"{patches}\n"))
+    return {commit: patch for patch, commit in map(str.split, lines)}
 
 
 def _after_squashes(folder: str, commits: list[str], patches: set[str]) -> list[str]:
     """Oldest first, since a branch that goes on after one squash may be squashed again."""
-    tips = git_lines(folder, "for-each-ref", "--format=%(objectname)", *_DEFAULT_BRANCHES)
+    tips = git.lines(folder, "for-each-ref", "--format=%(objectname)", *_DEFAULT_BRANCHES)
     left = set(commits)
     for end in reversed(commits[:_MOST_SQUASH_ENDS]):
         start = _start_of(folder, end, left)
         if start and _has_arrived(folder, start, end, patches, set(tips)):
-            left -= set(git_lines(folder, "rev-list", f"{start}..{end}"))
+            left -= set(git.lines(folder, "rev-list", f"{start}..{end}"))
     return [commit for commit in commits if commit in left]
 
 
 def _start_of(folder: str, end: str, local: set[str]) -> str | None:
     """The latest commit below `end` that is not one of `local`."""
-    history = git_lines(folder, "rev-list", "--date-order", f"--max-count={len(local) + 1}", end)
+    history = git.lines(folder, "rev-list", "--date-order", f"--max-count={len(local) + 1}", end)
     return next((commit for commit in history if commit not in local), None)
 
 
 def _has_arrived(folder: str, start: str, end: str, patches: set[str], tips: set[str]) -> bool:
-    patch = first_words(lines_of(f"{_PATCH} {start} {end} | {_PATCH_ID}", folder))
-    if patches.intersection(patch):
+    if patches.intersection(_patch_ids(folder, [f"{end} {start}"]).values()):
         return True
     # A shallow fetch brings a squash without its parent, so only the files can be compared.
     changed = _changed_files(folder, start, end)
@@ -71,4 +66,4 @@ def _has_arrived(folder: str, start: str, end: str, patches: set[str], tips: set
 
 def _changed_files(folder: str, start: str, end: str) -> set[str]:
     """Each one's path, with its ids before and after."""
-    return set(git_lines(folder, "diff-tree", "-r", start, end))
+    return set(git.lines(folder, "diff-tree", "-r", start, end))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ccsetup.engine.hooks.stop_check.changes import fingerprint, submodules
 from ccsetup.engine.hooks.stop_check.unpushed import unpushed
-from ccsetup.engine.system.process import git
+from ccsetup.engine.system import git
 
 _MOST_NAMES = 10
 _STATUS_COLUMNS = len("XY ")  # Before the name, in a line of `git status --porcelain`.
@@ -21,7 +21,7 @@ class Fact(NamedTuple):
 
 
 def unsaved_work(folder: str, transcript_path: str) -> list[Fact]:
-    top = git(folder, "rev-parse", "--show-toplevel")
+    top = git.ask(folder, "rev-parse", "--show-toplevel")
     if not top:
         return []
     facts = [_uncommitted(top), _unpushed(top, transcript_path, "")]
@@ -32,7 +32,7 @@ def unsaved_work(folder: str, transcript_path: str) -> list[Fact]:
 
 
 def _uncommitted(top: str) -> Fact | None:
-    status = git(top, *_STATUS_SETTINGS, "status", "--porcelain", "--ignore-submodules=none")
+    status = git.ask(top, *_STATUS_SETTINGS, "status", "--porcelain", "--ignore-submodules=none")
     if not status:
         return None
     names = [line[_STATUS_COLUMNS:] for line in status.splitlines()]

@@ -14,6 +14,7 @@ SCRIPT = "restore.pyz"
 _NAME = "undo"
 _SCRIPT_START = b"# Made by ccsetup: puts back what its undo hook saved. Run it with Python.\n"
 _PACKAGE = "ccsetup.engine.hooks.undo.saves"
+_GIT = "ccsetup/engine/system/git.py"
 _SCRIPT_MAIN = f"from {_PACKAGE}.script import main\n\nraise SystemExit(main())\n"
 
 
@@ -49,6 +50,8 @@ def _script() -> bytes:
         package = PurePosixPath(*_PACKAGE.split("."))
         for parent in list(package.parents)[:-1]:
             archive.writestr(f"{parent}/__init__.py", "")
+        archive.writestr("ccsetup/engine/system/__init__.py", "")
+        archive.writestr(_GIT, (sources / _GIT).read_bytes())
         for module in (sources / str(package)).iterdir():
             if module.name.endswith(".py"):
                 archive.writestr(f"{package}/{module.name}", module.read_bytes())

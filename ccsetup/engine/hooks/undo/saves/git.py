@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import hashlib
 import os
-import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 from typing import IO
 
 from ccsetup.engine.hooks.undo.saves.records import BRANCHES, Budget, Staged, Stash, UndoError
+from ccsetup.engine.system import git
 
 
 class Git:
@@ -25,23 +25,20 @@ class Git:
         env: dict[str, str] | None = None,
         output: IO[bytes] | None = None,
     ) -> str:
-        unattended = ["-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=false"]
         try:
-            done = subprocess.run(
-                ["git", "--no-optional-locks", "--literal-pathspecs", *unattended, *words],
-                cwd=self.root,
-                input=given,
-                stdout=output or subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                env={**os.environ, "GIT_NO_LAZY_FETCH": "1", **(env or {})},
-                timeout=self._budget.seconds_left(),
+            return git.run(
+                self.root,
+                "--literal-pathspecs",
+                *words,
+                stdin=given,
+                seconds=self._budget.seconds_left(),
+                env=env,
+                output=output,
             )
-        except subprocess.TimeoutExpired:
-            raise UndoError(f"git {words[0]} takes too long") from None
-        if check and done.returncode:
-            cause = done.stderr.decode(errors="replace").strip().partition("\n")[0]
-            raise UndoError(f"git {words[0]} failed ({cause})")
-        return os.fsdecode(done.stdout or b"").removesuffix("\n")
+        except git.GitError as error:
+            if check or isinstance(error, git.GitTimeout):
+                raise UndoError(f"{words[0]}: {error}") from None
+            return ""
 
     def repository(self) -> str:
         if not os.path.lexists(os.path.join(self.root, ".git")):
