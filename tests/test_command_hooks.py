@@ -8,21 +8,17 @@ from pathlib import Path
 
 import pytest
 
-from ccsetup.agents.claude import host
 from ccsetup.agents.claude.model import Say, Use
 from ccsetup.engine.api.event import Event
 from ccsetup.engine.dispatch.command_hooks import definition
 from ccsetup.engine.dispatch.command_hooks.batch import MOST_RESTARTS
 from ccsetup.engine.dispatch.command_hooks.condition import is_met
-from ccsetup.engine.dispatch.command_hooks.events import EVENTS
+from ccsetup.engine.dispatch.command_hooks.differences import why_not
+from ccsetup.engine.dispatch.command_hooks.unused import unused_files
 from ccsetup.repo.target import SETTINGS
 from support import DESTRUCTIVE, Folder, Repository, bash, secret
 
 STOP = {"event": "Stop", "command": "true"}
-
-
-def test_every_event_has_rules():
-    assert set(EVENTS) == set(host.EVENTS)
 
 
 @pytest.mark.parametrize(
@@ -63,7 +59,7 @@ def test_files_that_never_run_are_found(tmp_path):
     }
     for name, content in files.items():
         Folder(tmp_path).write(name, content)
-    unused = definition.unused_files(str(tmp_path))
+    unused = unused_files(str(tmp_path))
     assert [Path(path).name for path in unused] == ["bare", "check.py", "idle.py", "stray.sh"]
 
 
@@ -352,5 +348,5 @@ def test_idle_files_are_told_once_a_session(repo):
     ],
 )
 def test_why_not(fields, reason):
-    given = definition.why_not(definition.Definition(fields))
+    given = why_not(definition.Definition(fields))
     assert reason in given if reason else given is None

@@ -7,6 +7,7 @@ from ccsetup.agents.claude import host
 from ccsetup.base.jsondoc import Document
 from ccsetup.doctor import matchers, shape
 from ccsetup.doctor.findings import SettingsFile
+from ccsetup.engine.config.matcher import listed_names
 from ccsetup.repo.settings import Handler, handlers
 
 _NEVER_RUNS = "Claude Code never runs it"
@@ -75,7 +76,7 @@ def _is_in_malformed_entry(handler: Handler, file: SettingsFile) -> bool:
 def _never_matches(event: str, matcher: str) -> bool:
     if event not in host.MATCHED_VALUES or not matchers.flaw_in(event, matcher):
         return False
-    tools_of_servers = [name for name in host.listed_names(matcher) or [] if name.count("__") > 1]
+    tools_of_servers = [name for name in listed_names(matcher) or [] if name.count("__") > 1]
     values = [*host.MATCHED_VALUES[event], *tools_of_servers]
     return not any(host.matches(event, matcher, value) for value in values)
 
@@ -99,5 +100,5 @@ def _names_matched(handler: Handler) -> set[str]:
     """Empty where it may match any."""
     if handler.event in host.EVENTS_WITHOUT_MATCHER:
         return set()
-    names = host.listed_names(str(handler.matcher)) or []
+    names = listed_names(str(handler.matcher)) or []
     return {_OLD_TOOL_NAMES.get(name, name) for name in names}

@@ -15,12 +15,8 @@ from ccsetup.doctor.findings import Scope, SettingsFile
 from ccsetup.doctor.invocation import Invocation
 from ccsetup.engine.config.install import custom_hooks
 from ccsetup.engine.config.tuning import PERSONAL_FILE, SHARED_FILE
-from ccsetup.engine.dispatch.command_hooks.definition import (
-    SUFFIX,
-    BadDefinition,
-    Definition,
-    why_not,
-)
+from ccsetup.engine.dispatch.command_hooks.definition import SUFFIX, BadDefinition, Definition
+from ccsetup.engine.dispatch.command_hooks.differences import why_not
 from ccsetup.repo.settings import Handler, handlers
 from ccsetup.repo.target import CUSTOM, SCRIPTS, SETTINGS, Target
 

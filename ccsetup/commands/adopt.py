@@ -11,10 +11,11 @@ from ccsetup.changes.staging import Installed
 from ccsetup.commands.writing import carry_out, exclusive
 from ccsetup.engine.config.options import suggestion
 from ccsetup.engine.secrets.masking import mask
+from ccsetup.engine.system.text import count
 from ccsetup.repo.target import Target
 from ccsetup.templates import bundle
 from ccsetup.ui import wizard
-from ccsetup.ui.outcome import Block, Outcome, Styled, Table, count, one_line
+from ccsetup.ui.outcome import Block, Outcome, Styled, Table, one_line
 
 _COMMAND_WIDTH = 60
 

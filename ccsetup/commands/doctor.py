@@ -13,8 +13,9 @@ from ccsetup.doctor import routes_view
 from ccsetup.doctor.examine import examine, settings_paths
 from ccsetup.doctor.findings import Finding
 from ccsetup.doctor.routes import routes_of
+from ccsetup.engine.system.text import count
 from ccsetup.repo.target import Target
-from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Verbatim, count
+from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Verbatim
 
 
 def run(arguments: Namespace) -> Outcome:

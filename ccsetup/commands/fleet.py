@@ -9,12 +9,13 @@ from pathlib import Path
 
 from ccsetup.base import git
 from ccsetup.base.errors import UserError
+from ccsetup.engine.system.text import count
 from ccsetup.fleet import jobs, members
 from ccsetup.fleet.pull_requests import PullRequests
 from ccsetup.fleet.rows import FAULTS, Row, StatusRow, UpdateRow, as_json, is_trouble
 from ccsetup.fleet.workers import run_all
 from ccsetup.templates.source import Source, given_url
-from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Table, Verbatim, count
+from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Table, Verbatim
 
 
 def status(arguments: Namespace) -> Outcome:

@@ -13,13 +13,14 @@ from ccsetup.changes.plan import Plan
 from ccsetup.commands import questions
 from ccsetup.commands.writing import carry_out, listing
 from ccsetup.engine.config.install import Install
+from ccsetup.engine.system.text import count
 from ccsetup.repo import ignoring, tuning_file
 from ccsetup.repo.answers import Answers
 from ccsetup.repo.settings import Settings
 from ccsetup.repo.target import SECOND_ANSWERS, SETTINGS, TUNING, Target
 from ccsetup.templates.source import Source, Version, first_version, given_url
 from ccsetup.ui import wizard
-from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, count
+from ccsetup.ui.outcome import Block, Indented, Outcome, Styled
 
 
 def run(arguments: Namespace) -> Outcome:

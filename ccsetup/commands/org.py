@@ -19,6 +19,7 @@ from ccsetup.changes.reconcile import Reconciler
 from ccsetup.commands.test import problems
 from ccsetup.commands.writing import carry_out
 from ccsetup.engine.config.catalog import Catalog
+from ccsetup.engine.system.text import count
 from ccsetup.org import draft, upstream
 from ccsetup.org.history import all_or_nothing, check_repository, has_changes
 from ccsetup.org.standard import COMPILED, HOOKS, STANDARD, compile_standard
@@ -27,7 +28,7 @@ from ccsetup.repo import unused_files
 from ccsetup.templates import changelog
 from ccsetup.templates.packing import TEMPLATE_PATHS
 from ccsetup.templates.source import Source, first_version, given_url, version_tags
-from ccsetup.ui.outcome import Outcome, Styled, count
+from ccsetup.ui.outcome import Outcome, Styled
 
 _UPSTREAM_PATHS = (*TEMPLATE_PATHS, upstream.RECORD, changelog.UPSTREAM, patches.FOLDER)
 _RELEASED_PATHS = (*_UPSTREAM_PATHS, STANDARD, COMPILED, HOOKS)

@@ -8,6 +8,7 @@ from typing import Any
 
 from ccsetup.commands.questions import assigned_values
 from ccsetup.engine.config.catalog import Catalog
+from ccsetup.engine.system.text import count
 from ccsetup.replay import settings, view
 from ccsetup.replay.findings import Findings
 from ccsetup.replay.player import replay
@@ -15,7 +16,7 @@ from ccsetup.replay.settings import REPLAYED_HOOKS, Masker, Values
 from ccsetup.repo.target import Target
 from ccsetup.report import transcripts
 from ccsetup.ui import show
-from ccsetup.ui.outcome import Block, Outcome, Styled, count
+from ccsetup.ui.outcome import Block, Outcome, Styled
 
 
 def run(arguments: Namespace) -> Outcome:

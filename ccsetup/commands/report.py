@@ -6,13 +6,14 @@ from functools import partial
 from pathlib import Path
 
 from ccsetup.engine.secrets.masking import mask
+from ccsetup.engine.system.text import count
 from ccsetup.repo.target import Target
 from ccsetup.report import transcripts
 from ccsetup.report.activity import Log
 from ccsetup.report.summary import HookTotals, Source, Summary, summarise
 from ccsetup.report.usage import LIMITS, Output, Usage
 from ccsetup.ui import show
-from ccsetup.ui.outcome import Block, Outcome, Styled, Table, count
+from ccsetup.ui.outcome import Block, Outcome, Styled, Table
 
 _USUAL_BUDGET = 4000  # What an estimate takes a shortened output to keep, where none is set.
 _ROWS = 6

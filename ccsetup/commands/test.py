@@ -14,6 +14,7 @@ from ccsetup.agents.copilot.driver import Copilot
 from ccsetup.base.errors import UserError
 from ccsetup.doctor import routes_view
 from ccsetup.doctor.routes import State
+from ccsetup.engine.system.text import count
 from ccsetup.org.standard import HOOKS
 from ccsetup.org.trial import itself_or_sample
 from ccsetup.repo import unused_files
@@ -23,7 +24,7 @@ from ccsetup.selftest.offline import Verdict
 from ccsetup.selftest.routes import try_routes
 from ccsetup.selftest.suite import left_out, prove
 from ccsetup.ui import show
-from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Table, count, printable
+from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Table, printable
 
 _CASE_PREFIXES = {None: "", Claude.name: "live: ", Copilot.name: "copilot: "}
 

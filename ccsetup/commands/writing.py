@@ -6,8 +6,9 @@ from collections.abc import Callable
 
 from ccsetup.base import cache
 from ccsetup.changes.plan import Plan
+from ccsetup.engine.system.text import count
 from ccsetup.repo.target import Target
-from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Verbatim, count
+from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Verbatim
 
 _MOST_LISTED = 4
 _IN_OUR_FOLDER = re.compile(r"(?<=hooks/ccsetup/).*|(?<=skills/ccsetup/).*")  # At both levels.

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ccsetup.agents.claude import host
 from ccsetup.doctor.spelling import nearest
+from ccsetup.engine.config.matcher import PYTHON_ONLY_SYNTAX, listed_names
 
 _MATCH_EVERYTHING = ("", "*", ".*")
 _MCP_TOOL = re.compile(r"mcp__.+__.")
@@ -30,7 +31,7 @@ def flaw_in(event: str, matcher: str) -> Flaw | None:
         return Flaw(message, "Remove the matcher.")
     if event not in host.MATCHED_VALUES:
         return None
-    names = host.listed_names(matcher)
+    names = listed_names(matcher)
     if names is None:
         return _flaw_in_pattern(event, matcher)
     return _flaw_in_names(event, matcher, names)
@@ -62,7 +63,7 @@ def _respelling(name: str, listed: list[str], values: tuple[str, ...]) -> str | 
 
 
 def _flaw_in_pattern(event: str, matcher: str) -> Flaw | None:
-    if found := host.PYTHON_ONLY_SYNTAX.search(matcher):
+    if found := PYTHON_ONLY_SYNTAX.search(matcher):
         fix = f"Remove `{found[0]}`, which JavaScript does not read, and spell names exactly."
         return _never_matches(matcher, fix)
     if "(?" in matcher:  # JavaScript and Python differ here.

@@ -8,6 +8,7 @@ from ccsetup.agents.claude import host
 from ccsetup.doctor.findings import Finding
 from ccsetup.doctor.invocation import Invocation
 from ccsetup.doctor.plugins import PluginCall
+from ccsetup.engine.config.matcher import listed_names
 from ccsetup.repo.settings import Handler
 
 _REWRITING_FIELDS = {
@@ -73,7 +74,7 @@ def _match_a_common_value(one: Handler, other: Handler) -> bool:
     event = one.event
     values = [*host.MATCHED_VALUES.get(event, ()), _ANY_MCP_TOOL]
     for handler in (one, other):
-        values += host.listed_names(str(handler.matcher)) or []
+        values += listed_names(str(handler.matcher)) or []
     return any(
         host.matches(event, one.matcher, value) and host.matches(event, other.matcher, value)
         for value in values

@@ -8,7 +8,7 @@ from ccsetup.base import files, git
 from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
 from ccsetup.changes import cspell_words
-from ccsetup.engine.hooks.protect.lock_files import LOCK_FILES
+from ccsetup.engine.toolchain.lock_files import LOCK_FILES
 from ccsetup.repo.target import (
     ANSWERS,
     CUSTOM,

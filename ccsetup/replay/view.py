@@ -2,9 +2,10 @@
 
 from pathlib import PurePath
 
+from ccsetup.engine.system.text import count
 from ccsetup.replay.findings import DEPENDS, ContextWatch, Findings, Guard, Redact, Squeeze, Stopped
 from ccsetup.replay.settings import Values
-from ccsetup.ui.outcome import Block, Indented, Styled, Table, count
+from ccsetup.ui.outcome import Block, Indented, Styled, Table
 
 _EXAMPLES = 3
 _FAULT_EXAMPLES = 5  # Of what would have got in Claude's way.

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import TypedDict
 
 from ccsetup.agents.claude import host
+from ccsetup.engine.config.matcher import listed_names, names_of
 from ccsetup.engine.dispatch.command_hooks.definition import Definition
-from ccsetup.engine.dispatch.command_hooks.matcher import names_of
 
 # Its matcher is also the list of the files that Claude Code watches.
 _WATCHING_EVENT = "FileChanged"
@@ -53,6 +53,6 @@ def _tools(matcher: str) -> list[str]:
     """Empty for a matcher that cannot be joined with others. The dispatcher then chooses alone."""
     if anchored := _WHOLE_NAMES.fullmatch(matcher):
         matcher = anchored[1] or anchored[2]
-    if names := host.listed_names(matcher):
+    if names := listed_names(matcher):
         return names + [tool for tool in host.TOOLS if set(names_of(tool)) & set(names)]
     return matcher.split("|") if _NAMES_AND_PREFIXES.fullmatch(matcher) else []

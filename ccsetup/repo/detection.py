@@ -12,8 +12,7 @@ from ccsetup.base.jsondoc import Document
 from ccsetup.engine.hooks.format_check.formatters import FORMATTERS, read
 from ccsetup.engine.hooks.lint.choice import is_chosen_in
 from ccsetup.engine.hooks.lint.linters import KNOWN
-from ccsetup.engine.hooks.protect.lock_files import LOCK_FILES
-from ccsetup.engine.hooks.session_start.lock_files import INSTALLS
+from ccsetup.engine.toolchain.lock_files import LOCK_FILES
 
 _REMOTE = "refs/remotes/origin/"
 _USUAL_DEFAULT_BRANCHES = ("main", "master", "trunk")
@@ -71,8 +70,8 @@ def _formatters(root: Path) -> list[str]:
 
 
 def _setup(root: Path) -> str | None:
-    commands = [command for name, command in INSTALLS.items() if (root / name).is_file()]
-    return " && ".join(dict.fromkeys(commands)) or None
+    commands = [each.install for name, each in LOCK_FILES.items() if (root / name).is_file()]
+    return " && ".join(dict.fromkeys(filter(None, commands))) or None
 
 
 def _linters(root: Path) -> list[str]:

@@ -13,7 +13,8 @@ from ccsetup.engine.dispatch.command_hooks.definition import (
     BadDefinition,
     Definition,
 )
-from ccsetup.engine.dispatch.command_hooks.matcher import why_unmatched
+from ccsetup.engine.dispatch.command_hooks.differences import why_unmatched
+from ccsetup.engine.dispatch.command_hooks.unused import unused_files
 
 _SCRIPT_BESIDE = rf'"?\$\{{?{FOLDER_VARIABLE}}}?"?/([\w./-]+)(?:["\s]|$)'
 # Only where it is plainly what runs. A later word may name a file that the hook makes.
@@ -32,7 +33,7 @@ class IdleFile:
 
 def unused(folder: Path) -> list[IdleFile]:
     """Code that no hook leads to."""
-    found = definition.unused_files(str(folder))
+    found = unused_files(str(folder))
     return [IdleFile(Path(path), reason) for path, reason in found.items()]
 
 

@@ -10,6 +10,7 @@ from ccsetup.agents.claude.driver import USUAL_PROMPT
 from ccsetup.agents.claude.model import Step
 from ccsetup.agents.claude.payloads import Payload
 from ccsetup.engine.api.output import map_text
+from ccsetup.engine.config.matcher import listed_names
 from ccsetup.engine.dispatch.command_hooks.events import EVENTS
 
 
@@ -76,7 +77,7 @@ def ordinary_call(event: str, fields: Payload, project: Path) -> Call:
 
 def matching_fields(event: str, matcher: object) -> Payload:
     """What a payload needs for `matcher` to let it through, as far as that can be told."""
-    named = host.listed_names(str(matcher)) or []
+    named = listed_names(str(matcher)) or []
     if event in host.TOOL_EVENTS:
         tools = (*payloads.USUAL_TOOLS, *named)
         matched = (tool for tool in tools if host.matches(event, matcher, tool))

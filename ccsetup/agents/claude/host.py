@@ -4,43 +4,10 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-EVENTS = (
-    "PreToolUse",
-    "PostToolUse",
-    "PostToolUseFailure",
-    "PostToolBatch",
-    "Notification",
-    "UserPromptSubmit",
-    "UserPromptExpansion",
-    "SessionStart",
-    "SessionEnd",
-    "Stop",
-    "StopFailure",
-    "Interrupt",
-    "SubagentStart",
-    "SubagentStop",
-    "PreCompact",
-    "PostCompact",
-    "PreModelSwitch",
-    "PostModelSwitch",
-    "PermissionRequest",
-    "PermissionDenied",
-    "Setup",
-    "TeammateIdle",
-    "TaskCreated",
-    "TaskCompleted",
-    "Elicitation",
-    "ElicitationResult",
-    "ConfigChange",
-    "WorktreeCreate",
-    "WorktreeRemove",
-    "InstructionsLoaded",
-    "CwdChanged",
-    "FileChanged",
-    "DirectoryAdded",
-    "MessageDisplay",
-    "PreSkillShellCommand",
-)
+from ccsetup.engine.config import matcher
+from ccsetup.engine.dispatch.command_hooks import events
+
+EVENTS = tuple(events.EVENTS)
 # With the names that earlier versions had, which shared settings still list.
 TOOLS = (
     "Agent",
@@ -96,14 +63,7 @@ TOOLS = (
     "Workflow",
     "Write",
 )
-TOOL_EVENTS = (
-    "PreToolUse",
-    "PostToolUse",
-    "PostToolUseFailure",
-    "PermissionRequest",
-    "PermissionDenied",
-    "PreSkillShellCommand",
-)
+TOOL_EVENTS = tuple(name for name, rules in events.EVENTS.items() if rules.is_about_a_tool)
 
 # A fault in one of these would let a tool through unchecked, so it voids the whole file.
 GATING_EVENTS = ("PreToolUse", "PermissionRequest")
@@ -188,33 +148,8 @@ WRONG_FIELDS = {
     "userMessage": "prompt",
 }
 
-# Python reads `(?i)` and `(?P<name>`, and JavaScript does not.
-PYTHON_ONLY_SYNTAX = re.compile(r"(?<!\\)\(\?(?:[a-zA-Z]+\)|P<)")
-_LIST_OF_NAMES = re.compile(r"[\w|, -]+")
-_RULE_FOR_A_TOOL = re.compile(r"(?s)(?:[A-Z][\w-]*|mcp__[\w*.-]+)(?:\(.*\))?")
-_TWO_RULES = re.compile(r"\)\s*(?:[|,&]+|or|and)?\s*[A-Z]\w*\(")
 
-
-def is_one_rule(condition: str) -> bool:
-    """Whether a handler's `if` can ever be met."""
-    return bool(_RULE_FOR_A_TOOL.fullmatch(condition)) and not _TWO_RULES.search(condition)
-
-
-def listed_names(matcher: str) -> list[str] | None:
-    """The exact names in a matcher, or None for one that is a regular expression."""
-    if not _LIST_OF_NAMES.fullmatch(matcher):
-        return None
-    return [name.strip() for name in re.split("[|,]", matcher) if name.strip()]
-
-
-def matches(event: str, matcher: Any, value: str) -> bool:
-    if matcher in ("", "*") or event in EVENTS_WITHOUT_MATCHER:
+def matches(event: str, given: Any, value: str) -> bool:
+    if event in EVENTS_WITHOUT_MATCHER:
         return True
-    if not isinstance(matcher, str) or PYTHON_ONLY_SYNTAX.search(matcher):
-        return False
-    if (names := listed_names(matcher)) is not None:
-        return value in names
-    try:
-        return re.search(matcher, value) is not None
-    except re.error:
-        return False
+    return isinstance(given, str) and matcher.matches(given, value)

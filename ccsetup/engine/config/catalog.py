@@ -6,6 +6,8 @@ missing field has a default, and an unknown one is ignored.
 
 from __future__ import annotations
 
+from ccsetup.engine.config.matcher import matches
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -71,7 +73,9 @@ class Hook:
             self.options[option] = Option(option_entry)
 
     def handles(self, event: str, tool: str) -> bool:
-        return event in self.events and matches(self.events[event], tool)
+        if event not in self.events:
+            return False
+        return any(matches(matcher, tool) for matcher in self.events[event] or [""])
 
 
 class Catalog:
@@ -101,11 +105,3 @@ class Catalog:
     def hook(self, name: str) -> Hook:
         """Any hook, in the catalog or not."""
         return self.hooks.get(name) or Hook(name, {})
-
-
-def matches(tools: list[str], tool: str) -> bool:
-    """Whether one of our matchers covers `tool`: an empty one covers all."""
-    if not tools or tool in tools:
-        return True
-    prefixes = tuple(name.removesuffix(".*") for name in tools if name.endswith(".*"))
-    return tool.startswith(prefixes)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from ccsetup.engine.config.catalog import Catalog, matches
+from ccsetup.engine.config.catalog import Catalog
+from ccsetup.engine.config.matcher import matches
 from ccsetup.engine.config.standard import Standard
 from ccsetup.engine.config.tuning import Problem, Tuning
 from ccsetup.engine.system import fast
@@ -127,9 +128,8 @@ def is_wired(claude_dir: str, event: str, tool: str) -> bool:
     try:
         settings = fast.read_json(os.path.join(claude_dir, "settings.json"))
         for group in settings["hooks"][event]:
-            tools = [name for name in group.get("matcher", "").split("|") if name]
             is_ours = any(OURS in handler.get("command", "") for handler in group["hooks"])
-            if is_ours and matches(tools, tool):
+            if is_ours and matches(group.get("matcher", ""), tool):
                 return True
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         pass  # Claude Code does not load such settings either.

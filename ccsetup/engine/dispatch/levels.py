@@ -12,7 +12,7 @@ import os
 
 from ccsetup.engine.config.install import OURS, Install, is_wired
 from ccsetup.engine.system import fast
-from ccsetup.engine.system.folders import user_claude_dir
+from ccsetup.engine.system.folders import is_same, user_claude_dir
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -179,7 +179,3 @@ def other_install(claude_dir: str, running_dir: str) -> Install | None:
 
 def _has_install(claude_dir: str) -> bool:
     return os.path.isdir(os.path.join(claude_dir, "hooks", "ccsetup"))
-
-
-def is_same(one: str, other: str) -> bool:
-    return os.path.realpath(one) == os.path.realpath(other)

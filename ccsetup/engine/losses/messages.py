@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ccsetup.engine.losses.loss import REMOVAL, Stake
+from ccsetup.engine.system.text import count, first_few
 
 _MOST_NAMED = 5
 _LONGEST_NAME = 120
@@ -25,21 +26,15 @@ def reason_for(stake: Stake, advice: str) -> str:
 def _losses(stake: Stake) -> list[str]:
     losses = []
     if files := sorted({*stake.lost_files, *stake.lost_staged}):
-        losses.append(f"uncommitted work in {_count(files, 'file')} ({_named(files)})")
+        losses.append(f"uncommitted work in {count(len(files), 'file')} ({_named(files)})")
     if stake.lost_commits:
-        losses.append(f"{_count(stake.lost_commits, 'commit')} that no other branch or tag holds")
+        losses.append(
+            f"{count(len(stake.lost_commits), 'commit')} that no other branch or tag holds"
+        )
     if stake.lost_stashes:
         losses.append(f"stashed work ({_named([each.message for each in stake.lost_stashes])})")
     return losses
 
 
-def _count(items: list[str], noun: str) -> str:
-    return f"1 {noun}" if len(items) == 1 else f"{len(items):,} {noun}s"
-
-
 def _named(names: list[str]) -> str:
-    shown = ", ".join(name[:_LONGEST_NAME] for name in names[:_MOST_NAMED])
-    shown = shown.encode(errors="replace").decode()  # A file's name need not be UTF-8.
-    if len(names) > _MOST_NAMED:
-        return f"{shown} and {len(names) - _MOST_NAMED:,} more"
-    return shown
+    return first_few([name[:_LONGEST_NAME] for name in names], _MOST_NAMED)

@@ -87,6 +87,13 @@ class Regex:
             self._compiled = _compile(self.source)
         return self._compiled
 
+    def is_valid(self) -> bool:
+        try:
+            self.search("")
+        except Exception:  # To name `re.error` would import `re`.
+            return False
+        return True
+
     def search(self, text: str, start: int = 0, end: int = sys.maxsize) -> Match[str] | None:
         return self.compiled.search(text, start, end)
 

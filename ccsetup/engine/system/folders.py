@@ -36,3 +36,7 @@ def mend_engine() -> bool:
     from ccsetup.engine.system.engine_cache import mend
 
     return mend(os.path.join(scripts_folder(), "engine.zip"), ENGINE)
+
+
+def is_same(one: str, other: str) -> bool:
+    return os.path.realpath(one) == os.path.realpath(other)

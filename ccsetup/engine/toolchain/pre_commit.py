@@ -44,15 +44,9 @@ def hooks_in(folder: str) -> list[PreCommitHook]:
         return []
     entries = [hook for repo in _tables(config, "repos") for hook in _tables(repo, "hooks")]
     hooks = [PreCommitHook(fields, config) for fields in entries]
-    return [hook for hook in hooks if all(map(_compiles, hook.files + hook.exclude))]
-
-
-def _compiles(pattern: str) -> bool:
-    try:
-        Regex(pattern).search("")
-    except Exception:  # To name `re.error` would import `re`.
-        return False
-    return True
+    return [
+        hook for hook in hooks if all(Regex(each).is_valid() for each in hook.files + hook.exclude)
+    ]
 
 
 def _text(fields: dict[str, Any], key: str) -> str:

@@ -7,18 +7,18 @@ from __future__ import annotations
 
 import os
 
-from ccsetup.engine.dispatch.command_hooks.matcher import names_of
+from ccsetup.engine.config.matcher import names_of, permission_rule
+from ccsetup.engine.shell import parser
+from ccsetup.engine.shell.parser import OUTPUT, VARIABLE, Command, Part
 from ccsetup.engine.system.fast import Regex
+from ccsetup.engine.system.gitignore import IgnorePatterns
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from ccsetup.engine.api.event import Event
-    from ccsetup.engine.shell.parser import Command, Part
 
-_RULE = Regex(r"(?s)([\w-]+)(?:\((.*)\))?")
-_SECOND_RULE = Regex(r"\)\s*(?:[|,&]+|or|and)?\s*[A-Z]\w*\(")
 _ANY_INPUT = ("", "*")
 _PATH_FIELDS = {
     "Read": "file_path",
@@ -35,8 +35,8 @@ _KNOWN_VARIABLES = ("HOME",)
 
 
 def why_unread(condition: str) -> str | None:
-    rule = _rule(condition)
-    if rule is None or _SECOND_RULE.search(condition):
+    rule = permission_rule(condition)
+    if rule is None:
         return 'its "if" is not exactly one permission rule'
     tool, pattern = rule
     if pattern not in _ANY_INPUT and tool not in ("Bash", *_PATH_FIELDS, *_SEARCHES):
@@ -45,7 +45,7 @@ def why_unread(condition: str) -> str | None:
 
 
 def is_met(condition: str, event: Event) -> bool:
-    rule = _rule(condition)
+    rule = permission_rule(condition)
     if rule is None or rule[0] not in names_of(event.tool_name):
         return False
     tool, pattern = rule
@@ -60,17 +60,7 @@ def is_met(condition: str, event: Event) -> bool:
     return True
 
 
-def _rule(condition: str) -> tuple[str, str] | None:
-    """The tool, and the pattern for its input."""
-    rule = _RULE.fullmatch(condition.strip())
-    if not rule:
-        return None
-    return rule[1], rule[2] or ""
-
-
 def _may_run(pattern: str, line: str) -> bool:
-    from ccsetup.engine.shell import parser
-
     if pattern.endswith(":*"):
         pattern = f"{pattern.removesuffix(':*')} *"
     try:
@@ -102,8 +92,6 @@ def _may_be(pattern: str, words: list[list[Part]]) -> bool:
 
 
 def _is_unknown(part: Part) -> bool:
-    from ccsetup.engine.shell.parser import OUTPUT, VARIABLE
-
     return part.kind == OUTPUT or (part.kind == VARIABLE and part.text not in _KNOWN_VARIABLES)
 
 
@@ -115,8 +103,6 @@ def _fits(pattern: str, text: str) -> bool:
 
 
 def _is_path(pattern: str, path: str, event: Event) -> bool:
-    from ccsetup.engine.system.gitignore import IgnorePatterns
-
     root, line = _rooted(pattern, event)
     path = os.path.normpath(os.path.join(event.cwd, os.path.expanduser(path)))
     inside = os.path.join(os.path.abspath(root), "")

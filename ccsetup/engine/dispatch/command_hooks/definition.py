@@ -18,7 +18,6 @@ SHELLS = ("bash", "powershell")
 _TEXT_KEYS = ("event", "matcher", "if", "command", "shell")
 _KEYS = (*_TEXT_KEYS, "timeout", "args", "adopted", "$schema")
 _MOST_BYTES = 1_000_000
-_ABOUT_SECRETS = fast.Regex(r"(?i)secret|credential|leak|trufflehog|ggshield|redact")
 
 
 class BadDefinition(ValueError):
@@ -90,23 +89,6 @@ def _read_all(folder: str) -> tuple[dict[str, Definition], list[str]]:
             except BadDefinition as error:
                 bad.append(str(error))
     return good, bad
-
-
-def why_not(definition: Definition) -> str | None:
-    """Why this handler would act otherwise behind the dispatcher than in `settings.json`."""
-    from ccsetup.engine.dispatch.command_hooks.matcher import sees_only_edits, why_unmatched
-
-    gets_output = definition.event.startswith("PostTool") and not sees_only_edits(definition)
-    if gets_output and _ABOUT_SECRETS.search(" ".join(definition.words)):
-        return "it seems to look for secrets in tool output, which it would get masked"
-    return definition.rules.differs or why_unmatched(definition)
-
-
-def unused_files(folder: str) -> dict[str, str]:
-    """The path of each file in `folder` that will never run, with the reason."""
-    from ccsetup.engine.dispatch.command_hooks.unused import find
-
-    return find(folder)
 
 
 def _fault(fields: Any) -> str | None:

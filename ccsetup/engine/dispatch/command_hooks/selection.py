@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import os
 
+from ccsetup.engine.config.matcher import matches
 from ccsetup.engine.dispatch.command_hooks import definition
-from ccsetup.engine.dispatch.command_hooks.matcher import is_matched
-from ccsetup.engine.dispatch.levels import is_same
 from ccsetup.engine.system.fast import Regex
-from ccsetup.engine.system.folders import user_claude_dir
+from ccsetup.engine.system.folders import is_same, user_claude_dir
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,9 +39,17 @@ def _matching(paths: list[str], event: Event) -> list[Definition]:
             described = definition.read(path)
         except definition.BadDefinition:
             continue  # Told once a session, with the files that never run.
-        if is_matched(described, event) and _meets_condition(described, event):
+        if _is_matched(described, event) and _meets_condition(described, event):
             found.append(described)
     return found
+
+
+def _is_matched(described: Definition, event: Event) -> bool:
+    field = described.rules.matched_field
+    value = event.payload.get(field)
+    if not value or not isinstance(value, str):
+        return True
+    return matches(described.matcher, os.path.basename(value) if field == "file_path" else value)
 
 
 def _meets_condition(described: Definition, event: Event) -> bool:

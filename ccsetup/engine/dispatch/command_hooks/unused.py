@@ -6,8 +6,8 @@ import os
 
 from ccsetup.engine.config.install import DESCRIPTION_SUFFIX, custom_hooks, events_of, hook_name
 from ccsetup.engine.dispatch.command_hooks import definition
+from ccsetup.engine.dispatch.command_hooks.differences import why_unmatched
 from ccsetup.engine.dispatch.command_hooks.events import EVENTS
-from ccsetup.engine.dispatch.command_hooks.matcher import why_unmatched
 from ccsetup.engine.system.fast import Regex
 
 _SCRIPT_SUFFIXES = (
@@ -21,14 +21,15 @@ _WORD = Regex(r"[\w.-]+")
 def complaints(folder: str) -> list[str]:
     """All that the person should hear about the files in `folder`."""
     found = definition.faults(folder)
-    found += [f"{path} never runs: {reason}" for path, reason in find(folder).items()]
+    found += [f"{path} never runs: {reason}" for path, reason in unused_files(folder).items()]
     for described in definition.definitions(folder).values():
         if reason := why_unmatched(described):
             found.append(f"{described.path}: {reason}")
     return found
 
 
-def find(folder: str) -> dict[str, str]:
+def unused_files(folder: str) -> dict[str, str]:
+    """The path of each file in `folder` that will never run, with the reason."""
     code = _code_in(folder)
     hooks = custom_hooks(folder)
     used = _reached_from([path for path in hooks.values() if _is_a_hook(path)], code)

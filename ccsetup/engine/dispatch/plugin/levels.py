@@ -7,10 +7,10 @@ from __future__ import annotations
 
 import os
 
-from ccsetup.engine.dispatch.levels import PROJECT, USER, Levels, is_same, other_install
+from ccsetup.engine.dispatch.levels import PROJECT, USER, Levels, other_install
 from ccsetup.engine.dispatch.plugin import managed, other_installs
 from ccsetup.engine.dispatch.plugin.install import PluginInstall, tuned_claude_dir
-from ccsetup.engine.system.folders import user_claude_dir
+from ccsetup.engine.system.folders import is_same, user_claude_dir
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from ccsetup.engine.api import failures
 from ccsetup.engine.api.event import Event
-from ccsetup.engine.dispatch.levels import Levels, is_same
+from ccsetup.engine.dispatch.levels import Levels
 from ccsetup.engine.dispatch.plugin.levels import PluginLevels
 from ccsetup.engine.secrets.masking import PLACEHOLDER_START
-from ccsetup.engine.system.folders import user_claude_dir
+from ccsetup.engine.system.folders import is_same, user_claude_dir
 
 # Claude Code numbers the lines of a file that it quotes.
 _LINE_NUMBER = re.compile(r"(?: *\d{1,7}[\t→])?")

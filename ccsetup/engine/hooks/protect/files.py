@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 
-from ccsetup.engine.hooks.protect.lock_files import LOCK_FILES
 from ccsetup.engine.hooks.protect.project import Project
 from ccsetup.engine.losses.worktrees import is_within, relative
 from ccsetup.engine.system.gitignore import IgnorePatterns
 from ccsetup.engine.system.paths import flavour_at
+from ccsetup.engine.toolchain.lock_files import LOCK_FILES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +21,8 @@ class Protected:
     def __init__(self, path: str, pattern: str) -> None:
         self.path = path  # From the root of its checkout.
         self.pattern = pattern
-        self.own_command = LOCK_FILES.get(os.path.basename(path))
+        commands = LOCK_FILES.get(os.path.basename(path))
+        self.own_command = commands.write if commands else None
 
 
 class ProtectedFiles:

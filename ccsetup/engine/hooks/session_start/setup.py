@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from ccsetup.engine.api import Event
-from ccsetup.engine.hooks.session_start.lock_files import INSTALLS, OTHER_PATTERNS
 from ccsetup.engine.system import git
 from ccsetup.engine.system.process import Finished, run
 from ccsetup.engine.system.repository import repository_root
+from ccsetup.engine.toolchain.lock_files import LOCK_FILES, OTHER_PATTERNS
 
-_LOCK_PATTERNS = (*INSTALLS, *OTHER_PATTERNS)
+_LOCK_PATTERNS = (*LOCK_FILES, *OTHER_PATTERNS)
 
 
 def run_once(event: Event, folder: str) -> Finished | None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ccsetup.engine.hooks.stop_check.changes import fingerprint, submodules
 from ccsetup.engine.hooks.stop_check.unpushed import unpushed
 from ccsetup.engine.system import git
+from ccsetup.engine.system.text import count
 
 _MOST_NAMES = 10
 _STATUS_COLUMNS = len("XY ")  # Before the name, in a line of `git status --porcelain`.
@@ -39,7 +40,7 @@ def _uncommitted(top: str) -> Fact | None:
     shown = names[:_MOST_NAMES]
     if len(names) > _MOST_NAMES:
         shown.append("...")
-    text = f"{_count(len(names), 'uncommitted change')} ({', '.join(shown)})"
+    text = f"{count(len(names), 'uncommitted change')} ({', '.join(shown)})"
     return Fact(text, fingerprint(top) or f"{len(names)} changes")
 
 
@@ -48,12 +49,6 @@ def _unpushed(folder: str, transcript_path: str, place: str) -> Fact | None:
     if not commits:
         return None
     if is_certain:
-        return Fact(_count(len(commits), "unpushed commit") + place, commits[0])
+        return Fact(count(len(commits), "unpushed commit") + place, commits[0])
     doubt = "with no push on record (this clone does not track the branch)"
-    return Fact(f"{_count(len(commits), 'commit')}{place} {doubt}", commits[0])
-
-
-def _count(number: int, noun: str) -> str:
-    if number == 1:
-        return f"1 {noun}"
-    return f"{number} {noun}s"
+    return Fact(f"{count(len(commits), 'commit')}{place} {doubt}", commits[0])

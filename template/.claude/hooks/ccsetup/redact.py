@@ -18,6 +18,7 @@ import os
 from ccsetup.engine.api import output
 from ccsetup.engine.api.results import replace_response, watch_failed_commands
 from runtime import Event, Result, ask, deny
+from ccsetup.engine.system.text import count, first_few
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -82,9 +83,7 @@ def _ask_about_dropped_secrets(event: Event) -> Result | None:
     numbers = dropped_lines(path, str(event.tool_input.get("content", "")), mask)
     if not numbers:
         return None
-    named = ", ".join(map(str, numbers[:_LINES_NAMED]))
-    if len(numbers) > _LINES_NAMED:
-        named += f" and {len(numbers) - _LINES_NAMED} more"
+    named = first_few(list(map(str, numbers)), _LINES_NAMED)
     lines = "line" if len(numbers) == 1 else "lines"
     return ask(
         f"This Write drops {lines} {named} of {event.mask(event.file_path)}, where ccsetup masks a "
@@ -110,6 +109,3 @@ def _with_fields_masked(value: object, event: Event, name: str = "") -> object:
         if masked.startswith(start + _MARK):
             return masked.removeprefix(start).removesuffix("'")
     return value
-
-
-__all__ = ["post_tool_use", "pre_tool_use", "session_start"]

@@ -14,6 +14,7 @@ from ccsetup.engine.api.results import work_saved
 from ccsetup.engine.losses.loss import REMOVAL, Stake
 from ccsetup.engine.losses.predict import stakes_of
 from runtime import Event, Result, add_context, tell_person
+from ccsetup.engine.system.text import count, first_few
 
 _NAMED_FILES = 3
 
@@ -76,23 +77,14 @@ def _summary(losses: list[Stake]) -> str:
         files.update(stake.lost_files, stake.lost_staged)
         commits.update(stake.lost_commits)
         stashes.update(stash.commit for stash in stake.lost_stashes)
-    named = [_printable(path) for path in sorted(files)[:_NAMED_FILES]]
-    counted = [
-        _count(len(files) - len(named), "more file", "more files"),
-        _count(len(commits), "commit", "commits"),
-        _count(len(stashes), "stash", "stashes"),
-    ]
-    return ", ".join(filter(None, named + counted))
+    parts = [first_few(sorted(files), _NAMED_FILES)] if files else []
+    parts += [count(len(commits), "commit")] if commits else []
+    parts += [count(len(stashes), "stash", "stashes")] if stashes else []
+    return ", ".join(parts)
 
 
-def _count(number: int, one: str, several: str) -> str:
-    if number > 1:
-        return f"{number:,} {several}"
-    return f"1 {one}" if number else ""
 
 
-def _printable(path: str) -> str:
-    return path if path.isprintable() else ascii(path)
 
 
 pre_skill_shell_command = pre_tool_use
