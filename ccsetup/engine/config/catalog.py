@@ -27,6 +27,8 @@ class Option:
         self.description: str = entry.get("description", "")
         self.is_additive: bool = entry.get("additive", False)  # Each level adds to the list.
         self.runs_commands: bool = entry.get("runs-commands", False)
+        # Whether a project cannot switch it off in a plugin that requires the hook.
+        self.is_part_of_required: bool = entry.get("part-of-required", False)
         self.when_locked: Any = entry.get("when-locked")  # In place of the default.
         self.minimum: int | None = entry.get("minimum")
         self.maximum: int | None = entry.get("maximum")
@@ -68,6 +70,15 @@ class Hook:
         # Whether it masks its own results. The dispatcher masks those of the others.
         self.masks_itself: bool = entry.get("masks-itself", False)
         self.sees_failed_commands: bool = entry.get("sees-failed-commands", False)
+        # Whether it keeps secrets from Claude. If it fails, the dispatcher withholds the output.
+        self.masks_secrets: bool = entry.get("masks-secrets", False)
+        # Whether it gets the lists of every level where it is on.
+        self.levels_add_up: bool = entry.get("levels-add-up", False)
+        # Hooks whose results bear on its own, and which must therefore share its handler.
+        self.runs_with: list[str] = entry.get("runs-with", [])
+        # Whether a plugin that requires it runs it again, without the project's tuning, if it fails.
+        self.retries_untuned: bool = entry.get("retries-untuned", False)
+        self.runs_tools: bool = entry.get("runs-tools", False)  # Such as those in node_modules.
         self.options = {"enabled": ENABLED}
         for option, option_entry in entry.get("options", {}).items():
             self.options[option] = Option(option_entry)
@@ -87,6 +98,11 @@ class Catalog:
         self.timeouts: dict[str, int] = entries["timeouts"]  # Of each event's handler, in seconds.
         self.events = list(self.timeouts)
         self.hooks = {name: Hook(name, entry) for name, entry in entries["hooks"].items()}
+
+    @property
+    def masking_hook(self) -> Hook:
+        """Its options tune `Event.mask` for every hook."""
+        return next(hook for hook in self.hooks.values() if hook.masks_secrets)
 
     def beside(self, custom: Iterable[str], chosen: list[str]) -> Catalog:
         """Without the hooks that are not installed and give way to one of `custom`."""

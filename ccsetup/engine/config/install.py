@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import os
 
-from ccsetup.engine.config.catalog import Catalog
+from ccsetup.engine.config.catalog import Catalog, Hook
 from ccsetup.engine.config.matcher import matches
 from ccsetup.engine.config.standard import Standard
 from ccsetup.engine.config.tuning import Problem, Tuning
 from ccsetup.engine.system import fast
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 OURS = "hooks/ccsetup/"
 DESCRIPTION_SUFFIX = ".hook.json"
@@ -134,3 +138,19 @@ def is_wired(claude_dir: str, event: str, tool: str) -> bool:
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         pass  # Claude Code does not load such settings either.
     return False
+
+
+def added_up(hook: Hook, installs: list[Install]) -> dict[str, Any]:
+    """Each list of the hook whole, and as `NAME-by-level` in the parts that a `!` spans.
+
+    So no level can lift what another protects.
+    """
+    options = dict(installs[0].tuning.values[hook.name])
+    for name in [name for name, option in hook.options.items() if option.is_additive]:
+        key = f"{hook.name}.{name}"
+        lists = [
+            items for install in installs for _, items in install.tuning.additions.get(key, [])
+        ]
+        options[name] = [item for items in lists for item in items]
+        options[f"{name}-by-level"] = lists
+    return options

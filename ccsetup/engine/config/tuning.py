@@ -46,6 +46,8 @@ class Tuning:
         self._standard = standard
         self.values: dict[str, dict[str, Any]] = {}
         self.origins: dict[str, str] = {}  # For each key that is not at its default.
+        # For each additive key, what each origin gives to it.
+        self.additions: dict[str, list[tuple[str, list[Any]]]] = {}
         self.problems: list[Problem] = []
         self.breaches: list[str] = []
         # Given a file's content and its name, returns the part of it that counts.
@@ -118,31 +120,37 @@ class Tuning:
     def _set(self, hook: str, name: str, value: Any, origin: str) -> None:
         key = f"{hook}.{name}"
         options = self._catalog.hook(hook).options
-        current = self.values[hook].get(name)
-        if name in options:
-            if value is None and options[name].default is None:
-                return  # As good as not set.
-            value = self._next_value(current, value, options[name], key, origin)
+        option = options.get(name)
+        if option:
+            value = self._accepted(value, option, key, origin)
             if value is None:
                 return
-            value = _in_effect(hook, value, options[name])
         elif hook in self._catalog.hooks:
             self._report_unknown(f"{origin}: {key} is no option", name, options)
             return
+        current = self.values[hook].get(name)
+        added = value if option and option.is_additive else None
+        if added is not None:
+            value = [*(current or []), *(item for item in added if item not in (current or []))]
         if origin == STANDARD or not self._standard.locks(key):
             self.values[hook][name] = value
             self.origins[key] = origin
+            if added:
+                self.additions.setdefault(key, []).append((origin, added))
         elif value != current:
             owner = self._standard.name
             self.breaches.append(f"{origin} sets {key}, which {owner}'s standard locks")
 
-    def _next_value(self, current: Any, given: Any, option: Option, key: str, origin: str) -> Any:
-        """None if `given` is no value for this option."""
-        if not (option.is_additive and isinstance(given, list)):
-            return self._checked(given, option, key, origin)
-        # One bad pattern must not take the good ones with it.
-        items = [self._checked(item, option.item, key, origin) for item in given]
-        return current + [item for item in items if item is not None and item not in current]
+    def _accepted(self, given: Any, option: Option, key: str, origin: str) -> Any:
+        """None if `given` is no value for this option, or as good as not set."""
+        if given is None and option.default is None:
+            return None
+        if option.is_additive and isinstance(given, list):
+            # One bad pattern must not take the good ones with it.
+            items = [self._checked(item, option.item, key, origin) for item in given]
+            return [item for item in items if item is not None]
+        value = self._checked(given, option, key, origin)
+        return option.default if option.choices and value == "auto" else value
 
     def _checked(self, value: Any, option: Option, key: str, origin: str) -> Any:
         from ccsetup.engine.config.options import checked
@@ -157,8 +165,3 @@ class Tuning:
         from ccsetup.engine.config.options import suggestion
 
         self.problems.append(Problem(text + suggestion(word, known)))
-
-
-def _in_effect(hook: str, value: Any, option: Option) -> Any:
-    """For a rule of guard that no state decides, "auto" is its default action."""
-    return option.default if (hook, value) == ("guard", "auto") else value

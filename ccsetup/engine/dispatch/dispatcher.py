@@ -9,7 +9,7 @@ from ccsetup.engine.api import failures, output
 from ccsetup.engine.api.failures import OutOfTime, out_of_time
 from ccsetup.engine.api.results import Result, replace_response, tell_person
 from ccsetup.engine.config.catalog import CUSTOM_ORDER
-from ccsetup.engine.dispatch.levels import PLUGIN, USER, Levels
+from ccsetup.engine.dispatch.levels import Levels
 from ccsetup.engine.dispatch.loader import call_here
 from ccsetup.engine.dispatch.reply import Reply
 from ccsetup.engine.system import fast, state
@@ -54,6 +54,7 @@ class Dispatcher:
         self._reply = Reply(event)
         self._levels = self._find_levels(claude_dir, user_level)
         self._running = self._levels.running
+        self._masking_hook = self._running.catalog.masking_hook
         event.redaction = self._levels.redaction()
         self._start = time.monotonic()
         self._deadline = Deadline(self._levels.timeout(), self._start)
@@ -72,7 +73,7 @@ class Dispatcher:
         self._run_commands()
         for hook in hooks[len(earlier) :]:
             self._run_hook(hook, installs[hook.name])
-        if is_cut and "redact" in installs and self._has_output():
+        if is_cut and self._masking_hook.name in installs and self._has_output():
             self._reply.output_replaced = True
         self._report_tuning_problems()
         self._report_idle_files()
@@ -82,7 +83,8 @@ class Dispatcher:
     def _hooks_to_run(self) -> Hooks:
         installs = self._levels.hooks()
         if self._has_output() and not self._event.tool_name and self._event.redaction["enabled"]:
-            installs.setdefault("redact", None)  # No matcher can say that this output is harmless.
+            # No matcher can say that this output is harmless.
+            installs.setdefault(self._masking_hook.name, None)
         return installs
 
     def _run_commands(self) -> None:
@@ -115,10 +117,10 @@ class Dispatcher:
             self._log(hook, results)
 
     def _options(self, hook: Hook, install: Install | None) -> dict[str, Any]:
-        if install is None or hook.name == "redact":
+        if install is None or hook.masks_secrets:
             return self._event.redaction
-        if hook.name == "protect" and hook.name not in install.custom:
-            return self._levels.protection()
+        if hook.levels_add_up and hook.name not in install.custom:
+            return self._levels.added_up(hook)
         return install.tuning.values[hook.name]
 
     def _call(self, hook: Hook, install: Install | None) -> list[Result]:
@@ -178,7 +180,7 @@ class Dispatcher:
         event = self._event
         cause = failures.describe(error, event)
         failures.log(event, hook.name, "failed", {"message": cause})
-        if hook.name == "redact":
+        if hook.masks_secrets:
             self._withhold_output(error)
         if failures.is_news(event, hook.name):
             script = self._running.custom.get(hook.name)
@@ -226,14 +228,6 @@ class Dispatcher:
 
     def _tell(self, text: str) -> None:
         self._reply.add(tell_person(text))
-
-
-def dispatcher_for(level: str, claude_dir: str, event: Event) -> Dispatcher:
-    if level == PLUGIN:
-        from ccsetup.engine.dispatch.plugin.dispatcher import PluginDispatcher
-
-        return PluginDispatcher(claude_dir, event)
-    return Dispatcher(claude_dir, level == USER, event)
 
 
 def _outcome(answers: list[Result]) -> str:

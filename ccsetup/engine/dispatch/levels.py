@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import os
 
-from ccsetup.engine.config.install import OURS, Install, is_wired
+from ccsetup.engine.config.install import OURS, Install, added_up, is_wired
 from ccsetup.engine.system import fast
 from ccsetup.engine.system.folders import is_same, user_claude_dir
 
@@ -19,9 +19,11 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ccsetup.engine.api.event import Event
+    from ccsetup.engine.config.catalog import Hook
     from ccsetup.engine.dispatch.command_hooks.definition import Definition
 
-    # Each hook to run, and whose copy of it. None stands for the engine's own copy of redact.
+    # Each hook to run, and whose copy of it. None stands for the running install's script,
+    # although the hook is not on there.
     Hooks = dict[str, Install | None]
 
 # Where the running install is. Failed commands' traps hold these words.
@@ -84,9 +86,10 @@ class Levels:
         return matching(paths, elsewhere, event)
 
     def redaction(self) -> dict[str, Any]:
-        """The `redact` options of all levels, the stricter side of each."""
-        installs = self.having("redact")
-        levels = [each.tuning.values["redact"] for each in installs or [self.running]]
+        """The masking hook's options at all levels, the stricter side of each."""
+        name = self.running.catalog.masking_hook.name
+        installs = self.having(name)
+        levels = [each.tuning.values[name] for each in installs or [self.running]]
         first, last = levels[0], levels[-1]
         patterns = [pattern for level in levels for pattern in level["patterns"]]
         return {
@@ -99,11 +102,9 @@ class Levels:
             "failed-commands": any(level["failed-commands"] for level in levels),
         }
 
-    def protection(self) -> dict[str, Any]:
-        """The `protect` options of all levels together."""
-        from ccsetup.engine.config.protected_lists import added_up
-
-        return added_up([each for each in self.having("protect") if "protect" in each.chosen])
+    def added_up(self, hook: Hook) -> dict[str, Any]:
+        """The hook's options of all levels together."""
+        return added_up(hook, [each for each in self.having(hook.name) if hook.name in each.chosen])
 
     def _hooks_beside_project(self, project: Install) -> Hooks:
         event = self._event
@@ -113,9 +114,9 @@ class Levels:
         # Claude Code has not loaded the project's hooks, as in a subfolder. Their code is not ours
         # to run then, but the project's choice of redaction holds.
         hooks = self._hooks_of(self.running)
-        redact = self.running.catalog.hook("redact")
-        if project.is_on("redact") and redact.handles(event.name, event.tool_name):
-            hooks.setdefault("redact", None)
+        masking = self.running.catalog.masking_hook
+        if project.is_on(masking.name) and masking.handles(event.name, event.tool_name):
+            hooks.setdefault(masking.name, None)
         return hooks
 
     def _will_reply(self, project: Install) -> bool:

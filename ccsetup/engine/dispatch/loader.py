@@ -22,7 +22,7 @@ sys.modules["runtime"] = api  # The name by which hooks import it.
 
 
 def call_here(hook: str, install: Install | None, event: Event) -> list[Result]:
-    """Call a hook of this install, or with no install the engine's own copy of `redact`."""
+    """Call a hook of this install, or with no install the script of that name beside us."""
     names = _names_of(hook, install)
     function = function_name(event.name)
     if function not in names:
@@ -66,7 +66,7 @@ def _check(result: object, function: str) -> None:
 def _names_of(hook: str, install: Install | None) -> dict[str, Any]:
     """The names that the hook's script defines."""
     if install is None:
-        return vars(__import__("redact"))
+        return vars(__import__(hook))
     path = os.path.join(install.folder, f"{install.catalog.hook(hook).module}.py")
     if hook in install.custom:
         path = install.custom[hook]

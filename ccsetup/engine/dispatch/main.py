@@ -8,7 +8,7 @@ import sys
 from ccsetup.engine.api import failures, output
 from ccsetup.engine.api.event import Event
 from ccsetup.engine.config.install import Install
-from ccsetup.engine.dispatch.dispatcher import dispatcher_for
+from ccsetup.engine.dispatch.choice import dispatcher_for
 from ccsetup.engine.dispatch.levels import PLUGIN, PROJECT, USER
 from ccsetup.engine.dispatch.loader import answer_of
 from ccsetup.engine.system import fast, folders
@@ -150,6 +150,6 @@ def _call(request: dict[str, Any]) -> dict[str, Any]:
     event.options = request["options"]
     event.is_denied = request.get("is_denied", False)
     install = Install(_CLAUDE_DIR)
-    if request["hook"] == "redact" and "redact" not in install.hooks:
-        return answer_of("redact", None, event)
-    return answer_of(request["hook"], install, event)
+    hook = install.catalog.hook(request["hook"])
+    is_only_lent = hook.masks_secrets and hook.name not in install.hooks
+    return answer_of(hook.name, None if is_only_lent else install, event)

@@ -57,7 +57,8 @@ def _add_notices(outcome: Outcome, agent: str, install: Install, event: Event) -
     notice = support.notice(agent, install)
     if notice and failures.is_news(event, "agent"):
         outcome.for_person.append(notice)
-    if outcome.escapes_hooks and install.is_on("redact") and failures.is_news(event, "background"):
+    is_masking = install.is_on(install.catalog.masking_hook.name)
+    if outcome.escapes_hooks and is_masking and failures.is_news(event, "background"):
         outcome.for_person.append(support.UNMASKED_BACKGROUND)
 
 

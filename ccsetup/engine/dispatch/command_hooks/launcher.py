@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _CANNOT_START = 127
 _PLACEHOLDER = Regex(rf"\$\{{(CLAUDE_PROJECT_DIR|{FOLDER_VARIABLE})\}}|\$({FOLDER_VARIABLE})\b")
 _ENV_FILE = Regex(r"(?s)(.*-hook-)(\d+)\.sh")
-# Claude Code runs the files by number. Ours follow the other handlers', and precede `exit_trap`'s.
+# Claude Code runs the files by number. Ours follow the other handlers', and precede the trap's.
 _FIRST_ENV_FILE = 1000
 _ENV_FILES_FOR_A_HANDLER = 100
 

@@ -1,7 +1,7 @@
 """Lets `redact` and `squeeze` act on a command that exits non-zero.
 
 No hook may replace that output. But Claude Code reads it from a file once the shell has exited, so
-an EXIT trap (see `exit_trap`) can rewrite that file.
+an EXIT trap (see `trap`) can rewrite that file.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ import os
 
 from ccsetup.engine.api import failures
 from ccsetup.engine.api.event import Event
-from ccsetup.engine.dispatch.dispatcher import dispatcher_for
+from ccsetup.engine.dispatch.choice import dispatcher_for
 from ccsetup.engine.dispatch.failed_command.output_file import OutputFile
 from ccsetup.engine.shell.parser import Unparsable, parse
 

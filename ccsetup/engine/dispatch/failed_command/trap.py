@@ -1,4 +1,4 @@
-"""The shell code that hands a failed command's output to `failed_commands`, in bash and zsh.
+"""The shell code that hands a failed command's output to `rewrite`, in bash and zsh.
 
 Claude Code runs the text of each SessionStart handler's CLAUDE_ENV_FILE before each command.
 """
@@ -82,8 +82,6 @@ if [ -n "${BASH_VERSION-}${ZSH_VERSION-}" ]; then
   eval "$__ccsetup_arm"
 fi
 """
-# That release's trap is taken for someone else's, and kept. This leaves it nothing to do.
-_WITHOUT_THE_FIRST_RELEASES = "__ccsetup_failed() { :; }\n"
 _TRAP_AGAIN = f"""
 {_HEADING}
 eval "${{__ccsetup_arm-}}"
@@ -106,7 +104,6 @@ def set_trap(event: Event, claude_dir: str, level: str) -> None:
     is_numbered = name.startswith(_ENV_FILE_PREFIX)
     if is_numbered and level == PLUGIN:
         env_file = os.path.join(folder, _PLUGINS_ENV_FILE)
-        code += _WITHOUT_THE_FIRST_RELEASES
     _add_once(env_file, code)
     if is_numbered:
         _add_once(os.path.join(folder, _LAST_ENV_FILE), _TRAP_AGAIN)

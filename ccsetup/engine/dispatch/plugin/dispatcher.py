@@ -43,9 +43,9 @@ class PluginDispatcher(Dispatcher):
         outlast(self._deadline.seconds_left())
 
     def _fail(self, hook: Hook, error: BaseException) -> None:
-        """A project's rule that never finishes must not take the required guard with it."""
+        """A project's rule that never finishes must not take a required hook with it."""
         super()._fail(hook, error)
-        if hook.name != "guard" or hook.name not in self._running.standard.required:
+        if not hook.retries_untuned or hook.name not in self._running.standard.required:
             return
         untuned = self._levels.running.untuned(hook.name)
         if self._running.tuning.values[hook.name] != untuned:

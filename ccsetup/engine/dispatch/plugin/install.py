@@ -42,8 +42,9 @@ class PluginInstall(Install):
         if not isinstance(section, dict):
             return section
         kept = dict(section)
-        if hook == "redact" and hook in self.standard.required:
-            kept.pop("module", None)  # It is a part of the required hook.
+        for name, option in self.catalog.hook(hook).options.items():
+            if option.is_part_of_required and hook in self.standard.required:
+                kept.pop(name, None)
         for name in section:
             if self._is_confined and self._may_run_commands(hook, name) and kept.pop(name):
                 self.ignored.append(f"{hook}.{name} in {origin}")

@@ -60,17 +60,17 @@ class PluginLevels(Levels):
         if self._event.failed_command:  # Only the plugin's trap runs.
             return {**self.hooks_on_output(), **own}
         kept = {hook for hook in own if self._sets_the_trap(hook) or not self._is_left(hook)}
-        if "guard" in kept:
-            kept.add("undo")  # The guard lets a command run only if the same handler saves first.
+        kept |= {other for hook in kept for other in self.running.catalog.hook(hook).runs_with}
         return {hook: install for hook, install in own.items() if hook in kept}
 
     def hooks_on_output(self) -> Hooks:
         """The built-in hooks by which the other handlers change this output."""
         hooks: Hooks = {}
-        if self.having("redact"):
-            hooks["redact"] = None
-        if squeezing := self._runner_of("squeeze"):
-            hooks["squeeze"] = squeezing
+        for hook in sorted(self.running.catalog.hooks.values(), key=lambda hook: hook.order):
+            if hook.masks_secrets and self.having(hook.name):
+                hooks[hook.name] = None
+            elif hook.sees_failed_commands and (install := self._runner_of(hook.name)):
+                hooks[hook.name] = install
         return hooks
 
     def commands(self) -> list[Definition]:

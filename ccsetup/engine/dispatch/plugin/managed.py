@@ -28,7 +28,6 @@ _CHOOSING_CODE = (
     *("GIT_CONFIG", "GIT_DIR", "GIT_COMMON_DIR", "GIT_EXEC_PATH", "GIT_EXTERNAL_DIFF", "GIT_SSH"),
     *("NODE_OPTIONS", "NODE_PATH", "PYTHON", "LD_", "DYLD_", "BASH_ENV", "GOFLAGS", "RUSTUP_"),
 )
-_HOOKS_WITH_TOOLS = ("format-check", "lint")
 
 
 def allows_only_managed_hooks() -> bool:
@@ -89,7 +88,7 @@ def unused_code(claude_dir: str, plugin: Install) -> list[str]:
     """The hooks and tools of the repository that would run if they were allowed to."""
     custom = custom_hooks(os.path.join(claude_dir, "hooks", "custom"))
     unused = [f"the custom hook {name}" for name in custom if name not in plugin.custom]
-    if any(map(plugin.is_on, _HOOKS_WITH_TOOLS)):
+    if any(hook.runs_tools and plugin.is_on(hook.name) for hook in plugin.catalog.hooks.values()):
         root = os.path.dirname(claude_dir)
         places = [place for place in OWN_COPIES if os.path.isdir(os.path.join(root, place))]
         unused += [f"the tools in {place}" for place in places]

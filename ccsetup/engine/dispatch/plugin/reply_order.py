@@ -20,14 +20,14 @@ def outlast(most_seconds: float) -> None:
         return
     end = time.monotonic() + most_seconds
     try:
-        while any(map(_is_rival, _children(host))) and time.monotonic() < end:
+        while any(map(_is_another_handler, _children(host))) and time.monotonic() < end:
             time.sleep(_POLL_SECONDS)
     except OSError:
         time.sleep(_BLIND_SECONDS)
     time.sleep(_SETTLING_SECONDS)
 
 
-def _is_rival(command_line: str) -> bool:
+def _is_another_handler(command_line: str) -> bool:
     return f"{OURS}run" in command_line and "--plugin" not in command_line
 
 

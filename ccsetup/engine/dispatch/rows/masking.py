@@ -40,13 +40,18 @@ def masked_texts(request: Request, claude_dir: str, is_plugin: bool = False) -> 
     else:
         texts = [event.mask(text) for text in request.texts]
     if texts != request.texts:
-        _log(event, _placeholders(texts) - _placeholders(request.texts))
+        _log(
+            event,
+            levels.running.catalog.masking_hook.name,
+            _placeholders(texts) - _placeholders(request.texts),
+        )
     return texts
 
 
 def _is_set(levels: Levels, option: str) -> bool:
     """At any level that redacts. Another may be of a release that has no such option."""
-    return any(each.tuning.values["redact"].get(option) for each in levels.having("redact"))
+    name = levels.running.catalog.masking_hook.name
+    return any(each.tuning.values[name].get(option) for each in levels.having(name))
 
 
 def _event(request: Request) -> Event:
@@ -84,7 +89,7 @@ def _placeholders(texts: list[str]) -> int:
     return sum(text.count(PLACEHOLDER_START) for text in texts)
 
 
-def _log(event: Event, count: int) -> None:
+def _log(event: Event, hook: str, count: int) -> None:
     message = f"masked {count} in {event.tool_name or 'a message'}, through the hooks module"
     with suppress(OSError):
-        failures.log(event, "redact", "replace_output", {"message": message, "masked": count})
+        failures.log(event, hook, "replace_output", {"message": message, "masked": count})
