@@ -17,7 +17,7 @@ from ccsetup.engine.api import Event
 from ccsetup.engine.dispatch.dispatcher import Dispatcher
 from ccsetup.engine.dispatch.reply import Reply
 from ccsetup.engine.shell.arguments import Arguments
-from ccsetup.engine.shell.programs import programs
+from ccsetup.engine.shell.walk import programs
 
 STOPPED, SAVED, PASSED = "stopped", "saved", "passed"
 LABELLED_PROJECT = "/home/user/project"

@@ -12,7 +12,7 @@ from ccsetup.engine.config.standard import NO_STANDARD
 from ccsetup.engine.config.tuning import Tuning
 from ccsetup.engine.hooks.guard.tools import forms
 from ccsetup.engine.shell.parser import MOST_NESTING
-from ccsetup.engine.shell.programs import LONGEST_COMMAND, programs
+from ccsetup.engine.shell.walk import LONGEST_COMMAND, programs
 from support import HOOK_CATALOG, bash
 
 STOPPED = {

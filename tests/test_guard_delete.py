@@ -4,7 +4,6 @@ import pytest
 
 from ccsetup.engine.api import Event
 from ccsetup.engine.hooks.guard import delete, disk
-from ccsetup.engine.shell.programs import programs_of
 from ccsetup.engine.system import paths
 
 PROJECT = "/home/ada/project"
@@ -17,7 +16,7 @@ def rule(command, cwd=PROJECT, tool="Bash"):
     event.project_dir = cwd
     event.is_replay = True
     found = []
-    for program in programs_of(event):
+    for program in event.commands:
         found += disk.dangers(program)
         if program.name in ("rm", "find", "rsync"):
             found += delete.dangers(program, event)

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from ccsetup.engine.hooks.guard.tools import TABLES, families, table_for
-from ccsetup.engine.shell.programs import programs
+from ccsetup.engine.shell.walk import programs
 
 BROKEN = {
     "database-wipe": [

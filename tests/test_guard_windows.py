@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from ccsetup.engine.shell.programs import programs
+from ccsetup.engine.shell.walk import programs
 from test_guard_delete import PROJECT, own_home, rule
 
 __all__ = ["own_home"]

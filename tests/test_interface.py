@@ -94,7 +94,7 @@ OPTIONS = {
 RUNTIME_NAMES = "Event Result add_context ask deny replace_output tell_person"
 EVENT_MEMBERS = (
     "name payload session_id transcript_path cwd project_dir tool_name tool_input command "
-    "file_path prompt output stop_hook_active is_replay options mask log"
+    "commands file_path prompt output stop_hook_active is_replay options mask log"
 )
 
 

@@ -2,10 +2,11 @@
 
 import pytest
 
+from ccsetup.engine.api import Event
 from ccsetup.engine.shell.arguments import Arguments
 from ccsetup.engine.shell.expansion import UNKNOWN
-from ccsetup.engine.shell.programs import programs
 from ccsetup.engine.shell.runners import RUNNERS
+from ccsetup.engine.shell.walk import programs
 from ccsetup.engine.shell.wrappers import RUNNER_NAMES, WRAPPERS
 
 STARTED = {
@@ -144,3 +145,15 @@ def test_a_runners_folder_is_followed(command):
 
 def test_the_names_that_load_the_runners_are_the_runners():
     assert {key.split()[0] for key in RUNNERS} == {"python", *RUNNER_NAMES.split()}
+
+
+def test_an_event_lists_the_commands_of_a_shell_tool():
+    def commands(tool, line):
+        call = {"tool_name": tool, "tool_input": {"command": line}, "cwd": "/work"}
+        found = Event({"hook_event_name": "PreToolUse", **call}).commands
+        return [(each.name, each.arguments, each.text, each.cwd) for each in found]
+
+    line = "cd cli && sudo /bin/npm install # rm a"
+    assert commands("Bash", line)[1:] == [("npm", ["install"], "npm install", "/work/cli")]
+    assert commands("Bash", 'cd "$(where)"; ls')[-1] == ("ls", [], "ls", None)
+    assert commands("mcp__server__run", line) == []

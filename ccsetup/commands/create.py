@@ -111,7 +111,7 @@ def _python_files(name: str, event: str) -> dict[str, File]:
     return {
         f"{module}.py": File(python_scaffolds.script(module, event, function_name(event)).encode()),
         f"{module}.samples.json": json_file(
-            python_scaffolds.samples(event, python_scaffolds.STARTERS[event])
+            python_scaffolds.samples(event, python_scaffolds.EXAMPLES[event])
         ),
     }
 

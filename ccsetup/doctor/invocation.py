@@ -10,7 +10,8 @@ from pathlib import Path, PurePosixPath
 from ccsetup.base.jsondoc import Place
 from ccsetup.doctor.findings import Edit, Finding, SettingsFile, Severity
 from ccsetup.engine.shell.expansion import UNKNOWN
-from ccsetup.engine.shell.programs import SHELLS, Program, programs
+from ccsetup.engine.shell.program import Program
+from ccsetup.engine.shell.walk import SHELLS, programs
 from ccsetup.repo.settings import Handler
 from ccsetup.repo.target import Target
 

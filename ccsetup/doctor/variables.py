@@ -11,7 +11,7 @@ from ccsetup.doctor import source_text
 from ccsetup.doctor.findings import Finding
 from ccsetup.doctor.invocation import Invocation
 from ccsetup.engine.shell import parser
-from ccsetup.engine.shell.programs import SHELLS
+from ccsetup.engine.shell.walk import SHELLS
 
 _ENVIRONMENT_READ = re.compile(
     r"""(?:\$env:|\b(?:environ(?:\.get)?|[gG]etenv|ENV|process\.env)[\[(.]\s*["']?)"""

@@ -100,15 +100,15 @@ def samples(event: str) -> dict[str, Any]:
     return {"samples": [sample]}
 
 
-def _starter(event: str) -> python_scaffolds.Starter:
+def _starter(event: str) -> python_scaffolds.Example:
     if event in _CUES:
-        return python_scaffolds.STARTERS[event]
+        return python_scaffolds.EXAMPLES[event]
     text = f"{event} happened with permission checks off."
     speaks = {_UNCHECKED.field: _UNCHECKED.text}
-    return python_scaffolds.Starter("tell_person", "", text, speaks, {})
+    return python_scaffolds.Example("tell_person", "", text, speaks, {})
 
 
-def _reply(event: str, starter: python_scaffolds.Starter) -> dict[str, Any]:
+def _reply(event: str, starter: python_scaffolds.Example) -> dict[str, Any]:
     if starter.result == "tell_person":
         return {"systemMessage": starter.text}
     fields = {"additionalContext": starter.text}

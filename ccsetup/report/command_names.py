@@ -2,7 +2,7 @@
 
 import re
 
-from ccsetup.engine.shell.programs import programs
+from ccsetup.engine.shell.walk import programs
 
 OTHER = "other"
 _MOST_CHARACTERS_READ = 5000

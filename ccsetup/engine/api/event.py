@@ -12,10 +12,12 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ccsetup.engine.secrets.known_values import KnownValues
+    from ccsetup.engine.shell.program import Program
 
 # The hooks module's event. What it masks is the tool's own result, not what a hook has to say.
 _ROW_EVENT = "session.append"
 _TOOLS_ON_FILES = ("Read", "Grep", "Write")
+_SHELL_TOOLS = ("Bash", "PowerShell")
 
 
 class Event:
@@ -32,7 +34,7 @@ class Event:
         self.project_dir = os.environ.get("CLAUDE_PROJECT_DIR") or self.cwd
         self.transcript_path = self._text("transcript_path")
         self.stop_hook_active = self.name.endswith("Stop") and bool(payload.get("stop_hook_active"))
-        self.failed_command = bool(payload.get("failed_command"))  # See failed_commands.py.
+        self.failed_command = bool(payload.get("failed_command"))  # See dispatch/failed_command.
         # `ccsetup replay` sets this. The event is then long past, and may be another machine's:
         # a hook must start no program, and neither read nor change the project.
         self.is_replay = False
@@ -40,6 +42,7 @@ class Event:
         self.options: dict[str, Any] = {}
         self.redaction = redaction or {"patterns": [], "allow": []}
         self.log_fields: dict[str, Any] = {}
+        self._commands: list[Program] | None = None
         self._known_values: KnownValues | None = None
         self._last_masked: object = None  # A later hook often masks what redact just has.
 
@@ -54,6 +57,20 @@ class Event:
     @property
     def command(self) -> str:
         return str(self.tool_input.get("command") or "")
+
+    @property
+    def commands(self) -> list[Program]:
+        """The commands that the shell would run for this call, in order."""
+        if self.tool_name not in _SHELL_TOOLS:
+            return []
+        if self._commands is None:
+            from ccsetup.engine.shell.walk import programs
+
+            in_powershell = self.tool_name == "PowerShell"
+            self._commands = programs(
+                self.command, self.cwd, through_runners=True, in_powershell=in_powershell
+            )
+        return self._commands
 
     @property
     def file_path(self) -> str:

@@ -18,7 +18,7 @@ from ccsetup.engine.system.repository import repository_root
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ccsetup.engine.api.event import Event
-    from ccsetup.engine.shell.programs import Program
+    from ccsetup.engine.shell.program import Program
 
 
 class Line:
@@ -26,7 +26,7 @@ class Line:
         self._steps = steps
         self._cwd = event.cwd
         self._worktrees = Worktrees(event.project_dir)
-        self._places = Places(event)
+        self._places = Places(event.project_dir, event.cwd, reads_disk=not event.is_replay)
         self._earlier = Earlier(event.command, steps)
         self._clock = Clock()
         self._find: Program | None = None  # The last one that removes.

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from ccsetup.engine.losses.checkout import Checkout
     from ccsetup.engine.losses.git_command import GitCommand
     from ccsetup.engine.losses.loss import Stake
-    from ccsetup.engine.shell.programs import Program
+    from ccsetup.engine.shell.program import Program
 
 _READERS = {
     *("", ":", "[", "[[", "test", "true", "false", "exit", "set", "unset", "export", "local"),

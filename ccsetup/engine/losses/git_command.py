@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from ccsetup.engine.shell.programs import Program
+    from ccsetup.engine.shell.program import Program
 
 _GLOBAL_VALUED = "-C -c --git-dir --work-tree --namespace --config-env"
 _VALUED = {

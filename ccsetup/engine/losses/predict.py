@@ -6,7 +6,7 @@ import os
 
 from ccsetup.engine.losses.loss import REMOVAL, Stake
 from ccsetup.engine.shell.expansion import UNKNOWN
-from ccsetup.engine.shell.programs import Program, programs_of
+from ccsetup.engine.shell.program import Program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -101,7 +101,7 @@ def _may_lose_something(started: list[Program], rules: list[str | None]) -> bool
 def _look(event: Event) -> list[Stake]:
     if event.is_replay:
         return []
-    started = programs_of(event)
+    started = event.commands
     rules = [_rule_of(program, event) for program in started]
     if not discards_worktree(event) and not _may_lose_something(started, rules):
         return []

@@ -15,7 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ccsetup.engine.losses.checkout import Clock
     from ccsetup.engine.losses.worktrees import Worktrees
-    from ccsetup.engine.shell.programs import Program
+    from ccsetup.engine.shell.program import Program
 
 _MOST_PATHSPECS = 50  # With more, git is quicker to list everything.
 

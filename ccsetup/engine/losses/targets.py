@@ -17,7 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ccsetup.engine.losses.checkout import Clock
     from ccsetup.engine.losses.worktrees import Worktrees
-    from ccsetup.engine.shell.programs import Program
+    from ccsetup.engine.shell.program import Program
 
 
 class Targets:

@@ -11,10 +11,6 @@ from ccsetup.engine.shell.expansion import UNKNOWN
 from ccsetup.engine.system.paths import flavour_at
 from ccsetup.engine.system.repository import repository_root
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ccsetup.engine.api import Event
-
 _LONGEST_PATH = 4096
 _LONGEST_NAME = 255
 _ALL_NAMES = ("*", "**")
@@ -42,16 +38,17 @@ class Location:
 
 
 class Places:
-    """The folders that matter on the machine where an event's command runs."""
+    """The folders that matter on the machine where a command runs."""
 
-    def __init__(self, event: Event) -> None:
-        self._flavour = flavour_at(event.cwd)
-        self._reads_disk = not event.is_replay
+    def __init__(self, project_dir: str, cwd: str, reads_disk: bool) -> None:
+        """Without `reads_disk`, the machine may be another, and only the names count."""
+        self._flavour = flavour_at(cwd)
+        self._reads_disk = reads_disk
         self._own_home = self._parts(os.path.expanduser("~"))
         self._home = self._own_home
-        if event.is_replay:
-            self._home = _home_above(self._parts(event.cwd)) or self._own_home
-        roots = [self._parts(root) for root in self._roots(event)]
+        if not reads_disk:
+            self._home = _home_above(self._parts(cwd)) or self._own_home
+        roots = [self._parts(root) for root in self._roots(project_dir, cwd)]
         self._projects = [root for root in roots if not _is_within(self._home, root)]
 
     def locate(self, target: str, cwd: str, is_remote: bool = False) -> Location | None:
@@ -140,15 +137,15 @@ class Places:
             folder = os.path.realpath(folder)
         return self._flavour.parts(folder)
 
-    def _roots(self, event: Event) -> list[str]:
-        roots = [event.project_dir]
+    def _roots(self, project_dir: str, cwd: str) -> list[str]:
+        roots = [project_dir]
         if not self._reads_disk:
             return roots
-        repository = repository_root(event.project_dir)
-        if repository and repository != event.project_dir:
+        repository = repository_root(project_dir)
+        if repository and repository != project_dir:
             roots.append(repository)
         # Claude may have moved to a worktree, whose `.git` is a file.
-        current = repository_root(event.cwd)
+        current = repository_root(cwd)
         if current and os.path.isfile(os.path.join(current, ".git")):
             roots.append(current)
         return roots

@@ -12,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from ccsetup.engine.shell.programs import Program
+    from ccsetup.engine.shell.program import Program
 
 _MOST_PARALLEL_ITEMS = 16
 # `pnpm prisma` starts prisma, but `pnpm rm` does not start rm.

@@ -9,7 +9,7 @@ import os
 
 from ccsetup.engine.shell.arguments import Arguments
 from ccsetup.engine.shell.expansion import UNKNOWN, UNSET, with_home
-from ccsetup.engine.shell.programs import Program, programs_of
+from ccsetup.engine.shell.program import Program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ def dangers(program: Program, event: Event) -> Iterator[tuple[str, str]]:
         return
     from ccsetup.engine.shell.locations import Places
 
-    places = Places(event)
+    places = Places(event.project_dir, event.cwd, reads_disk=not event.is_replay)
     cwd = _real_cwd(program, event)
     for target in targets:
         if danger := _danger(target, program, cwd, places):
@@ -63,7 +63,7 @@ def _real_cwd(program: Program, event: Event) -> str:
     cwd = program.scope.cwd
     if event.is_replay or UNKNOWN in cwd or cwd == event.cwd or os.path.isdir(cwd):
         return cwd
-    started = programs_of(event)
+    started = event.commands
     steps = started[: started.index(program) + 1]
     carries_on = all(step.joined_by in ("", ";", "|") for step in steps)
     makes_no_folder = all(step.name in _HARMLESS_STEPS for step in steps[:-1])

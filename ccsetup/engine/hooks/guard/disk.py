@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-    from ccsetup.engine.shell.programs import Program
+    from ccsetup.engine.shell.program import Program
 
 _DISK = Regex(r"/dev/(?:[shv]d[a-z*]|xvd[a-z]|nvme\d|mmcblk\d|r?disk\d|md\d|dm-\d|mapper/|disk/)")
 _WINDOWS_DISK = Regex(r"(?i)[\\/]{2}\.[\\/](?:PhysicalDrive|Volume|[a-z]:$)")

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from ccsetup.engine.api import Event
-    from ccsetup.engine.shell.programs import Program
+    from ccsetup.engine.shell.program import Program
 
 
 def broken_rules(program: Program, event: Event) -> Iterator[str]:

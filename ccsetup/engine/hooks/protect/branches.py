@@ -18,7 +18,7 @@ from ccsetup.engine.system.repository import repository_root
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ccsetup.engine.api import Event
-    from ccsetup.engine.shell.programs import Program
+    from ccsetup.engine.shell.program import Program
 
 _VALUED = "-m --message -F --file -X --strategy-option --strategy --author --date --depth"
 _ENDS = ("--abort", "--quit", "--help", "-h")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ccsetup.engine.shell.expansion import UNKNOWN
-from ccsetup.engine.shell.programs import Program
+from ccsetup.engine.shell.program import Program
 from ccsetup.engine.shell.windows.common import as_path
 
 _WRITERS = {

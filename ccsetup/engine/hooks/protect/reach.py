@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     from ccsetup.engine.api import Event
     from ccsetup.engine.hooks.protect.writes import Change
-    from ccsetup.engine.shell.programs import Program
+    from ccsetup.engine.shell.program import Program
 
 _SOME_NAME = "..."  # For the part of a name that is only known once the command runs.
 _FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")

@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from ccsetup.engine.shell.programs import Program
+    from ccsetup.engine.shell.program import Program
 
 # The kinds of Change.
 REDIRECT = "redirect"

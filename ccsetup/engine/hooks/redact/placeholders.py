@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from ccsetup.engine.api.event import Event
-    from ccsetup.engine.shell.programs import Program
+    from ccsetup.engine.shell.program import Program
 
 # Programs that only look for their arguments, and programs that only print or pass on theirs.
 _SEARCHERS = {"grep", "egrep", "fgrep", "rg", "ag", "ack", "find", "test", "[", "[[", "case"}
@@ -111,7 +111,7 @@ def _texts(value: object, field: str = "") -> Iterator[tuple[str, str]]:
 
 
 def _from_shell(event: Event) -> str | None:
-    from ccsetup.engine.shell.programs import programs
+    from ccsetup.engine.shell.walk import programs
 
     found = programs(event.command, event.cwd)
     if not found:
@@ -125,7 +125,7 @@ def _from_shell(event: Event) -> str | None:
 
 
 def _may_write_its_input(program: Program, any_write: bool) -> bool:
-    from ccsetup.engine.shell.programs import SHELLS
+    from ccsetup.engine.shell.walk import SHELLS
 
     if program.name in _SEARCHERS or _ONLY_TALKS.match(program.text):
         return False

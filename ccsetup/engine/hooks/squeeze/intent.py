@@ -6,7 +6,8 @@ import os
 
 from ccsetup.engine.hooks.squeeze import tools
 from ccsetup.engine.shell.arguments import Arguments
-from ccsetup.engine.shell.programs import SHELLS, Program, programs
+from ccsetup.engine.shell.program import Program
+from ccsetup.engine.shell.walk import SHELLS, programs
 from ccsetup.engine.shell.wrappers import is_runner
 from ccsetup.engine.system.fast import Regex
 

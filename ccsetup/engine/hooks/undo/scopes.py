@@ -13,7 +13,6 @@ from ccsetup.engine.hooks.undo.unknown_targets import exposed_work
 from ccsetup.engine.losses.generated_files import is_made_by_tools
 from ccsetup.engine.losses.git_command import GitCommand
 from ccsetup.engine.losses.loss import REMOVAL, Stake
-from ccsetup.engine.shell.programs import programs_of
 
 
 def names_a_loss(stake: Stake) -> bool:
@@ -69,7 +68,7 @@ def _empty_folders(root: str) -> Iterator[str]:
 
 def _switches_branch(event: Event) -> bool:
     """By force. A Stake tells which files that changes, but not that HEAD leaves its branch."""
-    started = programs_of(event)
+    started = event.commands
     return any(_is_switch(GitCommand(each)) for each in started if each.name == "git")
 
 

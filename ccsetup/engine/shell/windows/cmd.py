@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ccsetup.engine.shell.expansion import UNKNOWN, UNSET
-from ccsetup.engine.shell.programs import Program
+from ccsetup.engine.shell.program import Program
 from ccsetup.engine.shell.windows.common import (
     Interpreter,
     as_path,

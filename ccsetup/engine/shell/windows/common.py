@@ -8,7 +8,19 @@ from ccsetup.engine.shell.expansion import UNKNOWN, UNSET, Scope, known_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ccsetup.engine.shell.programs import Program, Walk
+    from typing import Protocol
+
+    from ccsetup.engine.shell.program import Program
+
+    class Walk(Protocol):
+        """What collects the programs of a command line."""
+
+        found: list[Program]
+        joined_by: str
+
+        def spend(self, amount: int) -> None: ...
+        def start(self, program: Program, scope: Scope, depth: int) -> Program: ...
+
 
 DEVICES = "\\\\.\\"
 

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from binascii import a2b_base64
+
+from ccsetup.engine.shell.windows.cmd import Cmd
+from ccsetup.engine.shell.windows.powershell import PowerShell
 from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ccsetup.engine.shell.programs import Program, Walk
+    from ccsetup.engine.shell.program import Program
+    from ccsetup.engine.shell.windows.common import Walk
 
 _CMD_SWITCH = Regex(r"(?is)/{1,2}[ckr](.*)")  # Git Bash needs the slash doubled.
 _VALUED_OPTIONS = (
@@ -18,12 +23,8 @@ _VALUED_OPTIONS = (
 def follow(program: Program, walk: Walk, depth: int) -> None:
     scope = program.scope.child()
     if program.name.lower().startswith("cmd"):
-        from ccsetup.engine.shell.windows.cmd import Cmd
-
         Cmd(walk, scope, depth).run(_cmd_line(program.arguments))
     else:
-        from ccsetup.engine.shell.windows.powershell import PowerShell
-
         text = _powershell_script(program)
         PowerShell(walk, scope, depth).run(text)
 
@@ -69,8 +70,6 @@ def _takes_a_value(option: str) -> bool:
 
 
 def _decoded(text: str) -> str:
-    from binascii import a2b_base64
-
     try:
         return a2b_base64(text).decode("utf-16-le")
     except ValueError:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ccsetup.engine.shell.expansion import UNKNOWN
 from ccsetup.engine.shell.parser import Unparsable
-from ccsetup.engine.shell.programs import Program
+from ccsetup.engine.shell.program import Program
 from ccsetup.engine.shell.windows import powershell_syntax as syntax
 from ccsetup.engine.shell.windows.cmdlets import CMDLETS, Argument, Call, Output
 from ccsetup.engine.shell.windows.common import (

@@ -18,7 +18,7 @@ from ccsetup.engine.api.results import unless_saved
 from ccsetup.engine.hooks.guard.tools import table_for
 from ccsetup.engine.losses.loss import REMOVAL
 from ccsetup.engine.losses.predict import may_destroy, rules_of, stakes_of
-from ccsetup.engine.shell.programs import Program, programs_of
+from ccsetup.engine.shell.program import Program
 from ccsetup.engine.system.fast import Regex
 from runtime import Event, Result, ask, deny
 
@@ -79,7 +79,7 @@ class _Verdict:
 
 
 def pre_tool_use(event: Event) -> list[Result]:
-    started = programs_of(event)
+    started = event.commands
     verdicts = [verdict for program in started for verdict in _by_words(program, event)]
     if not any(verdict.action == "deny" for verdict in verdicts):
         verdicts += _by_state(started, event)

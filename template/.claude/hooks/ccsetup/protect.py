@@ -17,7 +17,7 @@ from runtime import Event, Result, deny
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ccsetup.engine.hooks.protect.files import Protected
-    from ccsetup.engine.shell.programs import Program
+    from ccsetup.engine.shell.program import Program
 
 _EDITORS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 _WRITERS = {
@@ -66,9 +66,8 @@ def _file_reason(found: Protected) -> str:
 
 
 def _for_command(event: Event) -> str | None:
-    from ccsetup.engine.shell.programs import programs_of
 
-    started = [program for program in programs_of(event) if not program.is_remote]
+    started = [program for program in event.commands if not program.is_remote]
     return _for_paths(event, started) or _for_branches(event, started)
 
 

@@ -15,7 +15,7 @@ from ccsetup.engine.hooks.guard.tools.statements import sql_wipes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ccsetup.engine.shell.programs import Program
+    from ccsetup.engine.shell.program import Program
 
 # A controller or the next run makes these again.
 _SHORT_LIVED = "po|pod|pods|po/*|pod/*|pods/*|job|jobs|job/*|jobs/*|rs|replicaset*|event*|lease*"

@@ -7,7 +7,7 @@ from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ccsetup.engine.shell.programs import Program
+    from ccsetup.engine.shell.program import Program
 
 _METHOD = Regex(r"(?i)(?:^| )(?:-[a-z]{0,4}X|--method|--request)[ =]?(DELETE|PUT)\b")
 _SMALL_THINGS = Regex(

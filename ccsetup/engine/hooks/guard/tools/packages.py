@@ -6,7 +6,7 @@ from ccsetup.engine.hooks.guard.tools.forms import CLOUD, DATABASE, HARMLESS, PU
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ccsetup.engine.shell.programs import Program
+    from ccsetup.engine.shell.program import Program
 
 _DATABASE_WORDS = {"db", "database", "schema", "migrate", "prisma", "supabase"}
 _WIPING_WORDS = {"reset", "drop", "wipe", "nuke", "fresh", "truncate", "destroy", "recreate"}

@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from re import Match
 
-    from ccsetup.engine.shell.programs import Program
+    from ccsetup.engine.shell.program import Program
 
 _ATTACHED_FLAG = Regex(r"\A(?:--[\w-]+=|-[ceqQ](?=\S))")
 _STRING_OR_COMMENT = Regex(r"(?s)'[^']*'|--[^\n]*|/\*.*?(?:\*/|\Z)")
