@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 from ccsetup.agents.claude.model import Say, Use
+from ccsetup.engine.hooks.format_check.choice import choose
 from ccsetup.engine.hooks.format_check.formatters import FORMATTERS as KNOWN
-from ccsetup.engine.hooks.format_check.formatters import choose
 from ccsetup.engine.hooks.format_check.tasks import style_in_tasks
 from ccsetup.engine.toolchain.edited import EditedFile
 from support import Folder, needs

@@ -11,10 +11,11 @@ import tomlkit
 from packaging.utils import canonicalize_name
 
 from ccsetup.repo.target import SETTINGS
-from ccsetup.templates.packing import TEMPLATE_PATHS
+from ccsetup.templates.packing import CHANGELOG, TEMPLATE_PATHS
 from support import CHECKOUT, EDIT, GUARD, USERS_SETTINGS, Template, bash, without_ours
 
 SOURCE = (*TEMPLATE_PATHS, "ccsetup", "pyproject.toml", "hatch_build.py", "README.md", "LICENSE")
+SOURCE += (CHANGELOG,)
 
 
 @pytest.fixture

@@ -127,12 +127,12 @@ def test_past_the_stated_size_only_the_ends_are_read(tmp_path):
 
 def test_saved_output_is_bounded_and_other_files_stay(tmp_path):
     folder = tmp_path / "session/tool-results"
-    storage.save(str(folder / "ccsetup-old.txt"), "a")
+    storage.save(str(folder / "ccsetup-0ddddddd.txt"), "a")
     (folder / "claudes-own.txt").touch()
     for path in folder.iterdir():
         os.utime(path, (0, 0))
-    storage.save(str(folder / "ccsetup-new.txt"), "a")
-    assert sorted(os.listdir(folder)) == ["ccsetup-new.txt", "claudes-own.txt"]
+    storage.save(str(folder / "ccsetup-eeeeeeee.txt"), "a")
+    assert sorted(os.listdir(folder)) == ["ccsetup-eeeeeeee.txt", "claudes-own.txt"]
     for number in range(205):
-        storage.save(str(folder / f"ccsetup-{number}.txt"), "a")
+        storage.save(str(folder / f"ccsetup-{number:08}.txt"), "a")
     assert len(os.listdir(folder)) == 201

@@ -12,7 +12,7 @@ from ccsetup.engine.config.catalog import Catalog
 from ccsetup.engine.config.standard import NO_STANDARD, Standard
 from ccsetup.engine.config.tuning import Tuning
 from ccsetup.engine.losses.limits import ROUTINE_FILES
-from ccsetup.engine.losses.predict import stakes_of
+from ccsetup.engine.losses.predict import predict_losses
 from support import HOOK_CATALOG, Folder, bash
 
 # What git has no copy of on disk. The staged file has one, in the index.
@@ -99,7 +99,7 @@ def commits(repo):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_it_foresees_what_is_really_lost(project, command):
     index = (project / ".git/index").read_bytes()
-    stakes = stakes_of(event_for(project, command))
+    stakes = predict_losses(event_for(project, command))
     assert (project / ".git/index").read_bytes() == index
     assert [stake.unknown for stake in stakes if stake.unknown] == []
     before = commits(project)
@@ -207,7 +207,7 @@ def test_leaving_a_worktree(project, tmp_path):
 def test_a_worktree_in_a_removed_folder_loses_only_its_own_work(project):
     project.git("worktree", "add", "-q", "trees/one")
     project.write("trees/one/draft.txt", "work")
-    stakes = stakes_of(event_for(project, "rm -r trees"))
+    stakes = predict_losses(event_for(project, "rm -r trees"))
     assert [stake.lost_files for stake in stakes] == [[], ["draft.txt"]]
 
 

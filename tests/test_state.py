@@ -81,6 +81,7 @@ def test_a_folder_in_use_keeps_its_files_and_its_git_status(folder, installed):
     assert [each["hook"] for each in installed.log] == ["guard", "redact", "squeeze"]
 
 
+@pytest.mark.parametrize("launcher", LAUNCHERS)
 def test_a_launcher_leaves_other_files_alone(folder, tmp_path, launcher):
     theirs = program(tmp_path / "their-python", "echo theirs")
     for name in (".gitignore", "python", "launcher.jsonl"):

@@ -9,9 +9,11 @@ from typing import Any
 from ccsetup.base import files, git, tomldoc
 from ccsetup.base.errors import UserError
 from ccsetup.base.jsondoc import Document
-from ccsetup.engine.hooks.format_check.formatters import FORMATTERS, read
+from ccsetup.engine.hooks.format_check.choice import is_configured_in
+from ccsetup.engine.hooks.format_check.formatters import FORMATTERS
 from ccsetup.engine.hooks.lint.choice import is_chosen_in
 from ccsetup.engine.hooks.lint.linters import KNOWN
+from ccsetup.engine.toolchain.detection import read
 from ccsetup.engine.toolchain.lock_files import LOCK_FILES
 
 _REMOTE = "refs/remotes/origin/"
@@ -66,7 +68,11 @@ def default_branch(root: Path) -> str | None:
 
 def _formatters(root: Path) -> list[str]:
     folders = [str(folder) for folder in (root, *_workspaces(root))]
-    return [each.name for each in FORMATTERS if any(map(each.is_configured_in, folders))]
+    return [
+        each.name
+        for each in FORMATTERS
+        if any(is_configured_in(each, folder) for folder in folders)
+    ]
 
 
 def _setup(root: Path) -> str | None:

@@ -91,11 +91,9 @@ class Event:
     def mask(self, text: str) -> str:
         """`text` without its secrets. Call it before text is cut or stored."""
         if self.name == _ROW_EVENT and self.may_skip_paths:
-            from ccsetup.engine.api.skip_paths import SkippedFiles
-
-            return SkippedFiles(self).mask(text)
+            return self.mask_by_path(text)
         if text and (text, self.redaction) != self._last_masked:
-            text = self.mask_secrets(text, guesses=True)
+            text = self._mask(text, guesses=True)
             self._last_masked = (text, self.redaction)
         return text
 
@@ -105,8 +103,17 @@ class Event:
         has_paths = bool(self.redaction.get("skip-paths"))
         return has_paths and self.tool_name in _TOOLS_ON_FILES and not self.is_replay
 
-    def mask_secrets(self, text: str, guesses: bool) -> str:
-        """Not public API."""
+    def mask_by_path(self, text: str) -> str:
+        """For the result of a Read or a Grep, or a file that a Write replaces. Not public API."""
+        if not self.may_skip_paths:
+            return self.mask(text)
+        from ccsetup.engine.secrets.skip_paths import SkippedFiles
+
+        path = self.file_path or str(self.tool_input.get("path") or "")
+        skipped = SkippedFiles(self.redaction, self.project_dir, self.cwd)
+        return skipped.mask(text, self.tool_name, path, self._mask)
+
+    def _mask(self, text: str, guesses: bool) -> str:
         from ccsetup.engine.secrets.known_values import KnownValues
         from ccsetup.engine.secrets.masking import mask
 

@@ -76,7 +76,7 @@ class Hook:
         self.levels_add_up: bool = entry.get("levels-add-up", False)
         # Hooks whose results bear on its own, and which must therefore share its handler.
         self.runs_with: list[str] = entry.get("runs-with", [])
-        # Whether a plugin that requires it runs it again, without the project's tuning, if it fails.
+        # If it fails in a plugin that requires it, it runs again without the project's tuning.
         self.retries_untuned: bool = entry.get("retries-untuned", False)
         self.runs_tools: bool = entry.get("runs-tools", False)  # Such as those in node_modules.
         self.options = {"enabled": ENABLED}

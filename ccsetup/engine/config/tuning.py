@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 
+from ccsetup.engine.config.options import checked, suggestion
 from ccsetup.engine.system import fast
 
 TYPE_CHECKING = False
@@ -153,8 +154,6 @@ class Tuning:
         return option.default if option.choices and value == "auto" else value
 
     def _checked(self, value: Any, option: Option, key: str, origin: str) -> Any:
-        from ccsetup.engine.config.options import checked
-
         try:
             return checked(value, option)
         except ValueError as error:
@@ -162,6 +161,4 @@ class Tuning:
             return None
 
     def _report_unknown(self, text: str, word: str, known: Iterable[str]) -> None:
-        from ccsetup.engine.config.options import suggestion
-
         self.problems.append(Problem(text + suggestion(word, known)))

@@ -96,7 +96,8 @@ class Dispatcher:
 
             needed = self._levels.timeout() + max(each.timeout for each in definitions)
             self._deadline = Deadline(self._levels.within_wiring(needed), self._start)
-            Batch(self._event, self._reply, self._deadline.seconds_left()).run(definitions)
+            batch = Batch(self._event, self._deadline.seconds_left(), self._reply.add)
+            self._reply.answers.extend(batch.run(definitions))
         except Exception as error:
             self._fail(self._running.catalog.hook("custom"), error)
 

@@ -6,6 +6,7 @@ import io
 import os
 import sys
 import time
+from select import select
 
 from ccsetup.engine.api import failures
 from ccsetup.engine.api.failures import OutOfTime, out_of_time
@@ -119,8 +120,6 @@ def _answer_line(hook: str, install: Install, event: Event, seconds: float) -> s
 
 def _read_line(reader: int, child: int, seconds: float) -> bytes:
     """Not to the end of the pipe, which a process that the hook forked may keep open."""
-    from select import select
-
     end = time.monotonic() + seconds
     received = bytearray()
     has_ended = False

@@ -51,9 +51,9 @@ def _run(arguments: list[str]) -> None:
     if "--call" in arguments:
         message = _call(fast.loads(received))
     else:
-        message = _handle(received, _level(arguments))
+        message = respond(received, _CLAUDE_DIR, _level(arguments))
         if failures.failed and folders.mend_engine():
-            message = _handle(received, _level(arguments))
+            message = respond(received, _CLAUDE_DIR, _level(arguments))
     if message:
         text = message if isinstance(message, str) else fast.dumps(message)
         with open(wire, "wb") as file:
@@ -94,7 +94,8 @@ def _read_payload(received: str) -> tuple[Any, bool]:
     return fast.loads(cut_below(received, _DEEPEST)), True
 
 
-def _handle(received: str, level: str) -> dict[str, Any] | str:
+def respond(received: str, claude_dir: str, level: str) -> dict[str, Any] | str:
+    """The reply to a payload, from the install in `claude_dir`."""
     try:
         payload, is_cut = _read_payload(received)
         is_foreign = isinstance(payload, dict) and _looks_foreign(payload)
@@ -104,11 +105,13 @@ def _handle(received: str, level: str) -> dict[str, Any] | str:
         fault = f"the payload from Claude Code could not be read: {error}. Run `ccsetup update`."
         return _give_up(Event({"hook_event_name": "unknown"}), fault)
     if not is_foreign:
-        return _dispatch(payload, level, is_cut, sets_trap=True)
+        return _dispatch(payload, claude_dir, level, is_cut, sets_trap=True)
     from ccsetup.engine.dispatch.agents.router import answer
 
     return answer(
-        payload, _CLAUDE_DIR, lambda ours: _dispatch(ours, level, is_cut, ours is payload)
+        payload,
+        claude_dir,
+        lambda ours: _dispatch(ours, claude_dir, level, is_cut, ours is payload),
     )
 
 
@@ -122,16 +125,16 @@ def _looks_foreign(payload: dict[str, Any]) -> bool:
 
 
 def _dispatch(
-    payload: dict[str, Any], level: str, is_cut: bool, sets_trap: bool
+    payload: dict[str, Any], claude_dir: str, level: str, is_cut: bool, sets_trap: bool
 ) -> dict[str, Any] | str:
     """Only Claude Code needs the trap: other agents hand over a failed command's output."""
     event = Event(payload)
     try:
-        reply = dispatcher_for(level, _CLAUDE_DIR, event).run(is_cut)
+        reply = dispatcher_for(level, claude_dir, event).run(is_cut)
         if reply.watches_failed_commands and sets_trap:
             from ccsetup.engine.dispatch.failed_command.trap import set_trap
 
-            set_trap(event, _CLAUDE_DIR, level)
+            set_trap(event, claude_dir, level)
         return reply.message()
     except Exception as error:
         return _give_up(event, f"{failures.describe(error, event)}. Run `ccsetup status`.")

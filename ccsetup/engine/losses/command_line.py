@@ -1,4 +1,4 @@
-"""Goes through a command line in order, and gives each step that may discard work its Stake."""
+"""Goes through a command line in order, and gives each step that may discard work its Loss."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from ccsetup.engine.losses.checkout import Checkout, Clock
 from ccsetup.engine.losses.earlier_steps import Earlier, sources_and_destination
 from ccsetup.engine.losses.forecast import Forecast
 from ccsetup.engine.losses.git_command import GitCommand
-from ccsetup.engine.losses.loss import CannotTell, PastLimits, Stake
-from ccsetup.engine.losses.predict import runs_removing_code
+from ccsetup.engine.losses.inline_code import runs_removing_code
+from ccsetup.engine.losses.loss import CannotTell, Loss, PastLimits
 from ccsetup.engine.losses.worktrees import Worktrees, is_linked, is_within
 from ccsetup.engine.shell.expansion import UNKNOWN, UNSET
 from ccsetup.engine.shell.locations import Places
@@ -31,29 +31,29 @@ class Line:
         self._clock = Clock()
         self._find: Program | None = None  # The last one that removes.
 
-    def follow(self, rules: list[str | None]) -> list[Stake]:
-        stakes = []
+    def follow(self, rules: list[str | None]) -> list[Loss]:
+        losses = []
         for program, rule in zip(self._steps, rules):
             if rule:
-                stakes += self._stakes(program, rule)
+                losses += self._losses(program, rule)
             else:
                 self._note(program)
             if any(map(self._may_be_work, map(program.scope.resolve, program.writes))):
                 self._earlier.note_files_changed(f"{program.name} >".strip())
-        return stakes
+        return losses
 
-    def leave_worktree(self) -> list[Stake]:
+    def leave_worktree(self) -> list[Loss]:
         """ExitWorktree removes the worktree that Claude is in, and its branch."""
         root = repository_root(os.path.realpath(self._cwd))
-        stake = Stake("git-worktree-remove", root or self._cwd)
+        loss = Loss("git-worktree-remove", root or self._cwd)
         try:
             if not root or not is_linked(root):
                 raise CannotTell("the working directory is not in the worktree")
-            forecast = Forecast(stake, Checkout(root, root, self._clock), self._earlier)
+            forecast = Forecast(loss, Checkout(root, root, self._clock), self._earlier)
             forecast.remove_worktree(with_branch=True)
         except CannotTell as error:
-            _give_up(stake, error)
-        return [stake]
+            _give_up(loss, error)
+        return [loss]
 
     def _may_be_work(self, path: str) -> bool:
         if UNKNOWN in path:
@@ -86,39 +86,39 @@ class Line:
         except CannotTell:
             self._earlier.note_git(git, None)
 
-    def _stakes(self, program: Program, rule: str) -> list[Stake]:
+    def _losses(self, program: Program, rule: str) -> list[Loss]:
         if program.name == "git":
-            stakes = self._git_stakes(GitCommand(program), rule)
+            losses = self._git_losses(GitCommand(program), rule)
         else:
-            stakes = self._removal_stakes(program)
-        self._earlier.note_discarded(program, stakes)
-        return stakes
+            losses = self._removal_losses(program)
+        self._earlier.note_discarded(program, losses)
+        return losses
 
-    def _removal_stakes(self, program: Program) -> list[Stake]:
-        from ccsetup.engine.losses.removals import removal_stakes
+    def _removal_losses(self, program: Program) -> list[Loss]:
+        from ccsetup.engine.losses.removals import removal_losses
 
         if runs_removing_code(program):
             self._earlier.note_program(program)  # It may write files too.
         elif program.name == "find":
             self._find = program
         elif self._find and _is_started_by(program, self._find):
-            return []  # The Stake of the `find` covers it.
-        return removal_stakes(program, self._earlier.moves, self._worktrees, self._clock)
+            return []  # The Loss of the `find` covers it.
+        return removal_losses(program, self._earlier.moves, self._worktrees, self._clock)
 
-    def _git_stakes(self, git: GitCommand, rule: str) -> list[Stake]:
+    def _git_losses(self, git: GitCommand, rule: str) -> list[Loss]:
         from ccsetup.engine.losses.git_losses import foresee
 
-        stake = Stake(rule, self._worktrees.project)
+        loss = Loss(rule, self._worktrees.project)
         try:
             checkout = self._checkout(git)
             if not checkout:
                 return []
-            stake.root = checkout.root
-            stake.in_project = self._worktrees.in_project(checkout.root)
-            foresee(git, Forecast(stake, checkout, self._earlier))
+            loss.root = checkout.root
+            loss.in_project = self._worktrees.in_project(checkout.root)
+            foresee(git, Forecast(loss, checkout, self._earlier))
         except CannotTell as error:
-            _give_up(stake, error)
-        return [stake]
+            _give_up(loss, error)
+        return [loss]
 
     def _checkout(self, git: GitCommand) -> Checkout | None:
         """None for a scratch repository."""
@@ -178,6 +178,6 @@ def _location(git: GitCommand, flag: str, variable: str) -> str | None:
     return path if UNKNOWN in path else os.path.realpath(path)
 
 
-def _give_up(stake: Stake, error: CannotTell) -> None:
-    stake.unknown = str(error)
-    stake.is_past_limits = isinstance(error, PastLimits)
+def _give_up(loss: Loss, error: CannotTell) -> None:
+    loss.unknown = str(error)
+    loss.is_past_limits = isinstance(error, PastLimits)

@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ccsetup.engine.losses.checkout import Checkout
     from ccsetup.engine.losses.git_command import GitCommand
-    from ccsetup.engine.losses.loss import Stake
+    from ccsetup.engine.losses.loss import Loss
     from ccsetup.engine.shell.program import Program
 
 _READERS = {
@@ -77,9 +77,9 @@ class Earlier:
         elif not _only_reads(program):
             self.changes_files = self.changes_files or program.name
 
-    def note_discarded(self, program: Program, stakes: list[Stake]) -> None:
+    def note_discarded(self, program: Program, losses: list[Loss]) -> None:
         """For a command that comes under a rule."""
-        paths = [path for stake in stakes for path in (*stake.lost_files, *stake.other_files)]
+        paths = [path for loss in losses for path in (*loss.lost_files, *loss.other_files)]
         if any(path.endswith(".gitignore") for path in (*paths, *program.arguments)):
             self.changes_ignore_rules = program.text
 

@@ -1,4 +1,4 @@
-"""Fills in a Stake for the things that git does: overwriting files, and moving refs."""
+"""Fills in a Loss for the things that git does: overwriting files, and moving refs."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ccsetup.engine.losses.checkout import Checkout
     from ccsetup.engine.losses.earlier_steps import Earlier
-    from ccsetup.engine.losses.loss import Stake
+    from ccsetup.engine.losses.loss import Loss
 
 _FROM_HEAD = Regex(r"(?:HEAD|@|(?=@\{[up]))((?:[~^]|@\{[up]).*)?")
 _BRANCHES = "refs/heads/"
@@ -24,23 +24,23 @@ _ONLY_IN_TREE = "D"
 
 
 class Forecast:
-    def __init__(self, stake: Stake, checkout: Checkout, earlier: Earlier) -> None:
-        self.stake = stake
+    def __init__(self, loss: Loss, checkout: Checkout, earlier: Earlier) -> None:
+        self.loss = loss
         self.checkout = checkout
         self.earlier = earlier
         self.before = earlier.of(checkout)
         self.enters_submodules = False
 
     def depends_on(self, step: str | None) -> None:
-        if step and not self.stake.unknown:
-            self.stake.unknown = f"`{step}` runs before it and may change what there is to lose"
+        if step and not self.loss.unknown:
+            self.loss.unknown = f"`{step}` runs before it and may change what there is to lose"
 
     def depends_on_files(self) -> None:
         self.depends_on(self.earlier.changes_files)
 
     def check_submodules(self, pathspecs: list[str]) -> None:
         if self.checkout.changed_submodules(pathspecs):
-            self.stake.unknown = self.stake.unknown or "a submodule has changes of its own"
+            self.loss.unknown = self.loss.unknown or "a submodule has changes of its own"
 
     def current_ref(self) -> str:
         return self.before.ref or self.checkout.current_ref()
@@ -88,7 +88,7 @@ class Forecast:
             return
         changes = self._changes(pathspecs)
         differences = self._differences(tree, pathspecs)
-        self.stake.changes_index = index
+        self.loss.changes_index = index
         for path in sorted({*changes, *differences}):
             if differences.get(path) == _ONLY_IN_TREE:
                 self._make_room(path)
@@ -99,21 +99,21 @@ class Forecast:
     def reset_gently(self, tree: str, drops_staged: bool) -> None:
         """--merge and --keep spare what is edited on disk, unless it is a conflict."""
         changes = self._changes([])
-        self.stake.changes_index = True
+        self.loss.changes_index = True
         for path in self._differences(tree, [":/"]):
             change = changes.get(path)
             if not change or (drops_staged and (change.is_conflict or not change.is_edited)):
                 self._replace(path, change, in_index=True)
             elif change.is_staged and change.is_edited:
-                self.stake.lost_staged.append(path)
+                self.loss.lost_staged.append(path)
 
     def remove_tracked(self, pathspecs: list[str]) -> None:
         changes = self._changes(pathspecs)
-        self.stake.changes_index = True
+        self.loss.changes_index = True
         for path in dict.fromkeys(self.checkout.files("--", *pathspecs)):
             self._replace(path, changes.get(path), in_index=True)
         if submodules := self.checkout.changed_submodules(pathspecs):
-            self.stake.lost_files += Work(self.checkout).under(submodules)
+            self.loss.lost_files += Work(self.checkout).under(submodules)
             self._replace(".gitmodules", None, in_index=True)
 
     def remove_worktree(self, with_branch: bool) -> None:
@@ -121,7 +121,7 @@ class Forecast:
         for change in self._changes([]).values():
             self._replace(change.path, change, in_index=True)
         others = self.checkout.files("--others", "--directory")
-        self.stake.lost_files += Work(self.checkout).under(others)
+        self.loss.lost_files += Work(self.checkout).under(others)
         ref = self.current_ref()
         if with_branch or ref == "HEAD":
             self.move({ref: None})
@@ -134,7 +134,7 @@ class Forecast:
         self.before.moved.update(targets)
         if not left:
             return
-        self.stake.refs.update(left)
+        self.loss.refs.update(left)
         moved = self.before.moved
         gone = [f"--exclude={ref.removeprefix(_BRANCHES)}" for ref in moved]
         holders = [*gone, "--branches", "--tags", "--remotes", *filter(None, moved.values())]
@@ -142,7 +142,7 @@ class Forecast:
             if ref not in targets:
                 holders += merged
         lost = self.checkout.ask("rev-list", *left.values(), "--not", *holders, "--").split()
-        self.stake.lost_commits = list(dict.fromkeys([*self.stake.lost_commits, *lost]))
+        self.loss.lost_commits = list(dict.fromkeys([*self.loss.lost_commits, *lost]))
 
     def _tip(self, ref: str) -> str | None:
         return self.before.moved.get(ref) or self.checkout.resolve(ref)
@@ -179,19 +179,19 @@ class Forecast:
     def _replace(self, path: str, change: Change | None, in_index: bool) -> None:
         self._note_file(path, is_lost=change is not None and change.is_edited)
         if change and change.is_staged and in_index:
-            self.stake.lost_staged.append(path)
+            self.loss.lost_staged.append(path)
 
     def _note_file(self, path: str, is_lost: bool) -> None:
         if obstacle := self._in_place_of_a_folder(path):
             self._lose_untracked(obstacle)
-            self.stake.other_files.append(path)
+            self.loss.other_files.append(path)
         elif is_folder(self.checkout.path(path)):
             self._lose_untracked(path)
-            self.stake.other_files.append(path)
+            self.loss.other_files.append(path)
         elif is_lost and self._is_on_disk(path):
-            self.stake.lost_files.append(path)
+            self.loss.lost_files.append(path)
         else:
-            self.stake.other_files.append(path)
+            self.loss.other_files.append(path)
 
     def _in_place_of_a_folder(self, path: str) -> str | None:
         """The file or link that stands where a folder above `path` belongs."""
@@ -210,7 +210,7 @@ class Forecast:
         if obstacle == path or not os.path.isdir(self.checkout.path(obstacle)):
             self._lose_untracked(obstacle)
         if obstacle != path:
-            self.stake.other_files.append(path)
+            self.loss.other_files.append(path)
 
     def _lose_untracked(self, path: str) -> None:
         options = ["--others"]
@@ -219,7 +219,7 @@ class Forecast:
         found = self.checkout.files(*options, "--", f":(top,literal){path}")
         if any(name.endswith("/") for name in found):
             raise CannotTell(f"another repository is in the way of {path}")
-        self.stake.lost_files += [name for name in found if name not in self.stake.lost_files]
+        self.loss.lost_files += [name for name in found if name not in self.loss.lost_files]
 
     def _is_on_disk(self, path: str) -> bool:
         full = self.checkout.path(path)

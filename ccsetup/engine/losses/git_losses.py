@@ -46,7 +46,7 @@ def _reset(git: GitCommand, forecast: Forecast) -> None:
     if target:
         forecast.move({forecast.current_ref(): target})
     if forecast.before.ref:  # The files go back to those of the branch that an earlier step left.
-        forecast.stake.refs["HEAD"] = forecast.checkout.resolve("HEAD") or ""
+        forecast.loss.refs["HEAD"] = forecast.checkout.resolve("HEAD") or ""
 
 
 def _read_tree(git: GitCommand, forecast: Forecast) -> None:
@@ -129,7 +129,7 @@ def _clean(git: GitCommand, forecast: Forecast) -> None:
         paths = [path for path in paths if not path.startswith(whole)]
     if len(git.arguments.values("-f", "--force")) < 2:
         paths = [path for path in paths if not os.path.exists(checkout.path(f"{path}/.git"))]
-    forecast.stake.lost_files = Work(checkout).under(paths)
+    forecast.loss.lost_files = Work(checkout).under(paths)
 
 
 def _depend_on_ignore_rules(forecast: Forecast) -> None:
@@ -178,7 +178,7 @@ def _drop_stash(git: GitCommand, forecast: Forecast) -> None:
         if not named:
             raise CannotTell("the stash is not named by its number")
         stashes = stashes[int(named[1]) :][:1]
-    forecast.stake.lost_stashes = stashes
+    forecast.loss.lost_stashes = stashes
     if forecast.earlier.all_run:
         forecast.before.dropped_stashes += [stash.position for stash in stashes]
     else:
@@ -215,9 +215,9 @@ def _remove_worktree(git: GitCommand, forecast: Forecast) -> None:
     named = [root for root in roots if root.endswith(f"/{name}")]
     root = os.path.realpath(named[0]) if len(named) == 1 else path
     if is_linked(root):
-        forecast.stake.root = root
+        forecast.loss.root = root
         worktree = Checkout(root, root, checkout.clock)
-        Forecast(forecast.stake, worktree, forecast.earlier).remove_worktree(with_branch=False)
+        Forecast(forecast.loss, worktree, forecast.earlier).remove_worktree(with_branch=False)
 
 
 _FORMS: dict[str, Callable[[GitCommand, Forecast], None]] = {

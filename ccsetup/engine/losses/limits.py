@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ccsetup.engine.losses.loss import Stake
+from ccsetup.engine.losses.loss import Loss
 
 LOOK_SECONDS = 5  # For a whole command line.
 
@@ -17,13 +17,13 @@ ROUTINE_FILES = 20
 ROUTINE_BYTES = 10_000_000
 
 
-def lost_bytes(stake: Stake) -> int:
-    paths = (os.path.join(stake.root, path) for path in stake.lost_files)
+def lost_bytes(loss: Loss) -> int:
+    paths = (os.path.join(loss.root, path) for path in loss.lost_files)
     return sum(os.lstat(path).st_size for path in paths if os.path.lexists(path))
 
 
-def is_routine(stake: Stake) -> bool:
+def is_routine(loss: Loss) -> bool:
     """Whether a removal is too small to speak of. One whose targets are not known is."""
-    if stake.is_past_limits or len(stake.lost_files) > ROUTINE_FILES:
+    if loss.is_past_limits or len(loss.lost_files) > ROUTINE_FILES:
         return False
-    return lost_bytes(stake) <= ROUTINE_BYTES
+    return lost_bytes(loss) <= ROUTINE_BYTES

@@ -6,7 +6,7 @@ REMOVAL = "delete-work"  # The rule for `rm` and its like.
 
 
 class CannotTell(Exception):
-    """Its text is a Stake's `unknown`."""
+    """Its text is a Loss's `unknown`."""
 
 
 class PastLimits(CannotTell):
@@ -20,7 +20,7 @@ class Stash:
         self.position = position  # The N of stash@{N}.
 
 
-class Stake:
+class Loss:
     """What one program of a command line would do to one checkout.
 
     Paths are relative to `root`, with forward slashes. Each names a file, a link or a folder

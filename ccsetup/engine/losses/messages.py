@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from ccsetup.engine.losses.loss import REMOVAL, Stake
+from ccsetup.engine.losses.loss import REMOVAL, Loss
 from ccsetup.engine.system.text import count, first_few
 
 _MOST_NAMED = 5
 _LONGEST_NAME = 120
 
 
-def reason_for(stake: Stake, advice: str) -> str:
+def reason_for(stake: Loss, advice: str) -> str:
     if stake.rule == REMOVAL and not stake.lost_files:
         return f"This removal is too large to check for unsaved work: {stake.unknown}."
     if stake.unknown and stake.rule != REMOVAL:
@@ -23,7 +23,7 @@ def reason_for(stake: Stake, advice: str) -> str:
     return f"As things stand{place}, this would lose {losses}. {advice}"
 
 
-def _losses(stake: Stake) -> list[str]:
+def _losses(stake: Loss) -> list[str]:
     losses = []
     if files := sorted({*stake.lost_files, *stake.lost_staged}):
         losses.append(f"uncommitted work in {count(len(files), 'file')} ({_named(files)})")

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from ccsetup.engine.losses.loss import REMOVAL, Stake
+from ccsetup.engine.losses.inline_code import runs_removing_code
+from ccsetup.engine.losses.loss import REMOVAL, Loss
 from ccsetup.engine.shell.expansion import UNKNOWN
 from ccsetup.engine.shell.program import Program
 
@@ -17,15 +18,13 @@ _RULED_GIT_COMMANDS = {
     *("clean", "stash", "branch", "update-ref", "worktree"),
     *("push", "reflog", "gc", "prune", "filter-branch", "filter-repo"),
 }
-_INTERPRETERS = ("python", "node")
-_REMOVING_CALLS = ("rmtree(", "os.remove(", ".unlink(", "rmSync(", "unlinkSync(")
 _UNCERTAIN = {*"*?[", UNKNOWN}
 
-_looked_at: dict[Event, list[Stake]] = {}
+_looked_at: dict[Event, list[Loss]] = {}
 
 
-def stakes_of(event: Event) -> list[Stake]:
-    """A Stake for each program that may discard work, and each checkout that it touches.
+def predict_losses(event: Event) -> list[Loss]:
+    """A Loss for each program that may discard work, and each checkout that it touches.
 
     There is none for a scratch repository, for a removal outside the project, or in a replay.
     """
@@ -76,14 +75,6 @@ def _removes(program: Program) -> bool:
     return program.name == "rm" or runs_removing_code(program)
 
 
-def runs_removing_code(program: Program) -> bool:
-    """Code on the command line or in a here-document. Which files it takes cannot be told."""
-    if not program.name.startswith(_INTERPRETERS):
-        return False
-    code = " ".join([*program.arguments, program.stdin or ""])
-    return any(call in code for call in _REMOVING_CALLS)
-
-
 def _removes_nothing(program: Program) -> bool:
     """Whether it is an `rm` of plainly named paths, none of which is there."""
     if program.name != "rm" or program.via_xargs:
@@ -98,7 +89,7 @@ def _may_lose_something(started: list[Program], rules: list[str | None]) -> bool
     return any(moves_files or not _removes_nothing(program) for program in ruled)
 
 
-def _look(event: Event) -> list[Stake]:
+def _look(event: Event) -> list[Loss]:
     if event.is_replay:
         return []
     started = event.commands

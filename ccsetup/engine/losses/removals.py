@@ -6,7 +6,7 @@ import os
 
 from ccsetup.engine.losses.checkout import Checkout
 from ccsetup.engine.losses.generated_files import Work, is_folder, is_made_by_tools
-from ccsetup.engine.losses.loss import REMOVAL, CannotTell, PastLimits, Stake
+from ccsetup.engine.losses.loss import REMOVAL, CannotTell, Loss, PastLimits
 from ccsetup.engine.losses.targets import Targets
 from ccsetup.engine.losses.worktrees import is_linked, is_within, relative
 from ccsetup.engine.system.repository import repository_root
@@ -20,38 +20,38 @@ if TYPE_CHECKING:
 _MOST_PATHSPECS = 50  # With more, git is quicker to list everything.
 
 
-def removal_stakes(
+def removal_losses(
     program: Program, moves: list[Program], worktrees: Worktrees, clock: Clock
-) -> list[Stake]:
+) -> list[Loss]:
     """`moves` are the `mv` commands that run before it."""
     targets = Targets(worktrees, clock)
-    own = Stake(REMOVAL, worktrees.project)
-    stakes = {own.root: own}
+    own = Loss(REMOVAL, worktrees.project)
+    losses = {own.root: own}
     try:
         targets.add_removed_by(program)
         for move in moves if program.name == "rm" else []:
             targets.add_moved_in(move, program)
         own.unknown = targets.unknown
         for root, paths in _by_checkout(targets.paths, worktrees).items():
-            stake = stakes.setdefault(root, Stake(REMOVAL, root))
-            _foresee(stake, paths, Checkout(root, root, clock))
+            loss = losses.setdefault(root, Loss(REMOVAL, root))
+            _foresee(loss, paths, Checkout(root, root, clock))
         for root in _take_out_worktrees(own, worktrees):
-            stake = stakes.setdefault(root, Stake(REMOVAL, root))
-            _foresee(stake, [""], Checkout(root, root, clock))
+            loss = losses.setdefault(root, Loss(REMOVAL, root))
+            _foresee(loss, [""], Checkout(root, root, clock))
     except CannotTell as error:
         own.unknown = str(error)
         own.is_past_limits = isinstance(error, PastLimits)
-    return list(stakes.values())
+    return list(losses.values())
 
 
-def _take_out_worktrees(stake: Stake, worktrees: Worktrees) -> list[str]:
+def _take_out_worktrees(loss: Loss, worktrees: Worktrees) -> list[str]:
     """Those inside a removed folder. The outer checkout takes all their files for untracked."""
     roots = []
-    for link in [path for path in stake.lost_files if path.endswith("/.git")]:
+    for link in [path for path in loss.lost_files if path.endswith("/.git")]:
         folder = link.removesuffix(".git")
-        root = os.path.normpath(os.path.join(stake.root, folder))
+        root = os.path.normpath(os.path.join(loss.root, folder))
         if worktrees.shares_the_repository(root):
-            stake.lost_files = [path for path in stake.lost_files if not path.startswith(folder)]
+            loss.lost_files = [path for path in loss.lost_files if not path.startswith(folder)]
             roots.append(root)
     return roots
 
@@ -86,13 +86,13 @@ def _root_of(folder: str, worktrees: Worktrees, histories: set[str]) -> str | No
     return root
 
 
-def _foresee(stake: Stake, paths: list[str], checkout: Checkout) -> None:
+def _foresee(loss: Loss, paths: list[str], checkout: Checkout) -> None:
     if not os.path.exists(checkout.path(".git")):
-        stake.lost_files = Work(checkout).under(paths)
+        loss.lost_files = Work(checkout).under(paths)
         return
     if all(is_made_by_tools(path.rpartition("/")[2]) for path in paths):
         return
-    _foresee_with_git(stake, paths, checkout)
+    _foresee_with_git(loss, paths, checkout)
 
 
 def _pathspecs(paths: list[str]) -> list[str]:
@@ -101,17 +101,17 @@ def _pathspecs(paths: list[str]) -> list[str]:
     return [f":(literal){path or '.'}" for path in paths]
 
 
-def _foresee_with_git(stake: Stake, paths: list[str], checkout: Checkout) -> None:
+def _foresee_with_git(loss: Loss, paths: list[str], checkout: Checkout) -> None:
     pathspecs = _pathspecs(paths)
     tagged = checkout.files("-v", "--", *pathspecs)
     tracked = [line[2:] for line in tagged]
     # Git does not watch a file that is marked assume-unchanged or skip-worktree.
     watched = {line[2:] for line in tagged if line.startswith("H")}
     recoverable = watched - {each.path for each in checkout.changes(pathspecs) if each.is_edited}
-    stake.lost_files = Work(checkout, tracked).under(paths, but=recoverable)
-    if stake.lost_files:
+    loss.lost_files = Work(checkout, tracked).under(paths, but=recoverable)
+    if loss.lost_files:
         removed = set(paths)
-        stake.other_files = sorted(path for path in recoverable if _is_under(path, removed))
+        loss.other_files = sorted(path for path in recoverable if _is_under(path, removed))
 
 
 def _is_under(path: str, folders: set[str]) -> bool:

@@ -8,7 +8,7 @@ from ccsetup.engine.system import git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ccsetup.engine.secrets.known_values import Value
+    from ccsetup.engine.secrets.value import Value
 
 _EXAMPLE_WORDS = {"example", "sample", "template", "dist", "defaults"}
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 
+from ccsetup.engine.secrets.value import Value
 from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from re import Match
 
-    from ccsetup.engine.secrets.detectors.prefilter import Span
+    from ccsetup.engine.secrets.detectors.span import Span
     from ccsetup.engine.secrets.env_in_git import EnvInGit
 
 _KIND = "known-secret"
@@ -41,22 +42,12 @@ _INNER_SECRET = Regex(
 )
 _LONG_WORD = Regex(r"[A-Za-z0-9_+/][\w+/.-]{19,}={0,2}")
 _URL_ESCAPES = Regex(r"(?:%[0-9A-Fa-f]{2})+")
-_LETTERS_AND_DIGITS = Regex(r"[A-Za-z0-9]+")
 
 _ENV_FILE = Regex(r"\.env(?:rc)?(?:[._-]|\Z)|.+\.env\Z")
 _WORKSPACES = ("apps", "packages", "services", "libs", "crates", "modules", "projects")
 _NOT_THE_PROJECTS = (".git", ".claude", ".venv", "venv", "node_modules", "__pycache__")
 _MOST_FOLDERS = 200
 _MOST_ENTRIES = 1000
-
-
-class Value:
-    def __init__(self, text: str, has_secret_name: bool, file: str | None) -> None:
-        self.text = text
-        self.has_secret_name = has_secret_name
-        self.file = file  # None for the environment.
-        # No escaping or encoding changes these.
-        self.plain_parts = [part[0] for part in _LETTERS_AND_DIGITS.finditer(text)]
 
 
 class KnownValues:

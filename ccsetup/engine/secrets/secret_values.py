@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from ccsetup.engine.secrets.detectors.randomness import is_stand_in, looks_random
 from ccsetup.engine.system.fast import Regex
 
@@ -9,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from ccsetup.engine.secrets.known_values import Value
+    from ccsetup.engine.secrets.value import Value
 
 _ORDINARY = Regex(
     r"[\w+.:-]+://\S*"  # A URL. Its password is a value of its own.
@@ -41,16 +43,13 @@ def occurrences(secret: str, text: str) -> Iterator[tuple[int, int]]:
     """Where `secret` stands in `text`: as it is, JSON-escaped or URL-encoded."""
     if _NEVER_ESCAPED.fullmatch(secret) and secret not in text:
         return
-    import re  # Never `Regex`, which would keep the secret on disk.
-
+    # Never with `Regex`, which would keep the secret on disk.
     pattern = "".join(map(_spellings, re.findall(r"(?s)\\+|.", secret)))
     yield from (match.span() for match in re.finditer(pattern, text))
 
 
 def _spellings(piece: str) -> str:
     """A pattern for one character, or for a run of backslashes."""
-    import re
-
     if _NEVER_ESCAPED.fullmatch(piece):
         return re.escape(piece)
     if piece.startswith("\\"):

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from ccsetup.engine.api import output
-from ccsetup.engine.dispatch.agents import copilot_transcript
+from ccsetup.engine.api import copilot_transcript, output
 from ccsetup.engine.dispatch.agents.copilot_tools import ToolResult, calls_of, own_arguments
 from ccsetup.engine.dispatch.agents.outcome import Outcome, joined, permission_reply
 from ccsetup.engine.system import fast, state

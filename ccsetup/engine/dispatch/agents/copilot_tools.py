@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from ccsetup.engine.api import output
+from ccsetup.engine.api.copilot_transcript import failure_in, split_status
 from ccsetup.engine.dispatch.agents import patches
 from ccsetup.engine.dispatch.agents.calls import SHELL_TOOL, Call, renamed
 
@@ -21,8 +22,6 @@ _FILE_ARGUMENTS = {
 }
 _TOOLS = {"Bash": SHELL_TOOL, "read_bash": "BashOutput", "read_powershell": "BashOutput"}
 _SHELL_TOOLS = tuple(_TOOLS.values())
-_STATUS_START = "<shellId: "
-_EXIT_CODE = " completed with exit code "
 _TOO_LARGE = "Output too large to read at once"
 _SAVED_TO = "Saved to: "
 _SAVED_NAME = "copilot-tool-output"
@@ -50,18 +49,14 @@ class ToolResult:
 
     def __init__(self, call: Call, text: str) -> None:
         self._call = call
-        self.text = text
-        self._status_line = ""
-        before, start, rest = text.rpartition(_STATUS_START)
-        if call.tool in _SHELL_TOOLS and start and rest.endswith(">") and "\n" not in rest:
-            self.text = before.removesuffix("\n")
-            self._status_line = start + rest
+        self.text, self._status_line = (
+            split_status(text) if call.tool in _SHELL_TOOLS else (text, "")
+        )
 
     @property
     def failure(self) -> str:
         """The exit code of a command that failed, and otherwise empty."""
-        code = self._status_line.partition(_EXIT_CODE)[2].removesuffix(">")
-        return code if self._call.tool == SHELL_TOOL and code != "0" else ""
+        return failure_in(self._status_line) if self._call.tool == SHELL_TOOL else ""
 
     @property
     def is_still_running(self) -> bool:

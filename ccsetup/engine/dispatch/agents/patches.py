@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from ccsetup.engine.dispatch.agents.calls import Call
+from ccsetup.engine.system.bounded import read_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -74,8 +75,6 @@ def calls_in(patch: str, cwd: str) -> list[Call]:
 
 def text_before(edit: Call) -> str | None:
     """The file as it was before a patch that has been applied, where that can be told."""
-    from ccsetup.engine.system.bounded import read_text
-
     try:
         with open(edit.arguments["file_path"], "rb") as file:
             text = read_text(file).replace("\r\n", "\n")

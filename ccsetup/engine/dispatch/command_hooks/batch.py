@@ -1,4 +1,4 @@
-"""Runs an event's command hooks, and adds what they say to the reply: masked, and logged."""
+"""Runs an event's command hooks, and masks and logs what they say."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import time
 
 from ccsetup.engine.api import failures, output
 from ccsetup.engine.api.failures import OutOfTime, out_of_time
-from ccsetup.engine.api.results import replace_response
+from ccsetup.engine.api.results import Result, replace_response
 from ccsetup.engine.dispatch.command_hooks import launcher
 from ccsetup.engine.dispatch.command_hooks.answers import Answer, answer_of
 from ccsetup.engine.dispatch.command_hooks.output import take_replacement
@@ -14,11 +14,11 @@ from ccsetup.engine.system import fast
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
     from typing import Any
 
     from ccsetup.engine.api.event import Event
     from ccsetup.engine.dispatch.command_hooks.definition import Definition
-    from ccsetup.engine.dispatch.reply import Reply
 
 MOST_RESTARTS = 50  # Of one turn, by adopted Stop hooks. Other hooks get one.
 _SHARE_FOR_MASKING = 0.1
@@ -42,21 +42,21 @@ _OUTCOMES = {
 
 
 class Batch:
-    def __init__(self, event: Event, reply: Reply, seconds: float) -> None:
+    def __init__(self, event: Event, seconds: float, add_result: Callable[[Result], None]) -> None:
         self._event = event
-        self._reply = reply
+        self._add_result = add_result
         self._end = time.monotonic() + seconds
         self._seconds = seconds - min(_MOST_RESERVED_SECONDS, seconds * _SHARE_FOR_MASKING)
 
-    def run(self, definitions: list[Definition]) -> None:
+    def run(self, definitions: list[Definition]) -> Iterator[Answer]:
         restarts = self._count_restarts(definitions)
         runs = launcher.run_all(definitions, self._payload(), self._event, self._seconds)
         for run in runs:
             answer = answer_of(run)
-            if restarts < (MOST_RESTARTS if run.definition.is_adopted else 1):
-                self._add(answer)
-            else:
-                self._add(_without_restart(answer))
+            if restarts >= (MOST_RESTARTS if run.definition.is_adopted else 1):
+                answer = _without_restart(answer)
+            self._mask_and_log(answer)
+            yield answer
 
     def _count_restarts(self, definitions: list[Definition]) -> int:
         event = self._event
@@ -74,7 +74,7 @@ class Batch:
             payload[field] = self._masked(payload[field])
         return payload
 
-    def _add(self, answer: Answer) -> None:
+    def _mask_and_log(self, answer: Answer) -> None:
         has_replaced = self._replace_output(answer)
         answer.fields = self._masked_fields(answer.fields)
         answer.specific = self._masked_fields(answer.specific)
@@ -84,7 +84,6 @@ class Batch:
         if answer.error:
             self._report_error(answer)
         self._event.is_denied |= answer.blocks
-        self._reply.answers.append(answer)
 
     def _replace_output(self, answer: Answer) -> bool:
         try:
@@ -93,7 +92,7 @@ class Batch:
             answer.error = "Its updatedToolOutput lacks the shape of tool_response, and is ignored"
             return False
         if response is not None:
-            self._reply.add(replace_response(self._masked(response)))
+            self._add_result(replace_response(self._masked(response)))
         return response is not None
 
     def _masked_fields(self, fields: dict[str, Any]) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from ccsetup.engine.config.install import DESCRIPTION_SUFFIX, custom_hooks, hook_name
+from ccsetup.engine.config.options import suggestion
 from ccsetup.engine.dispatch.command_hooks.events import EVENTS
 from ccsetup.engine.system import fast
 
@@ -96,14 +97,14 @@ def _fault(fields: Any) -> str | None:
         return "it is not a JSON object"
     for key, value in fields.items():
         if key not in _KEYS:
-            return f'"{key}" is no key of a hook{_suggestion(key, _KEYS)}'
+            return f'"{key}" is no key of a hook{suggestion(key, _KEYS)}'
         if expected := _expected_instead(key, value):
             return f'"{key}" must be {expected}'
     for key in ("event", "command"):
         if not fields.get(key, "").strip():
             return f'it has no "{key}"'
     if fields["event"] not in EVENTS:
-        return f"{fields['event']} is no event{_suggestion(fields['event'], tuple(EVENTS))}"
+        return f"{fields['event']} is no event{suggestion(fields['event'], tuple(EVENTS))}"
     return None
 
 
@@ -125,9 +126,3 @@ def _is_duration(value: Any) -> bool:
 
 def _is_list_of_texts(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(item, str) for item in value)
-
-
-def _suggestion(word: str, known: tuple[str, ...]) -> str:
-    from ccsetup.engine.config.options import suggestion
-
-    return suggestion(word, known)

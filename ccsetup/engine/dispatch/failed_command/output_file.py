@@ -10,6 +10,7 @@ import fcntl
 import os
 import stat
 import sys
+from glob import escape, iglob
 
 from ccsetup.engine.system.bounded import read_text
 
@@ -93,8 +94,6 @@ def _path_behind(descriptor: int) -> str:
 
 def _search_for(status: os.stat_result) -> str:
     """Where the system will not name the file, look among those that Claude Code keeps."""
-    from glob import escape, iglob
-
     folders = (os.environ.get("CLAUDE_CODE_TMPDIR"), os.environ.get("TMPDIR"), "/tmp")
     for folder in filter(None, folders):
         for path in iglob(os.path.join(escape(folder), "claude*/*/*/tasks/*.output")):

@@ -8,7 +8,7 @@ import shlex
 from collections.abc import Iterator
 
 from ccsetup.engine.api import Event
-from ccsetup.engine.hooks.format_check.formatters import choose
+from ccsetup.engine.hooks.format_check.choice import choose
 from ccsetup.engine.hooks.format_check.pending import take_all
 from ccsetup.engine.hooks.format_check.run import Check
 from ccsetup.engine.system.bounded import UNREAD_MARK

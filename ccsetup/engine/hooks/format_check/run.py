@@ -5,7 +5,10 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
+from ccsetup.engine.hooks.format_check.black import excludes
 from ccsetup.engine.hooks.format_check.formatters import FILE, RUST_EDITION, Choice
+from ccsetup.engine.hooks.format_check.rust import as_in_a_file, edition
+from ccsetup.engine.hooks.format_check.shfmt import ignores
 from ccsetup.engine.hooks.format_check.tasks import style_in_tasks
 from ccsetup.engine.system.fast import Regex
 from ccsetup.engine.system.process import run
@@ -42,8 +45,6 @@ class Check:
         command = [find_program(program, self.file) or program]
         for word in rest:
             if word == RUST_EDITION:
-                from ccsetup.engine.hooks.format_check.rust import edition
-
                 command.append(edition(self.file))
             else:
                 command.append(word.replace(FILE, self.file.path))
@@ -71,8 +72,6 @@ class Check:
     def _compare(self, formatted: str) -> Outcome:
         original = self.original()
         if self.formatter.name == "rustfmt" and self.formatter.is_known:
-            from ccsetup.engine.hooks.format_check.rust import as_in_a_file
-
             formatted = as_in_a_file(formatted, original, self.file, self._arguments)
         self.output = formatted
         return "passed" if formatted == original else "unformatted"
@@ -112,12 +111,8 @@ def _working_folder(choice: Choice, file: EditedFile) -> str:
 
 def _is_excluded(choice: Choice, file: EditedFile, seconds: int) -> bool:
     if choice.formatter.name == "shfmt" and choice.formatter.is_known:
-        from ccsetup.engine.hooks.format_check.shfmt import ignores
-
         return ignores(file, seconds)
     # Black applies `exclude` only to files that it finds by itself, so not under pre-commit.
     if choice.formatter.name != "black" or choice.hook_arguments is not None:
         return False
-    from ccsetup.engine.hooks.format_check.black import excludes
-
     return excludes(choice.folder, file)

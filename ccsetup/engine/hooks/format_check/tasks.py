@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from ccsetup.engine.hooks.format_check.usages import USAGES, after_command, style_options
 from ccsetup.engine.system.fast import Regex, loads
 from ccsetup.engine.toolchain.detection import read
 
@@ -23,8 +24,6 @@ def style_in_tasks(formatter: str, folder: str) -> list[str]:
 
 
 def _styles(formatter: str, lines: list[str]) -> set[tuple[str, ...]]:
-    from ccsetup.engine.hooks.format_check.usages import USAGES, after_command, style_options
-
     usage = USAGES[formatter]
     here = [line for line in lines if "cd" not in line.split()]
     commands = [found[0] for line in here for found in _COMMAND.finditer(line)]

@@ -7,9 +7,13 @@ from __future__ import annotations
 
 import os
 
+from ccsetup.engine.hooks.guard.find_filter import Filter
 from ccsetup.engine.shell.arguments import Arguments
 from ccsetup.engine.shell.expansion import UNKNOWN, UNSET, with_home
+from ccsetup.engine.shell.find_command import FindCommand
+from ccsetup.engine.shell.locations import Places
 from ccsetup.engine.shell.program import Program
+from ccsetup.engine.shell.rsync_command import RsyncCommand
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,8 +52,6 @@ def dangers(program: Program, event: Event) -> Iterator[tuple[str, str]]:
     targets = list(_TARGETS[program.name](program))
     if not targets:
         return
-    from ccsetup.engine.shell.locations import Places
-
     places = Places(event.project_dir, event.cwd, reads_disk=not event.is_replay)
     cwd = _real_cwd(program, event)
     for target in targets:
@@ -154,9 +156,6 @@ def _keeps_most(step: Program) -> bool:
 
 
 def _found(program: Program, is_piped: bool = False) -> Iterator[_Target]:
-    from ccsetup.engine.hooks.guard.find_filter import Filter
-    from ccsetup.engine.shell.find_command import FindCommand
-
     find = FindCommand(program.arguments)
     search = Filter(find, is_piped)
     if not search.deletes:
@@ -172,8 +171,6 @@ def _found(program: Program, is_piped: bool = False) -> Iterator[_Target]:
 
 def _mirrored(program: Program) -> Iterator[_Target]:
     """The folders from which `rsync --delete` removes whatever the source lacks."""
-    from ccsetup.engine.shell.rsync_command import RsyncCommand
-
     rsync = RsyncCommand(program.arguments)
     if not rsync.deletes:
         return

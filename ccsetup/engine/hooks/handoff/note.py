@@ -6,7 +6,7 @@ import os
 
 from ccsetup.engine.api import Event, transcript
 from ccsetup.engine.hooks.handoff import requests
-from ccsetup.engine.system import git
+from ccsetup.engine.system import git, jsonl
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ def load(event: Event, key: str) -> Note | None:
 def write_note(event: Event, session: str, path: str) -> None:
     """Add what the transcript has gained since the last note."""
     key = key_of(session)
-    end = transcript.end_of_last_line(path)
+    end = jsonl.end_of_last_line(path)
     note = load(event, key)
     if note is None or 0 < end < note.read:  # A transcript that has shrunk is another one.
         note = Note({"session": session})
@@ -76,7 +76,7 @@ def write_note(event: Event, session: str, path: str) -> None:
         first_line = event.mask(str(reply)).strip().partition("\n")[0]
         note.reply = _line(first_line, event, _REPLY_BYTES)
     note.read = max(end, note.read)
-    note.open_line = end < transcript.size_of(path)
+    note.open_line = end < jsonl.size_of(path)
     note.branch = event.mask(git.ask(event.cwd, "branch", "--show-current") or news.branch)
     event.project_store.set(key, vars(note))
 

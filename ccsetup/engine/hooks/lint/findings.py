@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import zlib
+from difflib import SequenceMatcher
 
 _NUMBER = re.compile(r"\b\d+\b")
 _MOST_COMPARED_LINES = 5000  # Past this, difflib can take many seconds.
@@ -83,8 +84,6 @@ def beyond(old: dict[str, list[str]], findings: list[Finding], report: Report) -
 
 def _changed_lines(old: list[str], new: list[str]) -> set[int]:
     """Their numbers in `new`."""
-    from difflib import SequenceMatcher
-
     start = _shared_start(old, new)
     end = _shared_start(old[start:][::-1], new[start:][::-1])
     old_part = old[start : len(old) - end]

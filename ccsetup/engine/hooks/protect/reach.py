@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import glob
 import os
 
 from ccsetup.engine.hooks.protect import writes
 from ccsetup.engine.hooks.protect.files import WILDCARDS, Protected, ProtectedFiles, located
 from ccsetup.engine.losses.checkout import Clock
+from ccsetup.engine.losses.find import Search
 from ccsetup.engine.losses.generated_files import entries_of, is_folder, is_made_by_tools
 from ccsetup.engine.losses.loss import CannotTell
 from ccsetup.engine.losses.worktrees import is_linked
@@ -72,8 +74,6 @@ class _Reach:
     def _found(
         self, find: Program, words: list[str], printed: bool, recursive: bool = False
     ) -> Iterator[str]:
-        from ccsetup.engine.losses.find import Search
-
         cwd = find.scope.cwd
         search = Search(words, self._clock, printed, recursive)
         for word in search.starts:
@@ -92,8 +92,6 @@ class _Reach:
         if os.path.lexists(path) or not any(mark in name for mark in WILDCARDS):
             yield path
             return
-        import glob
-
         pattern = self._files.flavour.join(glob.escape(cwd), name.replace("[^", "[!"))
         for match in glob.iglob(pattern):
             self._clock.check()

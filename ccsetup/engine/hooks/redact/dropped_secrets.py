@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from ccsetup.engine.system.bounded import read_text
+from ccsetup.engine.system.terminal import without_colour
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,8 +22,6 @@ def dropped_lines(path: str, content: str, mask: Callable[[str], str]) -> list[i
     shown = mask(old)
     if shown == old:
         return []
-    from ccsetup.engine.system.terminal import without_colour
-
     shown_lines = shown.split("\n")  # Masking keeps the line count, and takes out colour.
     return [at + 1 for at, line in dropped.items() if without_colour(line) != shown_lines[at]]
 

@@ -6,6 +6,7 @@ import os
 
 from ccsetup.engine.hooks.redact.dropped_secrets import text_on_disk
 from ccsetup.engine.secrets.masking import PLACEHOLDER
+from ccsetup.engine.shell.walk import SHELLS, programs
 from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
@@ -111,8 +112,6 @@ def _texts(value: object, field: str = "") -> Iterator[tuple[str, str]]:
 
 
 def _from_shell(event: Event) -> str | None:
-    from ccsetup.engine.shell.walk import programs
-
     found = programs(event.command, event.cwd)
     if not found:
         return _first(event.command) if ">" in event.command else None
@@ -125,8 +124,6 @@ def _from_shell(event: Event) -> str | None:
 
 
 def _may_write_its_input(program: Program, any_write: bool) -> bool:
-    from ccsetup.engine.shell.walk import SHELLS
-
     if program.name in _SEARCHERS or _ONLY_TALKS.match(program.text):
         return False
     if program.name in (*SHELLS, "eval"):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from heapq import nsmallest
+
 from ccsetup.engine.hooks.squeeze.lines import Selection, clipped, each_line, listed
 from ccsetup.engine.hooks.squeeze.outliers import Columns
 from ccsetup.engine.system.fast import Regex
@@ -63,8 +65,6 @@ def _rows(text: str, separator: Regex) -> Iterator[tuple[int, str, dict[str, str
 
 def _odd_rows(text: str, separator: Regex, columns: Columns) -> list[tuple[float, int, str]]:
     """The oddest first."""
-    from heapq import nsmallest
-
     rated = ((-columns.oddity(row), number, line) for number, line, row in _rows(text, separator))
     return nsmallest(_MOST_ODD_ROWS, (row for row in rated if row[0]))
 

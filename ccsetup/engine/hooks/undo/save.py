@@ -11,7 +11,7 @@ from ccsetup.engine.hooks.undo import folder, scopes
 from ccsetup.engine.hooks.undo.saves.records import Budget, Save, UndoError
 from ccsetup.engine.hooks.undo.saves.write import write_save
 from ccsetup.engine.losses import limits
-from ccsetup.engine.losses.loss import Stake
+from ccsetup.engine.losses.loss import Loss
 from ccsetup.engine.losses.worktrees import is_within
 
 SAVE_SECONDS = 10
@@ -19,13 +19,13 @@ SAVE_SECONDS = 10
 _COMMAND_CHARACTERS = 500
 
 
-def save_work(event: Event, stakes: list[Stake]) -> Save | None:
-    wanted = scopes.scopes_of(event, stakes)
+def save_work(event: Event, losses: list[Loss]) -> Save | None:
+    wanted = scopes.scopes_of(event, losses)
     if not wanted:
         return None
     project = os.path.realpath(event.project_dir)
     place = folder.of_project(project)
-    if any(is_within(os.path.realpath(place), stake.root) for stake in stakes):
+    if any(is_within(os.path.realpath(place), loss.root) for loss in losses):
         raise UndoError("the state folder is inside the work tree; set CCSETUP_STATE_DIR")
     folder.prepare(place)
     command = event.mask(event.command or event.tool_name)[:_COMMAND_CHARACTERS]

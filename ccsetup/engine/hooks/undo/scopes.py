@@ -12,52 +12,52 @@ from ccsetup.engine.hooks.undo.saves.records import Scope
 from ccsetup.engine.hooks.undo.unknown_targets import exposed_work
 from ccsetup.engine.losses.generated_files import is_made_by_tools
 from ccsetup.engine.losses.git_command import GitCommand
-from ccsetup.engine.losses.loss import REMOVAL, Stake
+from ccsetup.engine.losses.loss import REMOVAL, Loss
 
 
-def names_a_loss(stake: Stake) -> bool:
+def names_a_loss(loss: Loss) -> bool:
     """One that is partly unknown may still name some."""
-    return bool(stake.lost_files or stake.lost_staged or stake.lost_commits or stake.lost_stashes)
+    return bool(loss.lost_files or loss.lost_staged or loss.lost_commits or loss.lost_stashes)
 
 
-def scopes_of(event: Event, stakes: list[Stake]) -> list[Scope]:
+def scopes_of(event: Event, losses: list[Loss]) -> list[Scope]:
     """One for each checkout. If work is lost, they hold all else that the line changes too."""
-    roots = {os.path.realpath(stake.root) for stake in stakes if names_a_loss(stake)}
+    roots = {os.path.realpath(loss.root) for loss in losses if names_a_loss(loss)}
     if roots:
-        roots.update(os.path.realpath(stake.root) for stake in stakes if stake.other_files)
+        roots.update(os.path.realpath(loss.root) for loss in losses if loss.other_files)
     scopes = {root: Scope(root) for root in sorted(roots)}
-    for stake in stakes:
-        scope = scopes.get(os.path.realpath(stake.root))
+    for loss in losses:
+        scope = scopes.get(os.path.realpath(loss.root))
         if scope:
-            _add(scope, stake)
-            scope.moves_head |= stake.rule == "git-discard" and _switches_branch(event)
-    _add_exposed(scopes, stakes)
+            _add(scope, loss)
+            scope.moves_head |= loss.rule == "git-discard" and _switches_branch(event)
+    _add_exposed(scopes, losses)
     return list(scopes.values())
 
 
-def _add_exposed(scopes: dict[str, Scope], stakes: list[Stake]) -> None:
-    for root in {stake.root for stake in stakes if stake.rule == REMOVAL and stake.unknown}:
+def _add_exposed(scopes: dict[str, Scope], losses: list[Loss]) -> None:
+    for root in {loss.root for loss in losses if loss.rule == REMOVAL and loss.unknown}:
         if exposed := exposed_work(root):
             scopes.setdefault(root, Scope(root)).exposed_files.update(exposed)
 
 
-def _add(scope: Scope, stake: Stake) -> None:
-    scope.files.update(stake.lost_files)
-    scope.spare_files.update(stake.other_files)
-    if stake.rule == "git-clean":
+def _add(scope: Scope, loss: Loss) -> None:
+    scope.files.update(loss.lost_files)
+    scope.spare_files.update(loss.other_files)
+    if loss.rule == "git-clean":
         scope.spare_files.update(_empty_folders(scope.root))
-    scope.staged.update(stake.lost_staged)
-    if stake.changes_index:
-        scope.spare_staged.update(stake.lost_files, stake.other_files)
+    scope.staged.update(loss.lost_staged)
+    if loss.changes_index:
+        scope.spare_staged.update(loss.lost_files, loss.other_files)
         scope.include_markers()
-    scope.refs.update(stake.refs.keys() - {"HEAD"})
-    scope.moves_head |= "HEAD" in stake.refs
-    scope.commits.update(stake.lost_commits)
-    scope.stashes.update(stash.commit for stash in stake.lost_stashes)
+    scope.refs.update(loss.refs.keys() - {"HEAD"})
+    scope.moves_head |= "HEAD" in loss.refs
+    scope.commits.update(loss.lost_commits)
+    scope.stashes.update(stash.commit for stash in loss.lost_stashes)
 
 
 def _empty_folders(root: str) -> Iterator[str]:
-    """`git clean` removes them too. They are no work, so its Stake leaves them out."""
+    """`git clean` removes them too. They are no work, so its Loss leaves them out."""
     untracked = Git(root).run("ls-files", "-z", "--others", "--directory", "--exclude-standard")
     for top in [name for name in untracked.split("\0") if name.endswith("/")]:
         for folder, folders, files in os.walk(os.path.join(root, top)):
@@ -67,7 +67,7 @@ def _empty_folders(root: str) -> Iterator[str]:
 
 
 def _switches_branch(event: Event) -> bool:
-    """By force. A Stake tells which files that changes, but not that HEAD leaves its branch."""
+    """By force. A Loss tells which files that changes, but not that HEAD leaves its branch."""
     started = event.commands
     return any(_is_switch(GitCommand(each)) for each in started if each.name == "git")
 

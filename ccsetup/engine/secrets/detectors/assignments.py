@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from re import Match
 
-    from ccsetup.engine.secrets.detectors.prefilter import Span
+    from ccsetup.engine.secrets.detectors.span import Span
 
 # Matched against lower-case text: the end of a name, and what assigns to it.
 _ASSIGNED = Regex(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import binascii
+
 from ccsetup.engine.secrets.detectors.randomness import (
     has_digit,
     is_generated,
@@ -15,7 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from ccsetup.engine.secrets.detectors.prefilter import Span
+    from ccsetup.engine.secrets.detectors.span import Span
 
 # These are matched against lower-case text.
 _SCHEME = Regex(r"(bearer|basic|: token)[ \t]{1,4}([a-z0-9._~+/|-]{8,}={0,2})")
@@ -53,8 +55,6 @@ def _is_token(value: str, scheme: str, in_header: bool) -> bool:
 
 
 def _is_user_and_password(value: str) -> bool:
-    import binascii
-
     try:
         decoded = binascii.a2b_base64(value).decode()
     except ValueError:

@@ -16,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from ccsetup.engine.secrets.detectors.prefilter import Span
+    from ccsetup.engine.secrets.detectors.span import Span
 
 _REACH = 80
 _MOST_WORDS_BETWEEN = 3

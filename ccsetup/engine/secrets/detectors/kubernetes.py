@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from ccsetup.engine.secrets.detectors.prefilter import Span
+    from ccsetup.engine.secrets.detectors.span import Span
 
 _KIND = "kubernetes-secret"
 _IS_SECRET = Regex(r"""kind\\?"?: ?\\?["']?Secret(?:List)?\b""")

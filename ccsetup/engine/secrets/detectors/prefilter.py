@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    Span = tuple[int, int, str]  # A secret's start, end and kind.
+    from ccsetup.engine.secrets.detectors.span import Span
 
 _LETTERS = bytes(range(ord("a"), ord("z") + 1))
 _TOKEN_BYTES = _LETTERS + _LETTERS.upper() + b"0123456789_+/-!@#$%^&*"

@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from ccsetup.engine.secrets.detectors.prefilter import Span
+    from ccsetup.engine.secrets.detectors.span import Span
 
 _PUTTY = Regex(r"Private-Lines: \d{1,3}\s{1,4}")
 _KEY_MARKER = Regex(r"-----(BEGIN|END) [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----")

@@ -12,6 +12,7 @@ from __future__ import annotations
 from ccsetup.engine.api import transcript
 from ccsetup.engine.hooks.context_watch import usage
 from runtime import Event, Result, add_context
+from ccsetup.engine.system import jsonl
 
 _KEY = (
     "context-watch"  # In the session's store: the last reminder's `tokens` and transcript `size`.
@@ -60,7 +61,7 @@ def _look(event: Event, tokens: int) -> Result | None:
     is_recent = isinstance(last, dict) and tokens < last["tokens"] + threshold * _GROWTH
     if is_recent and not usage.is_compacted(path, since=last["size"]):
         return None
-    event.session_store.set(_KEY, {"tokens": tokens, "size": transcript.size_of(path)})
+    event.session_store.set(_KEY, {"tokens": tokens, "size": jsonl.size_of(path)})
     event.log(f"reminded at {tokens:,} tokens")
     return add_context(_reminder(event, tokens, threshold))
 

@@ -31,7 +31,7 @@ _SETUP_FAULTS = ("missing", "misconfigured")
 
 
 def post_tool_use(event: Event) -> list[Result]:
-    from ccsetup.engine.hooks.format_check.formatters import choose
+    from ccsetup.engine.hooks.format_check.choice import choose
     from ccsetup.engine.toolchain.edited import locate
 
     file = locate(event.file_path, event)

@@ -17,7 +17,7 @@ from __future__ import annotations
 from ccsetup.engine.api.results import unless_saved
 from ccsetup.engine.hooks.guard.tools import table_for
 from ccsetup.engine.losses.loss import REMOVAL
-from ccsetup.engine.losses.predict import may_destroy, rules_of, stakes_of
+from ccsetup.engine.losses.predict import may_destroy, rules_of, predict_losses
 from ccsetup.engine.shell.program import Program
 from ccsetup.engine.system.fast import Regex
 from runtime import Event, Result, ask, deny
@@ -26,7 +26,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from ccsetup.engine.losses.loss import Stake
+    from ccsetup.engine.losses.loss import Loss
 
 _AUTO = "auto"
 # Why each rule stops a command. The rules on paths and disks name their target instead.
@@ -80,9 +80,9 @@ class _Verdict:
 
 def pre_tool_use(event: Event) -> list[Result]:
     started = event.commands
-    verdicts = [verdict for program in started for verdict in _by_words(program, event)]
+    verdicts = [verdict for program in started for verdict in _check_command_text(program, event)]
     if not any(verdict.action == "deny" for verdict in verdicts):
-        verdicts += _by_state(started, event)
+        verdicts += _check_repository(started, event)
     chosen = _strongest([verdict for verdict in verdicts if verdict.action in ("deny", "ask")])
     if chosen:
         _log(chosen, event)
@@ -109,7 +109,7 @@ def _strongest(verdicts: list[_Verdict]) -> list[_Verdict]:
     return [verdict for verdict in verdicts if verdict.unless_saved] + standing[:1]
 
 
-def _by_words(program: Program, event: Event) -> Iterator[_Verdict]:
+def _check_command_text(program: Program, event: Event) -> Iterator[_Verdict]:
     for rule, reason in _dangers(program, event):
         yield _Verdict(rule, event.options[rule], reason)
     if table := table_for(program):
@@ -123,7 +123,7 @@ def _by_words(program: Program, event: Event) -> Iterator[_Verdict]:
             yield _Verdict(own["id"], own.get("action", "deny"), reason)
 
 
-def _by_state(started: list[Program], event: Event) -> Iterator[_Verdict]:
+def _check_repository(started: list[Program], event: Event) -> Iterator[_Verdict]:
     rules = rules_of(event, started)
     if REMOVAL in rules:
         reason = "This repository does not let files be deleted unasked."
@@ -131,32 +131,32 @@ def _by_state(started: list[Program], event: Event) -> Iterator[_Verdict]:
     if rules and event.tool_name == "ExitWorktree":
         reason = "This would delete a worktree along with any work that is only there."
         yield _Verdict(rules[0], event.options[rules[0]], reason)
-    yield from _by_looking(rules, event)
+    yield from _check_predicted_losses(rules, event)
 
 
-def _by_looking(rules: list[str], event: Event) -> Iterator[_Verdict]:
+def _check_predicted_losses(rules: list[str], event: Event) -> Iterator[_Verdict]:
     looking = {rule for rule in rules if event.options[rule] == _AUTO}
     if not looking:
         return
     if event.is_replay and looking != {REMOVAL}:
         event.log(event.command, looked=1)
-    yield from _by_stakes([stake for stake in stakes_of(event) if stake.rule in looking])
+    yield from _judge_losses([loss for loss in predict_losses(event) if loss.rule in looking])
 
 
-def _by_stakes(stakes: list[Stake]) -> Iterator[_Verdict]:
-    losing = [stake for stake in stakes if stake.loses_work]
+def _judge_losses(losses: list[Loss]) -> Iterator[_Verdict]:
+    losing = [loss for loss in losses if loss.loses_work]
     if not losing:
         return
     from ccsetup.engine.losses.limits import is_routine
     from ccsetup.engine.losses.messages import reason_for
 
-    for stake in losing:
-        reason = reason_for(stake, _SAFER_WAYS[stake.rule])
-        if stake.rule != REMOVAL:
-            can_be_saved = stake.in_project and not stake.unknown
-            yield _Verdict(stake.rule, "deny", reason, can_be_saved)
-        elif not is_routine(stake):
-            yield _Verdict(stake.rule, "ask", reason, unless_saved=True)
+    for loss in losing:
+        reason = reason_for(loss, _SAFER_WAYS[loss.rule])
+        if loss.rule != REMOVAL:
+            can_be_saved = loss.in_project and not loss.unknown
+            yield _Verdict(loss.rule, "deny", reason, can_be_saved)
+        elif not is_routine(loss):
+            yield _Verdict(loss.rule, "ask", reason, unless_saved=True)
 
 
 def _dangers(program: Program, event: Event) -> Iterator[tuple[str, str]]:

@@ -20,10 +20,6 @@ from ccsetup.engine.api.results import replace_response, watch_failed_commands
 from runtime import Event, Result, ask, deny
 from ccsetup.engine.system.text import count, first_few
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
 _MARK = "[REDACTED:"
 _LONGEST_FIELD = 1000
 _LINES_NAMED = 5
@@ -37,7 +33,7 @@ def post_tool_use(event: Event) -> Result | None:
     if event.tool_name.startswith("mcp__"):
         masked = _with_fields_masked(masked, event)
     if masked != response and event.may_skip_paths:
-        masked = output.map_text(response, _mask_by_path(event))
+        masked = output.map_text(response, event.mask_by_path)
     if masked == response:
         return None
     count = str(masked).count(_MARK) - str(response).count(_MARK)
@@ -79,8 +75,7 @@ def _ask_about_dropped_secrets(event: Event) -> Result | None:
         return None
     from ccsetup.engine.hooks.redact.dropped_secrets import dropped_lines
 
-    mask = _mask_by_path(event) if event.may_skip_paths else event.mask
-    numbers = dropped_lines(path, str(event.tool_input.get("content", "")), mask)
+    numbers = dropped_lines(path, str(event.tool_input.get("content", "")), event.mask_by_path)
     if not numbers:
         return None
     named = first_few(list(map(str, numbers)), _LINES_NAMED)
@@ -91,10 +86,6 @@ def _ask_about_dropped_secrets(event: Event) -> Result | None:
     )
 
 
-def _mask_by_path(event: Event) -> Callable[[str], str]:
-    from ccsetup.engine.api.skip_paths import SkippedFiles
-
-    return SkippedFiles(event).mask
 
 
 def _with_fields_masked(value: object, event: Event, name: str = "") -> object:

@@ -11,8 +11,8 @@ from __future__ import annotations
 
 from ccsetup.engine.api import failures
 from ccsetup.engine.api.results import work_saved
-from ccsetup.engine.losses.loss import REMOVAL, Stake
-from ccsetup.engine.losses.predict import stakes_of
+from ccsetup.engine.losses.loss import REMOVAL, Loss
+from ccsetup.engine.losses.predict import predict_losses
 from runtime import Event, Result, add_context, tell_person
 from ccsetup.engine.system.text import count, first_few
 
@@ -22,13 +22,13 @@ _NAMED_FILES = 3
 def pre_tool_use(event: Event) -> list[Result] | None:
     if event.is_denied or event.is_replay:
         return None
-    stakes = stakes_of(event)
+    stakes = predict_losses(event)
     if not any(stake.loses_work for stake in stakes):
         return None
     return _save_and_tell(event, stakes)
 
 
-def _save_and_tell(event: Event, stakes: list[Stake]) -> list[Result]:
+def _save_and_tell(event: Event, stakes: list[Loss]) -> list[Result]:
     from ccsetup.engine.hooks.undo.save import save_work, way_back
     from ccsetup.engine.hooks.undo.saves.records import UndoError
     from ccsetup.engine.hooks.undo.scopes import names_a_loss
@@ -62,14 +62,14 @@ def _save_and_tell(event: Event, stakes: list[Stake]) -> list[Result]:
     return results
 
 
-def _is_routine(stake: Stake) -> bool:
+def _is_routine(stake: Loss) -> bool:
     """A small removal is saved without a word."""
     from ccsetup.engine.losses.limits import is_routine
 
     return stake.rule == REMOVAL and is_routine(stake)
 
 
-def _summary(losses: list[Stake]) -> str:
+def _summary(losses: list[Loss]) -> str:
     files: set[str] = set()
     commits: set[str] = set()
     stashes: set[str] = set()

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import os
 
-from ccsetup.engine.api import transcript
-from ccsetup.engine.dispatch.agents.copilot_tools import ToolResult, calls_of
-from ccsetup.engine.system import fast
+from ccsetup.engine.api import output
+from ccsetup.engine.system import fast, jsonl
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,12 +14,28 @@ if TYPE_CHECKING:
 
 _USAGE = "session.usage_record"
 _CONVERSATION = "conversation-agent"  # Other requests make titles and summaries.
+_STATUS_START = "<shellId: "
+_EXIT_CODE = " completed with exit code "
+
+
+def split_status(text: str) -> tuple[str, str]:
+    """A command's output, and the line in which Copilot says how it ended."""
+    before, start, rest = text.rpartition(_STATUS_START)
+    if start and rest.endswith(">") and "\n" not in rest:
+        return before.removesuffix("\n"), start + rest
+    return text, ""
+
+
+def failure_in(status_line: str) -> str:
+    """The exit code of a command that failed, and otherwise empty."""
+    code = status_line.partition(_EXIT_CODE)[2].removesuffix(">")
+    return "" if code == "0" else code
 
 
 def path_for(session_id: str) -> str:
     """Only Stop's payload names it."""
     home = os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")
-    return os.path.join(home, "session-state", session_id, transcript.COPILOTS_NAME)
+    return os.path.join(home, "session-state", session_id, "events.jsonl")
 
 
 def records_backwards(path: str, words: tuple[bytes, ...], since: int) -> Iterator[dict[str, Any]]:
@@ -43,7 +58,7 @@ def _entries_backwards(
     path: str, kinds: tuple[str, ...], since: int
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     words = tuple(f'"{kind}"'.encode() for kind in kinds)
-    for entry in transcript.objects_backwards(path, words, since):
+    for entry in jsonl.objects_backwards(path, words, since):
         is_subagents = bool(entry.get("agentId"))
         if entry.get("type") in kinds and isinstance(entry.get("data"), dict) and not is_subagents:
             yield entry["type"], entry["data"]
@@ -67,20 +82,22 @@ def _answer(data: dict[str, Any]) -> dict[str, Any]:
     blocks = [{"type": "text", "text": data.get("content", "")}]
     for request in data.get("toolRequests") or []:
         if request.get("name") in ("bash", "powershell"):
-            (call,) = calls_of("Bash", request.get("arguments"), "")
-            use = {"id": request.get("toolCallId"), "name": call.tool, "input": call.arguments}
+            use = {
+                "id": request.get("toolCallId"),
+                "name": "Bash",
+                "input": request.get("arguments"),
+            }
             blocks.append({"type": "tool_use", **use})
     return {"type": "assistant", "message": {"content": blocks}}
 
 
 def _result(data: dict[str, Any]) -> dict[str, Any]:
-    (command,) = calls_of("Bash", {}, "")
-    result = ToolResult(command, transcript.text_of(data.get("result")))
+    text, status_line = split_status(output.text_of(data.get("result")))
     block = {
         "type": "tool_result",
         "tool_use_id": data.get("toolCallId"),
-        "content": result.text,
-        "is_error": bool(result.failure) or not data.get("success"),
+        "content": text,
+        "is_error": bool(failure_in(status_line)) or not data.get("success"),
     }
     return {"type": "user", "message": {"content": [block]}}
 

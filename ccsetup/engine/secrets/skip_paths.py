@@ -11,30 +11,28 @@ from ccsetup.engine.system.repository import repository_root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ccsetup.engine.api.event import Event
+    from collections.abc import Callable
+    from typing import Any
 
 _AFTER_PATH = Regex(r"[:-]")  # Grep's mark for a hit, and for a line around one.
 _LONGEST_PATH = 1000
 
 
 class SkippedFiles:
-    def __init__(self, event: Event) -> None:
-        self._event = event
-        own = event.redaction.get("skip-paths", [])
-        other = event.redaction.get("other-skip-paths", own)
-        self._levels = [IgnorePatterns(own), IgnorePatterns(other)]
-        self._roots = _roots(event)
+    def __init__(self, options: dict[str, Any], project_dir: str, cwd: str) -> None:
+        own = options.get("skip-paths", [])
+        self._levels = [IgnorePatterns(own), IgnorePatterns(options.get("other-skip-paths", own))]
+        self._cwd = cwd
+        self._roots = _roots(project_dir, cwd)
         self._verdicts: dict[str, bool | None] = {}
 
-    def mask(self, text: str) -> str:
-        """For the result of a Read or a Grep, or the file that a Write replaces."""
-        event = self._event
-        is_skipped = self._is_skipped(event.file_path or str(event.tool_input.get("path") or ""))
-        if is_skipped is not None or event.tool_name != "Grep":
-            return event.mask_secrets(text, guesses=not is_skipped)
+    def mask(self, text: str, tool: str, path: str, mask: Callable[[str, bool], str]) -> str:
+        """For what `tool` shows of `path`. `mask` takes a text, and whether to guess."""
+        is_skipped = self._is_skipped(path)
+        if is_skipped is not None or tool != "Grep":
+            return mask(text, not is_skipped)
         runs = groupby(text.split("\n"), self._is_skipped_hit)
-        masked = (event.mask_secrets("\n".join(run), guesses=not skip) for skip, run in runs)
-        return "\n".join(masked)
+        return "\n".join(mask("\n".join(run), not skip) for skip, run in runs)
 
     def _is_skipped_hit(self, line: str) -> bool:
         """A file's name may hold Grep's marks, so each file that the line could name must match."""
@@ -45,7 +43,7 @@ class SkippedFiles:
     def _is_skipped(self, path: str) -> bool | None:
         """None for what is no file."""
         if path not in self._verdicts:
-            whole = os.path.join(self._event.cwd, path)
+            whole = os.path.join(self._cwd, path)
             self._verdicts[path] = self._matches(whole) if os.path.isfile(whole) else None
         return self._verdicts[path]
 
@@ -58,10 +56,10 @@ class SkippedFiles:
         return False
 
 
-def _roots(event: Event) -> list[str]:
+def _roots(project_dir: str, cwd: str) -> list[str]:
     """Where patterns start: the worktree that Claude is in, or else the project's repository."""
-    roots = [repository_root(event.project_dir) or event.project_dir]
-    current = repository_root(event.cwd)
+    roots = [repository_root(project_dir) or project_dir]
+    current = repository_root(cwd)
     if current and _is_linked_worktree(current):
         roots.insert(0, current)
     return [os.path.join(os.path.realpath(root), "") for root in roots]

@@ -1,0 +1,3 @@
+"""What every detector yields."""
+
+Span = tuple[int, int, str]  # A secret's start, end and kind.
