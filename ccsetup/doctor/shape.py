@@ -14,7 +14,7 @@ from ccsetup.base.jsondoc import Place
 from ccsetup.doctor import matchers
 from ccsetup.doctor.findings import Edit, Finding, SettingsFile
 from ccsetup.doctor.spelling import nearest
-from ccsetup.engine.config.matcher import permission_rule
+from ccsetup.engine.config.matcher import is_one_rule
 from ccsetup.repo.settings import Handler, handlers
 
 VOIDS_FILE = "Claude Code ignores the whole file, permission rules included."
@@ -196,7 +196,7 @@ def _condition(file: SettingsFile, handler: Handler) -> Iterator[Finding]:
     if handler.event not in host.TOOL_EVENTS:
         cause = f"{handler.event} has no tool call for `if` to match"
         fix = "Remove `if`, and let the command decide."
-    elif not permission_rule(condition):
+    elif not is_one_rule(condition):
         cause = "`if` is not exactly one permission rule"
         fix = 'Write one rule, such as "Bash(git *)". Each further rule needs a handler of its own.'
     else:

@@ -37,8 +37,11 @@ def names_of(tool: str) -> list[str]:
 
 
 def permission_rule(condition: str) -> tuple[str, str] | None:
-    """The tool of an `if`, and the pattern for its input. None unless it is exactly one rule."""
+    """The tool of an `if`, and the pattern for its input."""
     rule = _RULE.fullmatch(condition)
-    if not rule or _SECOND_RULE.search(condition):
-        return None
-    return rule[1], rule[2] or ""
+    return (rule[1], rule[2] or "") if rule else None
+
+
+def is_one_rule(condition: str) -> bool:
+    """Claude Code takes a second rule for a part of the first one's pattern."""
+    return permission_rule(condition) is not None and not _SECOND_RULE.search(condition)

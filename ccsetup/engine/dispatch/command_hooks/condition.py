@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 
-from ccsetup.engine.config.matcher import names_of, permission_rule
+from ccsetup.engine.config.matcher import is_one_rule, names_of, permission_rule
 from ccsetup.engine.shell import parser
 from ccsetup.engine.shell.parser import OUTPUT, VARIABLE, Command, Part
 from ccsetup.engine.system.fast import Regex
@@ -36,7 +36,7 @@ _KNOWN_VARIABLES = ("HOME",)
 
 def why_unread(condition: str) -> str | None:
     rule = permission_rule(condition)
-    if rule is None:
+    if rule is None or not is_one_rule(condition):
         return 'its "if" is not exactly one permission rule'
     tool, pattern = rule
     if pattern not in _ANY_INPUT and tool not in ("Bash", *_PATH_FIELDS, *_SEARCHES):
