@@ -12,7 +12,7 @@ sys.path[:0] = [str(DOCS.parent), str(DOCS.parent / "tests")]
 from benchmarks.common import scratch_home  # noqa: E402
 from ccsetup.agents.claude.model import Say, Use  # noqa: E402
 from support import CCSETUP, Repository, Template, bash  # noqa: E402
-from terminal import CTRL_C, Terminal  # noqa: E402
+from support.terminal import CTRL_C, Terminal  # noqa: E402
 
 WIDTH, HEIGHT, MARGIN = 8.4, 18, 12
 COLOURS = {"default": "#d8dee9", "green": "#a3be8c", "cyan": "#88c0d0", "brown": "#ebcb8b"}

@@ -3,18 +3,20 @@
 import functools
 import gc
 import os
+import shutil
 import signal
+import sys
 from pathlib import Path
 
 import pytest
 from filelock import FileLock
 
-import quick_copier
 from ccsetup import cli
-from support import CHECKOUT, Repository, Template
+from support import CHECKOUT, Folder, Repository, Template, quick_copier
+from support.releases import RELEASES, Release
 
 if os.name == "nt":  # They use signals and resource limits, and cannot be imported there.
-    collect_ignore = ["test_fleet.py", "test_runtime.py"]
+    collect_ignore = ["fleet/test_fleet.py", "engine/dispatch/test_dispatcher.py"]
 
 
 def pytest_xdist_auto_num_workers():
@@ -42,7 +44,7 @@ def _environment(shared, tmp_path_factory):
         HOME=str(tmp_path_factory.mktemp("home")),
         PYTHONPATH=str(CHECKOUT),
         CCSETUP_CACHE_DIR=str(shared / "cache"),
-        GIT_CONFIG_NOSYSTEM="1",
+        GIT_CONFIG_SYSTEM=str(CHECKOUT / "tests/support/gitconfig"),
     )
     # With fixed dates the same change makes the same commit, whose render is then cached.
     for role in ("AUTHOR", "COMMITTER"):
@@ -96,3 +98,41 @@ def repo(stock, tmp_path):
 @pytest.fixture
 def installed(repo):
     return repo.new("all")
+
+
+@pytest.fixture(params=RELEASES.values(), ids=RELEASES.keys())
+def release(request, shared, tmp_path):
+    """A checkout of a released commit, without its history."""
+    commit = request.param
+    if Folder(CHECKOUT).spawn("git", "cat-file", "-e", commit, status=None).status:
+        pytest.skip("this copy of the source lacks the history")
+    first = Release(shared / commit)
+    with FileLock(f"{first.root}.lock"):
+        if not first.root.exists():
+            first.init().git("fetch", "--quiet", "--no-tags", "--depth=1", CHECKOUT, commit)
+            first.git("reset", "--quiet", "--hard", commit)
+            first.spawn(sys.executable, "-m", "compileall", "-q", "ccsetup")
+    return Release(shutil.copytree(first.root, tmp_path / "release", symlinks=True))
+
+
+# With --no-skips, as in CI, a test that skips for any other reason fails.
+ALLOWED_SKIPS = (
+    "private mount namespaces are not allowed here",  # Containers often forbid them.
+    "the sandbox cannot start here",  # It needs such a namespace too.
+    "AddressSanitizer does not run here",  # It fails under some kernels' address randomisation.
+    "this copy of the source lacks the history",  # A shallow clone has no release to update from.
+)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail a test that skips")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    is_strict = item.config.getoption("--no-skips")
+    if is_strict and report.skipped and not report.longrepr[-1].endswith(ALLOWED_SKIPS):
+        report.outcome = "failed"
+        report.longrepr = report.longrepr[-1]
+    return report

@@ -24,11 +24,13 @@ jobs:
         run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
         with:
-          fetch-depth: 0 # The tests update from the first release.
+          fetch-depth: 0 # The tests update from earlier releases.
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
+      - uses: mamba-org/setup-micromamba@v2
+        if: runner.os == 'Linux'
       - name: Test, lint and check types
         if: runner.os == 'Linux'
         run: .ci/run

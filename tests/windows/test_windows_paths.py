@@ -95,7 +95,7 @@ def test_undo_saves_and_restores_outside_git(project, tool, command):
     file = project.write("notes/deep/é 日本.txt", TEXT)
     project.before(command.format(bash=project.in_git_bash), tool)
     shutil.rmtree(project.root / "notes")
-    (script,) = project.state.glob("projects/*/undo/restore.pyz")
+    (script,) = project.state.glob("**/restore.pyz")
     assert b"Restored" in project.python(script)
     assert file.read_bytes() == TEXT.encode()
     assert [each.name for each in project.root.glob("notes/*")] == ["deep"]
@@ -107,6 +107,6 @@ def test_undo_restores_over_a_read_only_file(project):
     file = project.write("notes.txt", TEXT)
     project.before("rm notes.txt")
     project.write("notes.txt", "later").chmod(0o400)
-    (script,) = project.state.glob("projects/*/undo/restore.pyz")
+    (script,) = project.state.glob("**/restore.pyz")
     project.python(script)
     assert file.read_bytes() == TEXT.encode()
