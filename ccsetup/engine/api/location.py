@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ccsetup.engine.system import git
+from ccsetup.engine.system.repository import repository_root, shared_git_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,13 +22,8 @@ def applies_here(where: str) -> bool:
 
 def checkout_of(event: Event) -> str:
     """The project's folder, or the same folder in the worktree that Claude has moved to."""
-
-    def shared_folder(folder: str) -> str | None:
-        common = git.ask(folder, "rev-parse", "--git-common-dir")
-        return common and os.path.realpath(os.path.join(folder, common))
-
-    top = git.ask(event.cwd, "rev-parse", "--show-toplevel")
-    if top and shared_folder(event.cwd) == shared_folder(event.project_dir):
-        below_top = git.ask(event.project_dir, "rev-parse", "--show-prefix") or ""
-        return os.path.join(top, below_top)
+    project = os.path.realpath(event.project_dir)
+    home, top = repository_root(project), repository_root(os.path.realpath(event.cwd))
+    if home and top and shared_git_folder(top) == shared_git_folder(home):
+        return os.path.normpath(os.path.join(top, os.path.relpath(project, home)))
     return event.project_dir

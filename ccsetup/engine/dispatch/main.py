@@ -105,13 +105,13 @@ def respond(received: str, claude_dir: str, level: str) -> dict[str, Any] | str:
         fault = f"the payload from Claude Code could not be read: {error}. Run `ccsetup update`."
         return _give_up(Event({"hook_event_name": "unknown"}), fault)
     if not is_foreign:
-        return _dispatch(payload, claude_dir, level, is_cut, sets_trap=True)
+        return _dispatch(payload, claude_dir, level, is_cut)
     from ccsetup.engine.dispatch.agents.router import answer
 
     return answer(
         payload,
         claude_dir,
-        lambda ours: _dispatch(ours, claude_dir, level, is_cut, ours is payload),
+        lambda ours: _dispatch(ours, claude_dir, level, is_cut),
     )
 
 
@@ -125,16 +125,15 @@ def _looks_foreign(payload: dict[str, Any]) -> bool:
 
 
 def _dispatch(
-    payload: dict[str, Any], claude_dir: str, level: str, is_cut: bool, sets_trap: bool
+    payload: dict[str, Any], claude_dir: str, level: str, is_cut: bool
 ) -> dict[str, Any] | str:
-    """Only Claude Code needs the trap: other agents hand over a failed command's output."""
     event = Event(payload)
     try:
         reply = dispatcher_for(level, claude_dir, event).run(is_cut)
-        if reply.watches_failed_commands and sets_trap:
+        if reply.watches_failed_commands:
             from ccsetup.engine.dispatch.failed_command.trap import set_trap
 
-            set_trap(event, claude_dir, level)
+            set_trap(event, level)
         return reply.message()
     except Exception as error:
         return _give_up(event, f"{failures.describe(error, event)}. Run `ccsetup status`.")

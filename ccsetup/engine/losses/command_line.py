@@ -10,10 +10,11 @@ from ccsetup.engine.losses.forecast import Forecast
 from ccsetup.engine.losses.git_command import GitCommand
 from ccsetup.engine.losses.inline_code import runs_removing_code
 from ccsetup.engine.losses.loss import CannotTell, Loss, PastLimits
-from ccsetup.engine.losses.worktrees import Worktrees, is_linked, is_within
+from ccsetup.engine.losses.worktrees import Worktrees
 from ccsetup.engine.shell.expansion import UNKNOWN, UNSET
 from ccsetup.engine.shell.locations import Places
-from ccsetup.engine.system.repository import repository_root
+from ccsetup.engine.system.disk import is_within
+from ccsetup.engine.system.repository import is_linked, repository_root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -11,11 +11,12 @@ import time
 from fnmatch import fnmatchcase
 
 from ccsetup.engine.losses.checkout import NOT_SPELLED_OUT
-from ccsetup.engine.losses.generated_files import entries_of, is_made_by_tools
+from ccsetup.engine.losses.generated_files import is_made_by_tools
 from ccsetup.engine.losses.loss import CannotTell
 from ccsetup.engine.shell.arguments import Arguments
 from ccsetup.engine.shell.expansion import UNKNOWN
 from ccsetup.engine.shell.find_command import COMMANDS, PRINTS, FindCommand, Term
+from ccsetup.engine.system.disk import entries_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

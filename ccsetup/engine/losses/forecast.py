@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 
 from ccsetup.engine.losses.checkout import Change
-from ccsetup.engine.losses.generated_files import Work, is_folder
+from ccsetup.engine.losses.generated_files import Work
 from ccsetup.engine.losses.loss import CannotTell
+from ccsetup.engine.system.disk import is_folder
 from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False

@@ -6,6 +6,7 @@ import os
 
 from ccsetup.engine.losses.limits import MOST_FILES
 from ccsetup.engine.losses.loss import PastLimits
+from ccsetup.engine.system.disk import entries_of, is_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -116,15 +117,3 @@ class Work:
 def _may_be_work(entry: os.DirEntry[str]) -> bool:
     """A socket or a pipe is none."""
     return (entry.is_symlink() or entry.is_file()) and not entry.name.endswith(_BY_PRODUCTS)
-
-
-def is_folder(path: str) -> bool:
-    return os.path.isdir(path) and not os.path.islink(path)
-
-
-def entries_of(folder: str) -> list[os.DirEntry[str]]:
-    """None of a folder that cannot be read, which the command could not empty either."""
-    try:
-        return list(os.scandir(folder))
-    except OSError:
-        return []

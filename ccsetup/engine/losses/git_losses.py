@@ -8,9 +8,9 @@ from ccsetup.engine.losses.checkout import NOT_SPELLED_OUT, Checkout
 from ccsetup.engine.losses.forecast import Forecast
 from ccsetup.engine.losses.generated_files import Work
 from ccsetup.engine.losses.loss import CannotTell, Stash
-from ccsetup.engine.losses.worktrees import is_linked
 from ccsetup.engine.shell.expansion import UNKNOWN
 from ccsetup.engine.system.fast import Regex
+from ccsetup.engine.system.repository import is_linked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

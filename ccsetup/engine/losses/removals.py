@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 
 from ccsetup.engine.losses.checkout import Checkout
-from ccsetup.engine.losses.generated_files import Work, is_folder, is_made_by_tools
+from ccsetup.engine.losses.generated_files import Work, is_made_by_tools
 from ccsetup.engine.losses.loss import REMOVAL, CannotTell, Loss, PastLimits
 from ccsetup.engine.losses.targets import Targets
-from ccsetup.engine.losses.worktrees import is_linked, is_within, relative
-from ccsetup.engine.system.repository import repository_root
+from ccsetup.engine.system.disk import is_folder, is_within, relative
+from ccsetup.engine.system.repository import is_linked, repository_root
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,8 +6,9 @@ import filecmp
 import os
 from fnmatch import fnmatchcase
 
-from ccsetup.engine.losses.generated_files import entries_of, is_folder, is_made_by_tools
+from ccsetup.engine.losses.generated_files import is_made_by_tools
 from ccsetup.engine.shell.expansion import UNKNOWN
+from ccsetup.engine.system.disk import entries_of, is_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,13 +6,12 @@ import os
 
 from ccsetup.engine.losses.checkout import NOT_SPELLED_OUT
 from ccsetup.engine.losses.earlier_steps import sources_and_destination
-from ccsetup.engine.losses.generated_files import is_folder
 from ccsetup.engine.losses.inline_code import runs_removing_code
 from ccsetup.engine.losses.rsync import Sync
-from ccsetup.engine.losses.worktrees import is_within
 from ccsetup.engine.shell.arguments import Arguments
 from ccsetup.engine.shell.expansion import UNKNOWN
 from ccsetup.engine.shell.rsync_command import RsyncCommand
+from ccsetup.engine.system.disk import is_folder, is_within
 from ccsetup.engine.system.paths import as_on_disk
 
 TYPE_CHECKING = False

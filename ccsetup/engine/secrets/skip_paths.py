@@ -7,7 +7,7 @@ from itertools import groupby
 
 from ccsetup.engine.system.fast import Regex
 from ccsetup.engine.system.gitignore import IgnorePatterns
-from ccsetup.engine.system.repository import repository_root
+from ccsetup.engine.system.repository import git_folder, repository_root, shared_git_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -60,14 +60,6 @@ def _roots(project_dir: str, cwd: str) -> list[str]:
     """Where patterns start: the worktree that Claude is in, or else the project's repository."""
     roots = [repository_root(project_dir) or project_dir]
     current = repository_root(cwd)
-    if current and _is_linked_worktree(current):
+    if current and git_folder(current) != shared_git_folder(current):
         roots.insert(0, current)
     return [os.path.join(os.path.realpath(root), "") for root in roots]
-
-
-def _is_linked_worktree(root: str) -> bool:
-    try:
-        with open(os.path.join(root, ".git"), "rb") as file:
-            return b"/worktrees/" in file.readline()
-    except OSError:
-        return False

@@ -33,6 +33,7 @@ def answer(payload: dict[str, Any], claude_dir: str, dispatch: Dispatch) -> dict
     """`dispatch` takes a payload of Claude Code's, and gives the reply for Claude Code."""
     if _is_claude_code(payload):
         return dispatch(payload)
+    os.environ.pop("CLAUDE_ENV_FILE", None)  # It would be that of a Claude Code around this agent.
     agent = _agent_of(payload)
     session = next(filter(None, map(payload.get, _SESSION_FIELDS)), None)
     event = Event({"hook_event_name": _UNKNOWN, "session_id": session, "cwd": payload.get("cwd")})

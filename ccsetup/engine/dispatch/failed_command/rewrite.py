@@ -12,7 +12,7 @@ from ccsetup.engine.api import failures
 from ccsetup.engine.api.event import Event
 from ccsetup.engine.dispatch.choice import dispatcher_for
 from ccsetup.engine.dispatch.failed_command.output_file import OutputFile
-from ccsetup.engine.shell.parser import Unparsable, parse
+from ccsetup.engine.shell.claudes_script import command_in
 
 
 def rewrite(descriptor: int, claude_dir: str, arguments: list[str]) -> None:
@@ -26,7 +26,7 @@ def rewrite(descriptor: int, claude_dir: str, arguments: list[str]) -> None:
         "transcript_path": transcript,
         "cwd": cwd or os.sep,
         "tool_name": "Bash",
-        "tool_input": {"command": _command_in(script)},
+        "tool_input": {"command": command_in(script)},
     }
     event = Event(payload)
     dispatcher = dispatcher_for(level, claude_dir, event)
@@ -40,18 +40,3 @@ def rewrite(descriptor: int, claude_dir: str, arguments: list[str]) -> None:
         return
     if dispatcher.run().output_replaced or is_masking:
         file.settle(event.output)
-
-
-def _command_in(script: str) -> str:
-    """Claude's command is the argument of the last `eval` in the script that Claude Code runs."""
-    try:
-        commands = [command.words for command in parse(script)]
-    except Unparsable:
-        return ""
-    for words in reversed(commands):
-        if len(words) != 2:
-            continue
-        program, argument = words
-        if program[0].text == "eval":
-            return "".join(part.text for part in argument)
-    return ""

@@ -6,13 +6,11 @@ Claude Code runs the text of each SessionStart handler's CLAUDE_ENV_FILE before 
 from __future__ import annotations
 
 import os
-import sys
-from shlex import join, quote
+from shlex import quote
 
 from ccsetup.engine.api.event import Event
 from ccsetup.engine.dispatch.levels import PLUGIN
-from ccsetup.engine.system import state
-from ccsetup.engine.system.folders import user_claude_dir
+from ccsetup.engine.system import env_file
 
 _HEADING = "# ccsetup: mask and shorten the output of a command that fails"
 _NOTICE = "[ccsetup could not mask or shorten this output. Run: ccsetup doctor]"
@@ -51,12 +49,11 @@ __ccsetup_read_traps() {
 """
 # Their trap runs first, so that what it prints is masked. It sees the command's status as $?, and
 # may end in `exit`, which would skip our part.
-_TRAP = """
-%(heading)s
+_TRAP = """\
 if [ -n "${BASH_VERSION-}${ZSH_VERSION-}" ]; then
   if [ -n "${ZSH_VERSION-}" ]; then eval %(zsh)s; else eval %(bash)s; fi
   __ccsetup_rewrite() {
-    %(command)s "${PWD-}" "${BASH_EXECUTION_STRING-}${ZSH_EXECUTION_STRING-}" >&"$__ccsetup_fd"
+    %(command)s "${PWD-}" %(script)s >&"$__ccsetup_fd"
   }
   __ccsetup_finish() {
     [ "$1" = 0 ] || { __ccsetup_rewrite; } 2>/dev/null || echo %(notice)s >&2 || :
@@ -82,50 +79,25 @@ if [ -n "${BASH_VERSION-}${ZSH_VERSION-}" ]; then
   eval "$__ccsetup_arm"
 fi
 """
-_TRAP_AGAIN = f"""
-{_HEADING}
-eval "${{__ccsetup_arm-}}"
-"""
+_TRAP_AGAIN = 'eval "${__ccsetup_arm-}"'
 
 
-def set_trap(event: Event, claude_dir: str, level: str) -> None:
-    env_file = os.environ.get("CLAUDE_ENV_FILE")
-    if not env_file or os.name != "posix":
+def set_trap(event: Event, level: str) -> None:
+    path = env_file.path()
+    if not path:
         return
+    arguments = ("--failed", level, event.transcript_path)
     parts = {
-        "heading": _HEADING,
         "bash": quote(_FOR_BASH),
         "zsh": quote(_FOR_ZSH),
         "notice": quote(_NOTICE),
-        "command": _trap_command(event, claude_dir, level),
+        "command": env_file.dispatch_command(event.project_dir, *arguments),
+        "script": env_file.SCRIPT,
     }
-    code = _TRAP % parts
-    folder, name = os.path.split(env_file)
+    folder, name = os.path.split(path)
     is_numbered = name.startswith(_ENV_FILE_PREFIX)
     if is_numbered and level == PLUGIN:
-        env_file = os.path.join(folder, _PLUGINS_ENV_FILE)
-    _add_once(env_file, code)
+        path = os.path.join(folder, _PLUGINS_ENV_FILE)
+    env_file.add_once(path, _HEADING, _TRAP % parts)
     if is_numbered:
-        _add_once(os.path.join(folder, _LAST_ENV_FILE), _TRAP_AGAIN)
-
-
-def _add_once(path: str, code: str) -> None:
-    with open(path, "a+", encoding="utf-8", errors="surrogateescape") as file:
-        file.seek(0)
-        if _HEADING not in file.read():
-            file.write(code)
-
-
-def _trap_command(event: Event, claude_dir: str, level: str) -> str:
-    # The command may change any variable before it fails, so these are fixed now.
-    variables = {
-        "CLAUDE_PROJECT_DIR": event.project_dir,
-        "CLAUDE_CONFIG_DIR": user_claude_dir(),
-        "CCSETUP_STATE_DIR": state.state_folder(),
-    }
-    for name in ("CCSETUP_DISABLE", "CCSETUP_CACHE_DIR", "XDG_CACHE_HOME", "HOME"):
-        variables[name] = os.environ.get(name, "")
-    dispatch = os.path.join(claude_dir, "hooks", "ccsetup", "dispatch.py")
-    words = [sys.executable, "-I", "-S", dispatch, "--failed", level, event.transcript_path]
-    assignments = " ".join(f"{name}={quote(text)}" for name, text in variables.items())
-    return f"{assignments} {join(words)}"
+        env_file.add_once(os.path.join(folder, _LAST_ENV_FILE), _HEADING, _TRAP_AGAIN)

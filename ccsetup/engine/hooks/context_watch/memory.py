@@ -8,8 +8,7 @@ import re
 from typing import Any
 
 from ccsetup.engine.api import Event
-from ccsetup.engine.system import git
-from ccsetup.engine.system.repository import repository_root
+from ccsetup.engine.system.repository import git_folder, repository_root, shared_git_folder
 
 _LONGEST_NAME = 200  # Claude Code cuts a longer one, and adds a hash.
 _TRUE = ("1", "true", "yes", "on")
@@ -36,7 +35,7 @@ def _project_folder(event: Event, remote: str | None) -> str:
     """The first checkout's transcript folder, whose memory worktrees and subfolders share."""
     transcripts = os.path.dirname(event.transcript_path)
     started_in = os.path.realpath(event.project_dir)
-    checkout = _first_checkout(started_in)
+    checkout = _first_checkout(repository_root(started_in) or started_in)
     is_there_now = os.path.realpath(repository_root(event.cwd) or checkout) == checkout
     if started_in == checkout and is_there_now and not remote:
         return transcripts
@@ -48,11 +47,8 @@ def _project_folder(event: Event, remote: str | None) -> str:
     return next(map(os.path.dirname, glob.iglob(pattern)), transcripts)
 
 
-def _first_checkout(folder: str) -> str:
-    root = repository_root(folder) or folder
-    shared = git.ask(root, "rev-parse", "--git-common-dir")
-    own = git.ask(root, "rev-parse", "--git-dir")
-    if shared is None or shared == own:  # No worktree, though perhaps a submodule.
+def _first_checkout(root: str) -> str:
+    shared = shared_git_folder(root)
+    if shared == git_folder(root):  # No worktree, though perhaps a submodule.
         return root
-    shared = os.path.realpath(os.path.join(root, shared))
     return os.path.dirname(shared) if os.path.basename(shared) == ".git" else shared

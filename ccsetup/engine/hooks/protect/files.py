@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from ccsetup.engine.hooks.protect.project import Project
-from ccsetup.engine.losses.worktrees import is_within, relative
+from ccsetup.engine.system.disk import is_within, relative
 from ccsetup.engine.system.gitignore import IgnorePatterns
 from ccsetup.engine.system.paths import flavour_at
 from ccsetup.engine.toolchain.lock_files import LOCK_FILES

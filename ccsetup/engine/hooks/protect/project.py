@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ccsetup.engine.losses.worktrees import Worktrees, is_within
+from ccsetup.engine.losses.worktrees import Worktrees
+from ccsetup.engine.system.disk import is_within
 from ccsetup.engine.system.repository import repository_root
 
 

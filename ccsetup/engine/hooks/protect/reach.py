@@ -9,12 +9,13 @@ from ccsetup.engine.hooks.protect import writes
 from ccsetup.engine.hooks.protect.files import WILDCARDS, Protected, ProtectedFiles, located
 from ccsetup.engine.losses.checkout import Clock
 from ccsetup.engine.losses.find import Search
-from ccsetup.engine.losses.generated_files import entries_of, is_folder, is_made_by_tools
+from ccsetup.engine.losses.generated_files import is_made_by_tools
 from ccsetup.engine.losses.loss import CannotTell
-from ccsetup.engine.losses.worktrees import is_linked
 from ccsetup.engine.shell.arguments import Arguments
 from ccsetup.engine.shell.expansion import UNKNOWN, known_text
+from ccsetup.engine.system.disk import entries_of, is_folder
 from ccsetup.engine.system.gitignore import IgnorePatterns
+from ccsetup.engine.system.repository import is_linked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

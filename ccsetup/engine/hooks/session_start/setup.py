@@ -5,12 +5,11 @@ from __future__ import annotations
 import glob
 import hashlib
 import os
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 from ccsetup.engine.api import Event
 from ccsetup.engine.system import git
+from ccsetup.engine.system.lock import FolderLock
 from ccsetup.engine.system.process import Finished, run
 from ccsetup.engine.system.repository import repository_root
 from ccsetup.engine.toolchain.lock_files import LOCK_FILES, OTHER_PATTERNS
@@ -22,30 +21,13 @@ def run_once(event: Event, folder: str) -> Finished | None:
     """None if there was no need."""
     command = event.options["setup"]
     key = f"session-start {os.path.realpath(folder)}"
-    with _alone_in(folder):
+    with FolderLock(folder):  # Two sessions that start together must not both install.
         if event.project_store.get(key) == _state(command, folder):
             return None
         done = run(command, folder, event.options["timeout"])
         # Taken again, because the command may write a lock file. A failed one is tried again.
         event.project_store.set(key, _state(command, folder) if done.status == 0 else None)
     return done
-
-
-@contextmanager
-def _alone_in(folder: str) -> Iterator[None]:
-    """Two sessions that start together must not both install. Windows cannot lock a folder."""
-    if sys.platform == "win32":
-        yield
-        return
-    import fcntl
-
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        with suppress(OSError):  # Some network file systems have no locks.
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)
 
 
 def _state(command: str, folder: str) -> str:

@@ -12,7 +12,7 @@ from ccsetup.engine.hooks.undo.saves.records import Budget, Save, UndoError
 from ccsetup.engine.hooks.undo.saves.write import write_save
 from ccsetup.engine.losses import limits
 from ccsetup.engine.losses.loss import Loss
-from ccsetup.engine.losses.worktrees import is_within
+from ccsetup.engine.system.disk import is_within
 
 SAVE_SECONDS = 10
 

@@ -1,0 +1,27 @@
+"""Lets one process at a time work in a folder."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+
+class FolderLock:
+    """Windows cannot lock a folder, and nor can some network file systems. There it does nothing."""
+
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+
+    def __enter__(self) -> None:
+        if sys.platform != "win32":
+            import fcntl
+
+            self._descriptor = os.open(self._folder, os.O_RDONLY)
+            try:
+                fcntl.flock(self._descriptor, fcntl.LOCK_EX)
+            except OSError:
+                pass
+
+    def __exit__(self, *_: object) -> None:
+        if sys.platform != "win32":
+            os.close(self._descriptor)
