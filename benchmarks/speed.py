@@ -71,10 +71,9 @@ def calls(home: Path, project: Path) -> dict[str, Call]:
     small, large = transcript(home / "small", 10**4), transcript(home / "large", 10**8)
     return {
         "PreToolUse, ls -la": before("ls -la"),
-        "PreToolUse, git and npm": before('git commit -m "Fix" && npm test | tail'),
-        "PreToolUse, rm -rf build": before("rm -rf build"),
+        "PreToolUse, a commit": before('git add -A && git commit -m "Fix" | tail'),
         "PreToolUse, Edit": edit("PreToolUse", project / "a.py"),
-        "PostToolUse, Bash": after("pytest", f"tests/test_a.py ....   [100%]\n{summary}"),
+        "PostToolUse, Bash": after("cat log", f"tests/test_a.py ....   [100%]\n{summary}"),
         "PostToolUse, 4 KB Read": Call("PostToolUse", read),
         "PostToolUse, Edit": edit("PostToolUse", project / "a.py"),
         "PostToolBatch": Call("PostToolBatch", small),

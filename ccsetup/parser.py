@@ -173,7 +173,10 @@ def _add_undo(commands: _Commands) -> None:
     undo = commands.add("undo", summary, "undo:run", "--json")
     undo.add_argument("id", nargs="?", metavar="ID", help="default: the newest save")
     undo.add_argument("--list", action="store_true", help="show the saves")
-    undo.add_argument("--dry-run", action="store_true", help="name what would change")
+    undo.add_argument("--dry-run", action="store_true", help="show the diff and change nothing")
+    undo.add_argument(
+        "--yes", "-y", action="store_true", help="also take later commits off a branch"
+    )
 
 
 def _add_org(commands: _Commands) -> None:

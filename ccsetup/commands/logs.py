@@ -52,6 +52,6 @@ def _line(record: Record) -> Block:
     outcome = str(record["outcome"]).partition("_")[0]
     message = " ".join(str(record["message"]).split())
     if record.get("lifted"):  # The line before it is guard's refusal, which no longer holds.
-        message += " (saved, so guard let it pass)"
+        message += " (a copy is held, so guard let it pass)"
     line = f"{when} {record['hook']!s:13} {outcome:7} {message}"
     return Styled(line, "bad") if outcome == "failed" else line

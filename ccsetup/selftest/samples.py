@@ -69,8 +69,7 @@ def samples_of(hook: str, install: Install, project: Path) -> Samples:
     if data is not None:
         return samples
     # Only the samples know which options start the repository's commands, so no tuning applies.
-    defaults = {name: option.default for name, option in entry.options.items()}
-    return _with_general_cases(replace(samples, setup=Setup(defaults)), entry.events, project)
+    return _with_general_cases(replace(samples, setup=Setup(entry.defaults)), entry.events, project)
 
 
 def samples_path(hook: str, install: Install) -> Path:

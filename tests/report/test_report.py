@@ -62,7 +62,9 @@ def test_logs_say_when_undo_let_a_command_pass(repo):
     repo.write("a.txt", "Committed.")
     repo.new("guard,undo").commit().write("a.txt", "Changed.")
     repo.before_bash("git reset --hard")
-    assert repo.run("logs").out.endswith("git reset --hard (saved, so guard let it pass)\n")
+    assert repo.run("logs").out.endswith(
+        "git reset --hard (a copy is held, so guard let it pass)\n"
+    )
 
 
 def test_a_path_that_is_not_there(repo):

@@ -79,14 +79,26 @@ class Hook:
         # If it fails in a plugin that requires it, it runs again without the project's tuning.
         self.retries_untuned: bool = entry.get("retries-untuned", False)
         self.runs_tools: bool = entry.get("runs-tools", False)  # Such as those in node_modules.
-        self.options = {"enabled": ENABLED}
-        for option, option_entry in entry.get("options", {}).items():
-            self.options[option] = Option(option_entry)
+        self._options: dict[str, Any] = entry.get("options", {})
+
+    @property
+    def options(self) -> dict[str, Option]:
+        return {"enabled": ENABLED, **{name: Option(each) for name, each in self._options.items()}}
+
+    @property
+    def defaults(self) -> dict[str, Any]:
+        """Every call needs these, and few need `options`."""
+        return {
+            "enabled": True,
+            **{name: each.get("default") for name, each in self._options.items()},
+        }
 
     def handles(self, event: str, tool: str) -> bool:
         if event not in self.events:
             return False
-        return any(matches(matcher, tool) for matcher in self.events[event] or [""])
+        tools = self.events[event]
+        patterns = [each for each in tools if not each.isalnum()]
+        return not tools or tool in tools or any(matches(each, tool) for each in patterns)
 
 
 class Catalog:

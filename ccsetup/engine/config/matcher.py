@@ -15,7 +15,7 @@ _SECOND_RULE = Regex(r"\)\s*(?:[|,&]+|or|and)?\s*[A-Z]\w*\(")
 
 
 def matches(matcher: str, value: str) -> bool:
-    if matcher in EVERYTHING:
+    if matcher in (*EVERYTHING, value):
         return True
     listed = listed_names(matcher)
     if listed is not None:

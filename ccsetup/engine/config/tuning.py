@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import os
 
-from ccsetup.engine.config.options import checked, suggestion
 from ccsetup.engine.system import fast
 
 TYPE_CHECKING = False
@@ -54,8 +53,7 @@ class Tuning:
         # Given a file's content and its name, returns the part of it that counts.
         self.screen: Callable[[Any, str], Any] = lambda layer, _: layer
         for hook in (*catalog.hooks, *custom):
-            options = catalog.hook(hook).options
-            self.values[hook] = {name: option.default for name, option in options.items()}
+            self.values[hook] = catalog.hook(hook).defaults
         self._pin_locked_defaults()
         self.apply(standard.options, STANDARD)
 
@@ -154,6 +152,8 @@ class Tuning:
         return option.default if option.choices and value == "auto" else value
 
     def _checked(self, value: Any, option: Option, key: str, origin: str) -> Any:
+        from ccsetup.engine.config.options import checked
+
         try:
             return checked(value, option)
         except ValueError as error:
@@ -161,4 +161,6 @@ class Tuning:
             return None
 
     def _report_unknown(self, text: str, word: str, known: Iterable[str]) -> None:
+        from ccsetup.engine.config.options import suggestion
+
         self.problems.append(Problem(text + suggestion(word, known)))

@@ -11,7 +11,6 @@ from __future__ import annotations
 import os
 
 from ccsetup.engine.config.install import OURS, Install, added_up, is_wired
-from ccsetup.engine.dispatch.presence import announce, is_loaded
 from ccsetup.engine.system import fast
 from ccsetup.engine.system.folders import is_same, user_claude_dir
 
@@ -52,6 +51,8 @@ class Levels:
         if self._other and self._user_level:
             return self._hooks_beside_project(self._other)
         if self._may_be_awaited():
+            from ccsetup.engine.dispatch.presence import announce
+
             announce(self._event)
         if self._other and self._is_wired(self._other):
             return {**self._hooks_of(self._other), **self._hooks_of(self.running)}
@@ -123,6 +124,8 @@ class Levels:
         is_at_root = is_same(os.path.dirname(project.claude_dir), event.project_dir)
         if event.failed_command or not is_at_root or not self._is_wired(project):
             return False
+        from ccsetup.engine.dispatch.presence import is_loaded
+
         return is_loaded(project, event, self.timeout() * _SHARE_FOR_WAITING)
 
     def timeout(self) -> float:

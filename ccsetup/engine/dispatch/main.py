@@ -8,9 +8,9 @@ import sys
 from ccsetup.engine.api import failures, output
 from ccsetup.engine.api.event import Event
 from ccsetup.engine.config.install import Install
-from ccsetup.engine.dispatch.choice import dispatcher_for
+from ccsetup.engine.dispatch.dispatcher import Dispatcher
 from ccsetup.engine.dispatch.levels import PLUGIN, PROJECT, USER
-from ccsetup.engine.dispatch.loader import answer_of
+from ccsetup.engine.dispatch.loader import answer_of, call_here
 from ccsetup.engine.system import fast, folders
 
 TYPE_CHECKING = False
@@ -40,11 +40,14 @@ def _run(arguments: list[str]) -> None:
 
         serve(_CLAUDE_DIR, is_plugin="--plugin" in arguments)
         return
+    if arguments[:1] == ["--starting"]:
+        _before_a_command(*arguments[1:])
+        return
     wire = _take_streams()
     if arguments[:1] == ["--failed"]:
         from ccsetup.engine.dispatch.failed_command.rewrite import rewrite
 
-        rewrite(wire, _CLAUDE_DIR, arguments[1:])
+        rewrite(wire, arguments[2:], lambda event: dispatcher_for(arguments[1], _CLAUDE_DIR, event))
         return
     received = sys.stdin.buffer.read().decode(errors="replace").removeprefix("\ufeff")
     message: dict[str, Any] | str
@@ -58,6 +61,16 @@ def _run(arguments: list[str]) -> None:
         text = message if isinstance(message, str) else fast.dumps(message)
         with open(wire, "wb") as file:
             file.write(f"{text}\n".encode())
+
+
+def _before_a_command(hook: str, session: str, process: str, cwd: str, script: str) -> None:
+    """For a hook that has had each command's shell call it. Nothing can be said from there."""
+    from ccsetup.engine.shell.claudes_script import command_in
+
+    call = {"tool_name": "Bash", "tool_input": {"command": command_in(script)}}
+    place = {"session_id": session, "process": int(process), "cwd": cwd}
+    event = Event({"hook_event_name": "CommandStart", **place, **call})
+    call_here(hook, Install(_CLAUDE_DIR), event)
 
 
 def _level(arguments: list[str]) -> str:
@@ -155,3 +168,11 @@ def _call(request: dict[str, Any]) -> dict[str, Any]:
     hook = install.catalog.hook(request["hook"])
     is_only_lent = hook.masks_secrets and hook.name not in install.hooks
     return answer_of(hook.name, None if is_only_lent else install, event)
+
+
+def dispatcher_for(level: str, claude_dir: str, event: Event) -> Dispatcher:
+    if level == PLUGIN:
+        from ccsetup.engine.dispatch.plugin.dispatcher import PluginDispatcher
+
+        return PluginDispatcher(claude_dir, event)
+    return Dispatcher(claude_dir, level == USER, event)

@@ -1,4 +1,4 @@
-"""What a command line would discard, by the state of the repository. It changes nothing.
+"""Predicts what a command line would discard, from its words and the repository. Changes nothing.
 
-guard decides by it and undo saves by it, so the two always mean the same work.
+guard decides by it. undo watches what really happens, and needs it only to widen a snapshot.
 """

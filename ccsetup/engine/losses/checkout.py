@@ -87,11 +87,10 @@ class Checkout:
     def has_submodules(self) -> bool:
         return os.path.exists(self.path(".gitmodules"))
 
-    def changed_submodules(self, pathspecs: list[str]) -> list[str]:
+    def changed_submodules(self) -> list[str]:
         if not self.has_submodules:
             return []
-        options = ["--porcelain", "--no-renames", "--ignore-submodules=none", "-unormal"]
-        lines = self.entries("status", *options, "--", *pathspecs)
+        lines = self.entries("status", "--porcelain", "--no-renames", "--ignore-submodules=none")
         changed = [line[3:] for line in lines if line[1] == "M"]
         return [path for path in changed if os.path.exists(self.path(f"{path}/.git"))]
 

@@ -13,40 +13,30 @@ class PastLimits(CannotTell):
     pass
 
 
-class Stash:
-    def __init__(self, commit: str, message: str, position: int) -> None:
-        self.commit = commit
-        self.message = message  # As `git stash list` shows it.
-        self.position = position  # The N of stash@{N}.
-
-
 class Loss:
-    """What one program of a command line would do to one checkout.
+    """What one program of a command line would discard in one checkout.
 
-    Paths are relative to `root`, with forward slashes. Each names a file, a link or a folder
-    itself, and never stands for what is in a folder.
+    Paths are relative to `root`, with forward slashes.
     """
 
     def __init__(self, rule: str, root: str) -> None:
         self.rule = rule  # The id of guard's rule.
         self.root = root  # The top of the work tree, or the project's folder outside git.
-        # Why the loss cannot be told, or listed within the limits. It then counts as at stake.
-        self.unknown: str | None = None
+        self.in_project = True  # Known to be in the project's folder, or in one of its worktrees.
+        self.unknown: str | None = None  # Why it may be more than is listed here.
         self.is_past_limits = False  # Whether that is for its size, or for the time it took.
-        self.in_project = True  # In the project's folder, or in one of its worktrees.
 
-        # The work that would be lost, of which git has no other copy.
-        self.lost_files: list[str] = []  # As they are on disk: changed, untracked or ignored.
-        self.lost_staged: list[str] = []  # As they are in the index.
-        self.lost_commits: list[str] = []  # Those that no ref would hold afterwards.
-        self.lost_stashes: list[Stash] = []
-
-        # What else it would change. Undo puts these back too, and needs no copy of them.
-        self.other_files: list[str] = []  # As the index has them, or not on disk now.
-        self.refs: dict[str, str] = {}  # Each that is moved or deleted, with its commit now.
-        self.changes_index = False
+        # The work of which git has no other copy.
+        self.files: list[str] = []
+        self.commits: list[str] = []
+        self.stashes: list[str] = []  # Their messages.
+        # What else would go: committed files, empty folders, and ignored build output.
+        self.other_paths: list[str] = []
 
     @property
     def loses_work(self) -> bool:
-        lost = self.lost_files or self.lost_staged or self.lost_commits or self.lost_stashes
-        return bool(lost or self.unknown)
+        return bool(self.files or self.commits or self.stashes or self.unknown)
+
+    def give_up(self, error: CannotTell) -> None:
+        self.unknown = str(error)
+        self.is_past_limits = isinstance(error, PastLimits)

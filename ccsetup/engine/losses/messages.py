@@ -1,39 +1,31 @@
-"""Says what is at stake, and claims no more than is known."""
+"""Says what would be lost, and claims no more than is known."""
 
 from __future__ import annotations
 
 from ccsetup.engine.losses.loss import REMOVAL, Loss
 from ccsetup.engine.system.text import count, first_few
 
-_MOST_NAMED = 5
-_LONGEST_NAME = 120
+_MOST_NAMED = 3
+_LONGEST_NAME = 60
 
 
-def reason_for(stake: Loss, advice: str) -> str:
-    if stake.rule == REMOVAL and not stake.lost_files:
-        return f"This removal is too large to check for unsaved work: {stake.unknown}."
-    if stake.unknown and stake.rule != REMOVAL:
+def reason_for(loss: Loss, advice: str) -> str:
+    if loss.rule == REMOVAL and not loss.files:
+        return f"This removal is too large to check for unsaved work: {loss.unknown}."
+    if loss.unknown and loss.rule != REMOVAL:
         return (
-            f"This can discard work, and whether it would cannot be told: {stake.unknown}. "
-            f"As a command of its own, with its paths spelled out, it can be checked. "
-            f"{advice}"
+            f"ccsetup cannot check whether this command discards work, because {loss.unknown}. "
+            "Run it alone, with literal paths."
         )
-    place = "" if stake.in_project else f" in {stake.root}"
-    losses = "; and ".join(_losses(stake))
-    return f"As things stand{place}, this would lose {losses}. {advice}"
-
-
-def _losses(stake: Loss) -> list[str]:
-    losses = []
-    if files := sorted({*stake.lost_files, *stake.lost_staged}):
-        losses.append(f"uncommitted work in {count(len(files), 'file')} ({_named(files)})")
-    if stake.lost_commits:
-        losses.append(
-            f"{count(len(stake.lost_commits), 'commit')} that no other branch or tag holds"
-        )
-    if stake.lost_stashes:
-        losses.append(f"stashed work ({_named([each.message for each in stake.lost_stashes])})")
-    return losses
+    parts = []
+    if loss.files:
+        parts.append(f"uncommitted work in {count(len(loss.files), 'file')} ({_named(loss.files)})")
+    if loss.commits:
+        parts.append(f"{count(len(loss.commits), 'commit')} that no other branch or tag holds")
+    if loss.stashes:
+        parts.append(f"stashed work ({_named(loss.stashes)})")
+    place = "" if loss.in_project else f" in {loss.root}"
+    return f"This would lose {' and '.join(parts)}{place}. {advice}"
 
 
 def _named(names: list[str]) -> str:

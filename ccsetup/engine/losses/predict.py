@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import os
 
-from ccsetup.engine.losses.inline_code import runs_removing_code
 from ccsetup.engine.losses.loss import REMOVAL, Loss
 from ccsetup.engine.shell.expansion import UNKNOWN
-from ccsetup.engine.shell.program import Program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ccsetup.engine.api.event import Event
+    from ccsetup.engine.shell.program import Program
 
 _RULED_GIT_COMMANDS = {
     *("reset", "read-tree", "checkout", "switch", "restore", "checkout-index", "rm", "submodule"),
@@ -20,7 +19,7 @@ _RULED_GIT_COMMANDS = {
 }
 _UNCERTAIN = {*"*?[", UNKNOWN}
 
-_looked_at: dict[Event, list[Loss]] = {}
+_predicted: dict[Event, list[Loss]] = {}  # guard and undo share the answer.
 
 
 def predict_losses(event: Event) -> list[Loss]:
@@ -28,22 +27,28 @@ def predict_losses(event: Event) -> list[Loss]:
 
     There is none for a scratch repository, for a removal outside the project, or in a replay.
     """
-    if event not in _looked_at:
-        _looked_at.clear()
-        _looked_at[event] = _look(event)
-    return _looked_at[event]
+    if event not in _predicted:
+        _predicted.clear()
+        _predicted[event] = [] if event.is_replay else _predict(event)
+    return _predicted[event]
 
 
-def rules_of(event: Event, started: list[Program]) -> list[str]:
-    """The rules under which the state decides about the event, by its words alone."""
+def rules_of(event: Event) -> list[str]:
+    """The rules under which the repository's state decides about the event, by its words alone."""
     if discards_worktree(event):
         return ["git-worktree-remove"]
-    return [rule for program in started if (rule := _rule_of(program, event))]
+    return [rule for program in event.commands if (rule := _rule_of(program, event))]
 
 
 def may_destroy(git: Program) -> bool:
     """False for everyday commands, whose words need no closer reading."""
     return not _RULED_GIT_COMMANDS.isdisjoint(git.arguments)
+
+
+def discards_worktree(event: Event) -> bool:
+    if event.tool_name != "ExitWorktree" or event.tool_input.get("action") == "keep":
+        return False
+    return bool(event.tool_input.get("discard_changes"))
 
 
 def _rule_of(program: Program, event: Event) -> str | None:
@@ -56,12 +61,6 @@ def _rule_of(program: Program, event: Event) -> str | None:
     return REMOVAL if _removes(program) and not program.is_remote else None
 
 
-def discards_worktree(event: Event) -> bool:
-    if event.tool_name != "ExitWorktree" or event.tool_input.get("action") == "keep":
-        return False
-    return bool(event.tool_input.get("discard_changes"))
-
-
 def _removes(program: Program) -> bool:
     if program.name == "find":
         from ccsetup.engine.shell.find_command import FindCommand
@@ -72,7 +71,7 @@ def _removes(program: Program) -> bool:
 
         rsync = RsyncCommand(program.arguments)
         return rsync.deletes and not rsync.destination.is_remote
-    return program.name == "rm" or runs_removing_code(program)
+    return program.name == "rm"
 
 
 def _removes_nothing(program: Program) -> bool:
@@ -83,22 +82,15 @@ def _removes_nothing(program: Program) -> bool:
     return not any(_UNCERTAIN.intersection(path) or os.path.lexists(path) for path in paths)
 
 
-def _may_lose_something(started: list[Program], rules: list[str | None]) -> bool:
-    ruled = [program for program, rule in zip(started, rules) if rule]
-    moves_files = any(program.name == "mv" for program in started)  # Perhaps to where they go.
-    return any(moves_files or not _removes_nothing(program) for program in ruled)
-
-
-def _look(event: Event) -> list[Loss]:
-    if event.is_replay:
+def _predict(event: Event) -> list[Loss]:
+    rules = [_rule_of(program, event) for program in event.commands]
+    ruled = [program for program, rule in zip(event.commands, rules) if rule]
+    moves_files = any(program.name == "mv" for program in event.commands)  # Perhaps to there.
+    if not discards_worktree(event) and not any(
+        moves_files or not _removes_nothing(program) for program in ruled
+    ):
         return []
-    started = event.commands
-    rules = [_rule_of(program, event) for program in started]
-    if not discards_worktree(event) and not _may_lose_something(started, rules):
-        return []
-    from ccsetup.engine.losses.command_line import Line
+    from ccsetup.engine.losses.command_line import CommandLine
 
-    if discards_worktree(event):
-        return Line(event, []).leave_worktree()
-    last = max(position for position, rule in enumerate(rules) if rule)
-    return Line(event, started[: last + 1]).follow(rules)
+    line = CommandLine(event)
+    return line.leave_worktree() if discards_worktree(event) else line.follow(rules)

@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 
 from ccsetup.engine.losses.checkout import Checkout
-from ccsetup.engine.losses.generated_files import Work, is_made_by_tools
-from ccsetup.engine.losses.loss import REMOVAL, CannotTell, Loss, PastLimits
+from ccsetup.engine.losses.generated_files import Work
+from ccsetup.engine.losses.loss import REMOVAL, CannotTell, Loss
 from ccsetup.engine.losses.targets import Targets
-from ccsetup.engine.system.disk import is_folder, is_within, relative
+from ccsetup.engine.system.disk import is_at_or_below, is_folder, is_within, relative
 from ccsetup.engine.system.repository import is_linked, repository_root
 
 TYPE_CHECKING = False
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ccsetup.engine.shell.program import Program
 
 _MOST_PATHSPECS = 50  # With more, git is quicker to list everything.
+_GIT_DATA = (".git/modules", ".git/worktrees")  # Of other checkouts, which git cannot give back.
 
 
 def removal_losses(
@@ -31,27 +32,23 @@ def removal_losses(
         targets.add_removed_by(program)
         for move in moves if program.name == "rm" else []:
             targets.add_moved_in(move, program)
-        own.unknown = targets.unknown
         for root, paths in _by_checkout(targets.paths, worktrees).items():
-            loss = losses.setdefault(root, Loss(REMOVAL, root))
-            _foresee(loss, paths, Checkout(root, root, clock))
+            _predict(losses.setdefault(root, Loss(REMOVAL, root)), paths, clock)
         for root in _take_out_worktrees(own, worktrees):
-            loss = losses.setdefault(root, Loss(REMOVAL, root))
-            _foresee(loss, [""], Checkout(root, root, clock))
+            _predict(losses.setdefault(root, Loss(REMOVAL, root)), [""], clock)
     except CannotTell as error:
-        own.unknown = str(error)
-        own.is_past_limits = isinstance(error, PastLimits)
+        own.give_up(error)
     return list(losses.values())
 
 
 def _take_out_worktrees(loss: Loss, worktrees: Worktrees) -> list[str]:
     """Those inside a removed folder. The outer checkout takes all their files for untracked."""
     roots = []
-    for link in [path for path in loss.lost_files if path.endswith("/.git")]:
+    for link in [path for path in loss.files if path.endswith("/.git")]:
         folder = link.removesuffix(".git")
         root = os.path.normpath(os.path.join(loss.root, folder))
         if worktrees.shares_the_repository(root):
-            loss.lost_files = [path for path in loss.lost_files if not path.startswith(folder)]
+            loss.files = [path for path in loss.files if not path.startswith(folder)]
             roots.append(root)
     return roots
 
@@ -67,8 +64,9 @@ def _by_checkout(paths: list[str], worktrees: Worktrees) -> dict[str, list[str]]
         if folder not in roots:
             roots[folder] = _root_of(folder, worktrees, histories)
         root = roots[folder]
-        if root and not is_within(path, os.path.join(root, ".git")):
-            found.setdefault(root, []).append(relative(path, root))
+        name = relative(path, root or path)
+        if root and (name.startswith(_GIT_DATA) or not is_within(name, ".git")):
+            found.setdefault(root, []).append(name)
     return found
 
 
@@ -86,35 +84,19 @@ def _root_of(folder: str, worktrees: Worktrees, histories: set[str]) -> str | No
     return root
 
 
-def _foresee(loss: Loss, paths: list[str], checkout: Checkout) -> None:
-    if not os.path.exists(checkout.path(".git")):
-        loss.lost_files = Work(checkout).under(paths)
-        return
-    if all(is_made_by_tools(path.rpartition("/")[2]) for path in paths):
-        return
-    _foresee_with_git(loss, paths, checkout)
-
-
-def _pathspecs(paths: list[str]) -> list[str]:
-    if len(paths) > _MOST_PATHSPECS:
-        return []
-    return [f":(literal){path or '.'}" for path in paths]
-
-
-def _foresee_with_git(loss: Loss, paths: list[str], checkout: Checkout) -> None:
-    pathspecs = _pathspecs(paths)
-    tagged = checkout.files("-v", "--", *pathspecs)
-    tracked = [line[2:] for line in tagged]
-    # Git does not watch a file that is marked assume-unchanged or skip-worktree.
-    watched = {line[2:] for line in tagged if line.startswith("H")}
-    recoverable = watched - {each.path for each in checkout.changes(pathspecs) if each.is_edited}
-    loss.lost_files = Work(checkout, tracked).under(paths, but=recoverable)
-    if loss.lost_files:
-        removed = set(paths)
-        loss.other_files = sorted(path for path in recoverable if _is_under(path, removed))
-
-
-def _is_under(path: str, folders: set[str]) -> bool:
-    while path and path not in folders:
-        path = path.rpartition("/")[0]
-    return path in folders
+def _predict(loss: Loss, paths: list[str], clock: Clock) -> None:
+    checkout = Checkout(loss.root, loss.root, clock)
+    committed: set[str] = set()
+    if os.path.exists(checkout.path(".git")):
+        literal = [f":(literal){path or '.'}" for path in paths]
+        pathspecs = literal if len(paths) <= _MOST_PATHSPECS else []
+        # Git does not watch a file that is marked assume-unchanged or skip-worktree.
+        committed = {line[2:] for line in checkout.files("-v", "--", *pathspecs) if line[0] == "H"}
+    if committed:
+        committed -= {each.path for each in checkout.changes(pathspecs) if each.is_edited}
+    work = Work(checkout)
+    loss.files = work.under(paths, but=committed)
+    removed = set(paths)
+    loss.other_paths = work.left_out + sorted(
+        path for path in committed if is_at_or_below(path, removed)
+    )

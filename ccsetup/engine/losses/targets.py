@@ -4,10 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ccsetup.engine.losses.checkout import NOT_SPELLED_OUT
-from ccsetup.engine.losses.earlier_steps import sources_and_destination
-from ccsetup.engine.losses.inline_code import runs_removing_code
-from ccsetup.engine.losses.rsync import Sync
+from ccsetup.engine.losses.find import Search
 from ccsetup.engine.shell.arguments import Arguments
 from ccsetup.engine.shell.expansion import UNKNOWN
 from ccsetup.engine.shell.rsync_command import RsyncCommand
@@ -26,7 +23,6 @@ class Targets:
         self._worktrees = worktrees
         self._clock = clock
         self.paths: list[str] = []  # Absolute. Each goes with all that is in it.
-        self.unknown: str | None = None
 
     def add_removed_by(self, program: Program) -> None:
         source = program.piped_from if program.via_xargs else None
@@ -34,8 +30,6 @@ class Targets:
             self._add_found(program, printed=False, recursive=False)
         elif program.name == "rsync":
             self._add_synced(program)
-        elif runs_removing_code(program):
-            self._add_words([UNKNOWN], program.scope.cwd, recursive=True)
         elif source and source.name == "find":
             self._add_found(source, printed=True, recursive=_is_recursive(program))
         else:
@@ -44,7 +38,9 @@ class Targets:
 
     def add_moved_in(self, move: Program, removal: Program) -> None:
         """What an earlier `mv` puts at or below a path that `removal` names."""
-        sources, destination = sources_and_destination(move)
+        arguments = Arguments(move.arguments, "-t --target-directory -S --suffix")
+        operands = arguments.operands + arguments.values("-t", "--target-directory")
+        *sources, destination = operands or [UNKNOWN]
         removed = map(removal.scope.resolve, Arguments(removal.arguments).operands)
         landing = move.scope.resolve(destination)
         if UNKNOWN not in landing and any(is_within(landing, path) for path in removed):
@@ -58,8 +54,6 @@ class Targets:
                     self.paths.append(path)
 
     def _add_found(self, find: Program, printed: bool, recursive: bool) -> None:
-        from ccsetup.engine.losses.find import Search
-
         cwd = find.scope.cwd
         search = Search(find.arguments, self._clock, printed, recursive)
         for word in search.starts:
@@ -69,31 +63,18 @@ class Targets:
                     self.paths += search.removed(start, path)
 
     def _add_synced(self, program: Program) -> None:
-        cwd = program.scope.cwd
+        """All that is in the folders that it mirrors to."""
         rsync = RsyncCommand(program.arguments)
-        for destination in self._expand(rsync.destination.path, cwd):
-            path = _located(f"{destination}/", cwd)
-            if self._touches_project(path):
-                names = [name for each in rsync.sources for name in self._expand(each.path, cwd)]
-                sources = [os.path.join(cwd, name) for name in names]
-                self.paths += Sync(rsync, self._clock).removed(sources, path)
+        names = {os.path.basename(source.path).strip(".") for source in rsync.sources}
+        folders = [os.path.join(rsync.destination.path, name, "") for name in names]
+        self._add_words(folders, program.scope.cwd, recursive=True)
 
     def _touches_project(self, path: str) -> bool:
         return self._worktrees.in_project(path) or is_within(self._worktrees.project, path)
 
-    def _may_be_in_project(self, word: str, cwd: str) -> bool:
-        known = os.path.join(cwd, word).partition(UNKNOWN)[0]
-        if not known or word.startswith(UNKNOWN):
-            return True
-        return self._touches_project(os.path.realpath(os.path.dirname(known)))
-
     def _expand(self, word: str, cwd: str) -> list[str]:
         """The names that `word` stands for and that exist, spelled as the shell passes them."""
-        if UNKNOWN in os.path.join(cwd, word):
-            if self._may_be_in_project(word, cwd):
-                self.unknown = NOT_SPELLED_OUT
-            return []
-        if not word:
+        if not word or UNKNOWN in os.path.join(cwd, word):
             return []
         word = as_on_disk(cwd, word)
         path = os.path.join(cwd, word)

@@ -10,6 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+_ENV_FILE = Regex(r"\.env(?:rc)?(?:[._-]|\Z)|.+\.env\Z")
 _MOST_BYTES = 250_000
 _DECLARATION = r"(?:(?:export|readonly|declare|typeset)(?: -\w+)?[ \t]+)?"
 _ASSIGNMENT = Regex(
@@ -46,3 +47,7 @@ def parse(text: str) -> Iterator[tuple[str, str]]:
         elif match.lastgroup == "double":
             value = _ESCAPE.sub(lambda escape: _ESCAPED.get(escape[1], escape[1]), value)
         yield match["name"], value
+
+
+def is_env_file(name: str) -> bool:
+    return ".env" in name and bool(_ENV_FILE.match(name))

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 
+from ccsetup.engine.secrets import dotenv
 from ccsetup.engine.secrets.value import Value
 from ccsetup.engine.system.fast import Regex
 
@@ -43,7 +44,6 @@ _INNER_SECRET = Regex(
 _LONG_WORD = Regex(r"[A-Za-z0-9_+/][\w+/.-]{19,}={0,2}")
 _URL_ESCAPES = Regex(r"(?:%[0-9A-Fa-f]{2})+")
 
-_ENV_FILE = Regex(r"\.env(?:rc)?(?:[._-]|\Z)|.+\.env\Z")
 _WORKSPACES = ("apps", "packages", "services", "libs", "crates", "modules", "projects")
 _NOT_THE_PROJECTS = (".git", ".claude", ".venv", "venv", "node_modules", "__pycache__")
 _MOST_FOLDERS = 200
@@ -87,8 +87,6 @@ def _from_environment() -> Iterator[Value]:
 
 def _from_files(paths: list[str]) -> Iterator[Value]:
     for path in paths:
-        from ccsetup.engine.secrets import dotenv
-
         for name, text in dotenv.read(path):
             yield from _values_of(name.upper(), text, path)
 
@@ -150,7 +148,7 @@ def _env_files(project_dir: str, cwd: str) -> list[str]:
 
 def _env_files_in(folder: str) -> list[str]:
     entries = _entries(folder)
-    paths = [each.path for each in entries if ".env" in each.name and _ENV_FILE.match(each.name)]
+    paths = [each.path for each in entries if dotenv.is_env_file(each.name)]
     if len(entries) == _MOST_ENTRIES:
         paths.append(os.path.join(folder, ".env"))
     return paths

@@ -27,3 +27,10 @@ def entries_of(folder: str) -> list[os.DirEntry[str]]:
         return list(os.scandir(folder))
     except OSError:
         return []
+
+
+def is_at_or_below(path: str, folders: set[str]) -> bool:
+    """For relative paths with `/`. The empty path is the root."""
+    while path and path not in folders:
+        path = path.rpartition("/")[0]
+    return path in folders

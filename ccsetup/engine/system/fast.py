@@ -6,6 +6,7 @@ the path where there is nothing to report:
 - JSON is read by the C scanner that `json` itself uses (`loads`);
 - regular expressions are compiled once and kept on disk, like bytecode (`Regex`);
 - a hook's script is compiled once too, and no bytecode goes into the project (`compile_script`);
+- git, which undo asks three times around most commands, starts without `subprocess` (`spawn`);
 - the process ends without tearing the interpreter down (`finish`);
 - `typing` is imported for the type checker only, and `subprocess` and its like inside the
   function that needs them. A test holds the quiet path to this.
@@ -18,6 +19,7 @@ from __future__ import annotations
 import marshal
 import os
 import sys
+import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -214,3 +216,33 @@ def set_alarm(seconds: float, handler: Callable[..., None]) -> None:
 
         signals.signal(signals.SIGINT, handler)
         interrupt_after(seconds)
+
+
+def can_spawn() -> bool:
+    return hasattr(os, "posix_spawnp")  # Windows cannot.
+
+
+def spawn(words: list[str], env: dict[str, str], seconds: float) -> tuple[int, bytes, bytes]:
+    """A program's exit status, output and errors. Raises TimeoutError after `seconds`."""
+    from select import select
+
+    (out, out_end), (err, err_end) = os.pipe(), os.pipe()
+    printed = {out: bytearray(), err: bytearray()}
+    streams = [(os.POSIX_SPAWN_DUP2, out_end, 1), (os.POSIX_SPAWN_DUP2, err_end, 2)]
+    with open(out), open(err):
+        with open(out_end, "w"), open(err_end, "w"):
+            child = os.posix_spawnp(words[0], words, env, file_actions=streams)
+        end, waiting = time.monotonic() + seconds, [out, err]
+        try:
+            while waiting:
+                ready = select(waiting, [], [], max(end - time.monotonic(), 0))[0]
+                if not ready:
+                    raise TimeoutError
+                part = os.read(ready[0], 1 << 16)
+                printed[ready[0]] += part
+                waiting = [each for each in waiting if part or each != ready[0]]
+        finally:
+            if waiting:
+                os.kill(child, __import__("_signal").SIGKILL)
+            status = os.waitpid(child, 0)[1]
+    return os.waitstatus_to_exitcode(status), bytes(printed[out]), bytes(printed[err])

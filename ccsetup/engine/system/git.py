@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 
+from ccsetup.engine.system import fast
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import IO
@@ -36,36 +38,56 @@ def environment() -> dict[str, str]:
 def run(
     folder: str,
     *arguments: str,
-    stdin: bytes = b"",
+    stdin: bytes | IO[bytes] | None = None,
     seconds: float = _USUAL_SECONDS,
     env: dict[str, str] | None = None,
     output: IO[bytes] | None = None,
 ) -> str:
-    """What git prints, unless that goes to the file `output`."""
+    """What git prints, unless that goes to the file `output`. Give `stdin` if git reads it."""
+    words = ["git", "-C", folder, "--no-optional-locks", *NO_HOOKS, *arguments]
+    variables = {**environment(), **NO_FETCHING, **(env or {})}
+    try:
+        if stdin is None and output is None and fast.can_spawn():
+            status, printed, errors = fast.spawn(words, variables, seconds)
+        else:
+            status, printed, errors = _with_streams(words, variables, seconds, stdin, output)
+    except TimeoutError:
+        raise GitTimeout("git takes too long") from None
+    except OSError as error:
+        raise GitError(f"git could not be started ({error.strerror})") from None
+    if status:
+        cause = errors.decode(errors="replace").strip().partition("\n")[0]
+        raise GitError(f"git failed ({cause})")
+    return os.fsdecode(printed).removesuffix("\n")
+
+
+def _with_streams(
+    words: list[str],
+    env: dict[str, str],
+    seconds: float,
+    stdin: bytes | IO[bytes] | None,
+    output: IO[bytes] | None,
+) -> tuple[int, bytes, bytes]:
     import subprocess
 
     try:
         done = subprocess.run(
-            ["git", "--no-optional-locks", *NO_HOOKS, *arguments],
-            cwd=folder,
-            input=stdin,
+            words,
+            input=stdin if isinstance(stdin, bytes) else None,
+            stdin=None if isinstance(stdin, bytes) else stdin or subprocess.DEVNULL,
             stdout=output or subprocess.PIPE,
             stderr=subprocess.PIPE,
-            env={**environment(), **NO_FETCHING, **(env or {})},
+            env=env,
             timeout=seconds,
+            start_new_session=True,  # So that git removes its locks, even if our group is killed.
         )
     except subprocess.TimeoutExpired:
-        raise GitTimeout("git takes too long") from None
-    except OSError as error:
-        raise GitError(f"git could not be started ({error.strerror})") from None
-    if done.returncode:
-        cause = done.stderr.decode(errors="replace").strip().partition("\n")[0]
-        raise GitError(f"git failed ({cause})")
-    return os.fsdecode(done.stdout or b"").removesuffix("\n")
+        raise TimeoutError from None
+    return done.returncode, done.stdout or b"", done.stderr
 
 
 def ask(
-    folder: str, *arguments: str, stdin: bytes = b"", env: dict[str, str] | None = None
+    folder: str, *arguments: str, stdin: bytes | None = None, env: dict[str, str] | None = None
 ) -> str | None:
     """What git prints, or None where it fails or is not installed."""
     try:
@@ -74,5 +96,5 @@ def ask(
         return None
 
 
-def lines(folder: str, *arguments: str, stdin: bytes = b"") -> list[str]:
+def lines(folder: str, *arguments: str, stdin: bytes | None = None) -> list[str]:
     return (ask(folder, *arguments, stdin=stdin) or "").splitlines()

@@ -7,7 +7,7 @@ import sys
 
 
 class FolderLock:
-    """Windows cannot lock a folder, and nor can some network file systems. There it does nothing."""
+    """It does nothing on Windows, and on network file systems that cannot lock a folder."""
 
     def __init__(self, folder: str) -> None:
         self._folder = folder

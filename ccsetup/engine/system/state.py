@@ -100,6 +100,12 @@ class Store:
         except OSError as error:
             write_errors.append(error)
 
+    def remove(self, key: str) -> None:
+        try:
+            os.remove(self.path(key))
+        except FileNotFoundError:
+            pass
+
     def claim(self, key: str, value: Any = True) -> bool:
         """Set `key` for the first caller only, and tell whether that is this one.
 
@@ -117,7 +123,7 @@ class Store:
         line = fast.dumps({"time": round(time.time(), 3), **record})
         try:
             self.make()
-            with open(path, "ab", opener=_open_privately) as file:
+            with open(path, "ab", opener=open_privately) as file:
                 file.write(f"{line}\n".encode())
             os.utime(self.folder)  # A store's age is its folder's.
             if os.path.getsize(path) > _LOG_BYTES:
@@ -141,7 +147,7 @@ def make_folder(folder: str) -> None:
         make_private_folder(root())
         if os.listdir(root()) and not os.path.exists(marker):  # Another call may be making it.
             raise FileExistsError(f"{root()} was not made by ccsetup")
-        open(marker, "a", opener=_open_privately).close()
+        open(marker, "a", opener=open_privately).close()
         write(os.path.join(root(), ".gitignore"), b"*\n")
     make_private_folder(folder)
 
@@ -157,7 +163,7 @@ def write(path: str, content: bytes, publish: Callable[[str, str], None] = os.re
     """Whole or not at all, and for this user's eyes only."""
     draft = f"{path}.{os.urandom(4).hex()}"
     try:
-        with open(draft, "xb", opener=_open_privately) as file:
+        with open(draft, "xb", opener=open_privately) as file:
             file.write(content)
         publish(draft, path)
     finally:
@@ -165,7 +171,7 @@ def write(path: str, content: bytes, publish: Callable[[str, str], None] = os.re
             os.remove(draft)
 
 
-def _open_privately(path: str, flags: int) -> int:
+def open_privately(path: str, flags: int) -> int:
     return os.open(path, flags, _PRIVATE_FILE)
 
 
@@ -176,15 +182,16 @@ def prune(folder: str) -> None:
         times = {entry.path: entry.stat().st_mtime for entry in os.scandir(folder)}
         for rank, path in enumerate(sorted(times, key=times.__getitem__, reverse=True)):
             if rank >= _MOST_ENTRIES or times[path] < oldest_kept:
-                _remove(path)
-    except FileNotFoundError:
+                remove(path)
+    except OSError:
         pass  # Another call is pruning too.
 
 
-def _remove(path: str) -> None:
-    import shutil
-
-    if os.path.isdir(path):
-        shutil.rmtree(path, ignore_errors=True)
-    else:
+def remove(path: str) -> None:
+    """With all that it holds. As `shutil.rmtree`, which is slow to import."""
+    if os.path.isdir(path) and not os.path.islink(path):
+        for name in os.listdir(path):
+            remove(os.path.join(path, name))
+        os.rmdir(path)
+    elif os.path.lexists(path):
         os.remove(path)

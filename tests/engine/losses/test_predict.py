@@ -1,7 +1,6 @@
 """Each command here is run for real, and reaches no further than its scratch repository."""
 
 import shutil
-import subprocess
 
 import pytest
 
@@ -40,12 +39,8 @@ COMMANDS = [
     "git stash && git reset --hard",
     "git stash && git clean -fd",
     "git stash -u && git reset --hard && git clean -fd",
-    "git branch keep && git stash -u && git reset --hard HEAD~1",
     "git status || git reset --hard HEAD; git reset --hard",
-    "git stash -u && git checkout side && git reset --hard HEAD~1",
-    "git checkout -b new && git reset --hard HEAD~1",
-    "git stash && git merge -q --no-edit side && git branch -D side",
-    "git stash && git checkout side -- src/edited.py && id; git checkout HEAD -- src/edited.py",
+    "git stash -u && git checkout -q merged && git branch -D side",
     "rm -rf src node_modules",
     "rm -f *.txt .env src/clean.py",
     "find . -name '*.py' -not -path './src/new/*' -delete",
@@ -56,7 +51,7 @@ COMMANDS = [
 
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
-    repo = Folder(tmp_path_factory.mktemp("stakes") / "project").init()
+    repo = Folder(tmp_path_factory.mktemp("losses") / "project").init()
     repo.write(".gitignore", ".env\nnode_modules\n")
     for name in ("src/edited.py", "src/clean.py", "staged.md", "old.txt"):
         repo.write(name, name)
@@ -104,61 +99,48 @@ def commits(repo):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_it_foresees_what_is_really_lost(project, command):
     index = (project / ".git/index").read_bytes()
-    stakes = predict_losses(event_for(project, command))
+    losses = predict_losses(event_for(project, command))
     assert (project / ".git/index").read_bytes() == index
-    assert [stake.unknown for stake in stakes if stake.unknown] == []
+    assert [loss.unknown for loss in losses if loss.unknown] == []
     before = commits(project)
 
     project.spawn("sh", "-c", f"git update-index -q --refresh; {command}")
     kept = project.git("log", "--all", "--patch", "--diff-merges=first-parent")
     kept += "".join(project.read(name) for name in WORK if (project / name).exists())
     lost = {name for name in WORK if f"work in {name}" not in kept}
-    assert {name for stake in stakes for name in stake.lost_files} == lost
-    assert {each for stake in stakes for each in stake.lost_commits} == before - commits(project)
-    is_staged_lost = "+staged\n" not in kept + project.git("diff", "--cached")
-    assert any(stake.lost_staged for stake in stakes) == is_staged_lost
+    if "+staged\n" not in kept + project.git("diff", "--cached"):
+        lost.add("staged.md")
+    assert {name for loss in losses for name in loss.files} == lost
+    assert {each for loss in losses for each in loss.commits} == before - commits(project)
 
 
 def test_guard_names_the_loss_and_waits_on_a_save(project):
     (result,) = guard.pre_tool_use(event_for(project, "git reset --hard HEAD~1"))
     assert (result.kind, result.unless_saved) == ("deny", True)
-    assert "3 files (old.txt, src/edited.py, staged.md); and 1 commit" in result.value
+    assert "3 files (old.txt, src/edited.py, staged.md) and 1 commit" in result.value
 
 
 @pytest.mark.parametrize(
-    "command",
+    ("command", "is_in_project"),
     [
-        'git -C "$(cat d)" clean -fd',
-        "make && git restore src/clean.py",
-        "find . -name .git -execdir git stash clear ';'",
-        "git checkout side -- src/clean.py && cp a src/clean.py && git restore src/clean.py",
+        ('git -C "$(cat d)" clean -fd', False),
+        ("find . -name .git -execdir git stash clear ';'", False),
+        ("make && git restore src/clean.py", True),
+        (
+            "git checkout side -- src/clean.py && cp a src/clean.py && git restore src/clean.py",
+            True,
+        ),
+        ("git checkout -b new && git reset --hard HEAD~1", True),
     ],
 )
-def test_what_cannot_be_told_is_denied(project, command):
-    assert answers(project, command) == [("deny", False)]
+def test_what_cannot_be_told_is_denied_unless_a_snapshot_holds_it(project, command, is_in_project):
+    assert answers(project, command) == [("deny", is_in_project)]
 
 
 @pytest.mark.parametrize("step", ["git stash", "git checkout .", "rm .gitignore"])
-def test_a_clean_after_the_ignore_rules_change_is_denied(project, step):
+def test_a_clean_after_the_ignore_rules_change_may_take_what_they_hid(project, step):
     project.append(".gitignore", "notes.txt\n")
-    assert answers(project, f"{step} && git clean -fd") == [("deny", False)]
-
-
-@pytest.mark.parametrize(
-    ("copy", "is_told"),
-    [
-        ("cp src/edited.py {scratch}/edited.bak", True),
-        ("cp -t {scratch} src/edited.py notes.txt", True),
-        ("cp {scratch}/edited.bak src/edited.py", False),
-        ("cp -t src {scratch}/edited.py", False),
-        ("cp -r /srv/project/ {scratch}", False),  # The project lies in that folder.
-        ('cp src/clean.py "$(cat where)"', False),
-        ("ls | xargs cp {scratch}/a {scratch}/b", False),
-    ],
-)
-def test_a_backup_outside_the_project_changes_nothing_in_it(project, tmp_path, copy, is_told):
-    command = f"{copy.format(scratch=tmp_path)} && git restore src/edited.py"
-    assert answers(project, command) == [("deny", is_told)]
+    assert "notes.txt" in predict_losses(event_for(project, f"{step} && git clean -fd"))[-1].files
 
 
 def test_a_stash_that_may_not_run_saves_nothing(project):
@@ -190,7 +172,7 @@ def test_only_a_large_removal_is_asked_about(project):
 
 
 def test_a_fixed_or_locked_rule_starts_no_git(project, monkeypatch):
-    monkeypatch.delattr(subprocess, "Popen")
+    monkeypatch.delattr("ccsetup.engine.system.git.run")
     command = "git branch -D merged"
     locked = Standard({"name": "Acme", "locked": ["guard.git-branch-delete"]})
     assert answers(project, command, standard=locked) == [("deny", False)]
@@ -212,8 +194,8 @@ def test_leaving_a_worktree(project, tmp_path):
 def test_a_worktree_in_a_removed_folder_loses_only_its_own_work(project):
     project.git("worktree", "add", "-q", "trees/one")
     project.write("trees/one/draft.txt", "work")
-    stakes = predict_losses(event_for(project, "rm -r trees"))
-    assert [stake.lost_files for stake in stakes] == [[], ["draft.txt"]]
+    losses = predict_losses(event_for(project, "rm -r trees"))
+    assert [loss.files for loss in losses] == [[], ["draft.txt"]]
 
 
 def test_claude_is_stopped_only_when_there_is_work_to_lose(repo):

@@ -74,6 +74,8 @@ class Copilot:
         fields = {**call.fields(), "tool_response": result.response()}
         if result.failure:
             fields["failed_command"] = True
+        if result.is_still_running:
+            fields["is_still_running"] = True
         self.outcome.escapes_hooks = result.is_still_running
         self.outcome.output = None
         self._fire("PostToolUse", fields)

@@ -54,6 +54,7 @@ class VsCode:
             "hook_event_name": self._name,
             "session_id": session or payload.get("sessionId"),
             "cwd": _folder_of(payload),
+            "has_no_result": True,  # No hook of ours runs after the call.
         }
 
     def run(self) -> None:

@@ -7,17 +7,20 @@ an EXIT trap (see `trap`) can rewrite that file.
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 
 from ccsetup.engine.api import failures
 from ccsetup.engine.api.event import Event
-from ccsetup.engine.dispatch.choice import dispatcher_for
+from ccsetup.engine.dispatch.dispatcher import Dispatcher
 from ccsetup.engine.dispatch.failed_command.output_file import OutputFile
 from ccsetup.engine.shell.claudes_script import command_in
 
 
-def rewrite(descriptor: int, claude_dir: str, arguments: list[str]) -> None:
+def rewrite(
+    descriptor: int, arguments: list[str], dispatcher_for: Callable[[Event], Dispatcher]
+) -> None:
     """Run by the trap, with the output open as `descriptor`. If this raises, the trap says so."""
-    level, transcript, cwd, script = arguments
+    transcript, cwd, script = arguments
     file = OutputFile(descriptor)
     payload = {
         "hook_event_name": "PostToolUse",
@@ -29,7 +32,7 @@ def rewrite(descriptor: int, claude_dir: str, arguments: list[str]) -> None:
         "tool_input": {"command": command_in(script)},
     }
     event = Event(payload)
-    dispatcher = dispatcher_for(level, claude_dir, event)
+    dispatcher = dispatcher_for(event)
     is_masking = event.redaction["enabled"] and event.redaction["failed-commands"]
     try:
         event.payload["tool_response"] = {"stdout": file.read()}

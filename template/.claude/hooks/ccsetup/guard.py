@@ -15,10 +15,7 @@ It never answers "allow": what it lets through goes on to the user's own permiss
 from __future__ import annotations
 
 from ccsetup.engine.api.results import unless_saved
-from ccsetup.engine.hooks.guard.tools import table_for
-from ccsetup.engine.losses.loss import REMOVAL
-from ccsetup.engine.losses.predict import may_destroy, rules_of, predict_losses
-from ccsetup.engine.shell.program import Program
+from ccsetup.engine.shell.read_only import git_words, only_reads
 from ccsetup.engine.system.fast import Regex
 from runtime import Event, Result, ask, deny
 
@@ -27,8 +24,12 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from ccsetup.engine.losses.loss import Loss
+    from ccsetup.engine.shell.program import Program
+
+# Most commands only read, so each function imports what it needs.
 
 _AUTO = "auto"
+_REMOVAL = "delete-work"  # The rule for `rm` and its like.
 # Why each rule stops a command. The rules on paths and disks name their target instead.
 _REASONS = {
     "git-reset": "This reset discards any uncommitted changes for good.",
@@ -62,7 +63,7 @@ _SAFER_WAYS = {
     "git-remote-delete": "`git branch -r --merged` shows whether its commits would be lost.",
     "git-worktree-remove": "`git worktree remove` without --force does so only if it is clean.",
     "git-history": "Plain `git gc` keeps that record, and a fresh clone is safe to rewrite.",
-    REMOVAL: "Moving them out of the way would keep them.",
+    _REMOVAL: "Moving them out of the way would keep them.",
 }
 
 
@@ -79,14 +80,21 @@ class _Verdict:
 
 
 def pre_tool_use(event: Event) -> list[Result]:
-    started = event.commands
-    verdicts = [verdict for program in started for verdict in _check_command_text(program, event)]
-    if not any(verdict.action == "deny" for verdict in verdicts):
-        verdicts += _check_repository(started, event)
+    risky = [program for program in event.commands if not _is_everyday(program)]
+    verdicts = [verdict for program in risky for verdict in _check_command_text(program, event)]
+    verdicts += [verdict for program in event.commands for verdict in _check_own_rules(program, event)]
+    is_denied = any(verdict.action == "deny" for verdict in verdicts)
+    if (risky or event.tool_name == "ExitWorktree") and not is_denied:
+        verdicts += _check_repository(event)
     chosen = _strongest([verdict for verdict in verdicts if verdict.action in ("deny", "ask")])
     if chosen:
         _log(chosen, event)
     return [verdict.result() for verdict in chosen]
+
+
+def _is_everyday(program: Program) -> bool:
+    commits = program.name == "git" and git_words(program)[0] in ("add", "commit")
+    return only_reads(program) or (commits and not program.writes)
 
 
 def pre_skill_shell_command(event: Event) -> list[Result]:
@@ -110,6 +118,8 @@ def _strongest(verdicts: list[_Verdict]) -> list[_Verdict]:
 
 
 def _check_command_text(program: Program, event: Event) -> Iterator[_Verdict]:
+    from ccsetup.engine.hooks.guard.tools import table_for
+
     for rule, reason in _dangers(program, event):
         yield _Verdict(rule, event.options[rule], reason)
     if table := table_for(program):
@@ -117,30 +127,31 @@ def _check_command_text(program: Program, event: Event) -> Iterator[_Verdict]:
 
         for rule in families.broken_rules(program, table):
             yield _Verdict(rule, event.options[rule], _REASONS[rule])
+
+
+def _check_own_rules(program: Program, event: Event) -> Iterator[_Verdict]:
     for own in event.options["rules"]:
         if Regex(own["pattern"]).match(program.text):
             reason = own.get("reason") or "This repository does not allow that command."
             yield _Verdict(own["id"], own.get("action", "deny"), reason)
 
 
-def _check_repository(started: list[Program], event: Event) -> Iterator[_Verdict]:
-    rules = rules_of(event, started)
-    if REMOVAL in rules:
+def _check_repository(event: Event) -> Iterator[_Verdict]:
+    from ccsetup.engine.losses.predict import predict_losses, rules_of
+
+    rules = rules_of(event)
+    if _REMOVAL in rules:
         reason = "This repository does not let files be deleted unasked."
-        yield _Verdict(REMOVAL, event.options[REMOVAL], reason)
+        yield _Verdict(_REMOVAL, event.options[_REMOVAL], reason)
     if rules and event.tool_name == "ExitWorktree":
         reason = "This would delete a worktree along with any work that is only there."
         yield _Verdict(rules[0], event.options[rules[0]], reason)
-    yield from _check_predicted_losses(rules, event)
-
-
-def _check_predicted_losses(rules: list[str], event: Event) -> Iterator[_Verdict]:
-    looking = {rule for rule in rules if event.options[rule] == _AUTO}
-    if not looking:
+    automatic = {rule for rule in rules if event.options[rule] == _AUTO}
+    if not automatic:
         return
-    if event.is_replay and looking != {REMOVAL}:
+    if event.is_replay and automatic != {_REMOVAL}:
         event.log(event.command, looked=1)
-    yield from _judge_losses([loss for loss in predict_losses(event) if loss.rule in looking])
+    yield from _judge_losses([loss for loss in predict_losses(event) if loss.rule in automatic])
 
 
 def _judge_losses(losses: list[Loss]) -> Iterator[_Verdict]:
@@ -152,15 +163,15 @@ def _judge_losses(losses: list[Loss]) -> Iterator[_Verdict]:
 
     for loss in losing:
         reason = reason_for(loss, _SAFER_WAYS[loss.rule])
-        if loss.rule != REMOVAL:
-            can_be_saved = loss.in_project and not loss.unknown
-            yield _Verdict(loss.rule, "deny", reason, can_be_saved)
+        if loss.rule != _REMOVAL:
+            yield _Verdict(loss.rule, "deny", reason, unless_saved=loss.in_project)
         elif not is_routine(loss):
             yield _Verdict(loss.rule, "ask", reason, unless_saved=True)
 
 
 def _dangers(program: Program, event: Event) -> Iterator[tuple[str, str]]:
-    # Each module is loaded only for the commands that it judges.
+    from ccsetup.engine.losses.predict import may_destroy
+
     if program.name == "git" and may_destroy(program):
         from ccsetup.engine.hooks.guard import git
 

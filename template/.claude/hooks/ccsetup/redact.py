@@ -18,7 +18,6 @@ import os
 from ccsetup.engine.api import output
 from ccsetup.engine.api.results import replace_response, watch_failed_commands
 from runtime import Event, Result, ask, deny
-from ccsetup.engine.system.text import count, first_few
 
 _MARK = "[REDACTED:"
 _LONGEST_FIELD = 1000
@@ -74,6 +73,7 @@ def _ask_about_dropped_secrets(event: Event) -> Result | None:
     if not os.path.isfile(path):
         return None
     from ccsetup.engine.hooks.redact.dropped_secrets import dropped_lines
+    from ccsetup.engine.system.text import first_few
 
     numbers = dropped_lines(path, str(event.tool_input.get("content", "")), event.mask_by_path)
     if not numbers:

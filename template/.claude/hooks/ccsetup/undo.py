@@ -1,4 +1,7 @@
-"""Saves the work that a command is about to discard, so that it can be brought back."""
+"""Keeps the uncommitted work that a command overwrites or removes, so that it can be brought back.
+
+It takes a snapshot before each command that may write, and compares afterwards.
+"""
 
 # Your formatter and linters leave this file alone, so that updates merge with your edits.
 # flake8: noqa
@@ -9,82 +12,155 @@
 
 from __future__ import annotations
 
+import time
+
 from ccsetup.engine.api import failures
 from ccsetup.engine.api.results import work_saved
-from ccsetup.engine.losses.loss import REMOVAL, Loss
-from ccsetup.engine.losses.predict import predict_losses
 from runtime import Event, Result, add_context, tell_person
-from ccsetup.engine.system.text import count, first_few
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ccsetup.engine.hooks.undo.calls import Calls
+    from ccsetup.engine.hooks.undo.comparison import Outcome
+    from ccsetup.engine.hooks.undo.snapshot import Snapshot
+
+# Most calls only read, so each function imports what it needs.
 
 _NAMED_FILES = 3
+_LONGEST_COMMAND = 20_000  # The list of a longer one's programs may be cut short.
 
 
-def pre_tool_use(event: Event) -> list[Result] | None:
-    if event.is_denied or event.is_replay:
-        return None
-    stakes = predict_losses(event)
-    if not any(stake.loses_work for stake in stakes):
-        return None
-    return _save_and_tell(event, stakes)
+def session_start(event: Event) -> None:
+    from ccsetup.engine.hooks.undo import session
+
+    session.watch_command_starts(event)
+    session.prune_every_store()
 
 
-def _save_and_tell(event: Event, stakes: list[Loss]) -> list[Result]:
-    from ccsetup.engine.hooks.undo.save import save_work, way_back
-    from ccsetup.engine.hooks.undo.saves.records import UndoError
-    from ccsetup.engine.hooks.undo.scopes import names_a_loss
-
-    within_reach = [stake for stake in stakes if stake.in_project and not stake.is_past_limits]
-    losses = list(filter(names_a_loss, within_reach))
-    is_routine = all(map(_is_routine, losses))
-    try:
-        save = save_work(event, within_reach)
-    except (OSError, UndoError) as error:
-        text = f"ccsetup undo could not save what this command discards: {error}."
-        event.log(text)
-        return [tell_person(text)] if not is_routine or failures.is_news(event, text) else []
-    if not save:
+def pre_tool_use(event: Event) -> list[Result]:
+    if event.is_denied or event.is_replay or _is_harmless(event):
         return []
-    event.log(f"{save.id}: {save.command}", saved=1)
-    unsaved = [each for each in stakes if each.loses_work and (each.unknown or each not in losses)]
-    results = []
-    if not is_routine:
-        what = "what this command discards"
-        if unsaved:
-            what = "only part of what this command may discard"
-        saved = f"ccsetup saved {what}: {_summary(losses)}."
-        command = way_back(save, event.tool_name)
-        results += [
-            tell_person(f"{saved} To bring it back: `ccsetup undo {save.id}`, or `{command}`"),
-            add_context(f"{saved} If the user wants it back, this restores it: `{command}`"),
-        ]
-    if all(map(_is_routine, unsaved)):  # guard lets those pass in any case.
-        results.append(work_saved())
+    from ccsetup.engine.hooks.undo.records import UndoError
+    from ccsetup.engine.losses.predict import predict_losses
+
+    losses = predict_losses(event)
+    try:
+        snapshot = _calls(event).begin(losses)
+    except (OSError, UndoError) as error:
+        return _tell_once(event, f"ccsetup undo cannot keep a copy of your work: {error}.")
+    if not snapshot:
+        return []
+    results = _about_limits(snapshot, event)
+    losing = [loss for loss in losses if loss.loses_work]
+    if losing and all(loss.in_project and snapshot.holds(loss) for loss in losing):
+        event.log(f"{snapshot.id}: {snapshot.command}")
+        results.append(work_saved())  # So guard lets the command pass.
+        # No hook runs afterwards in some agents, or once the hooks' own files are gone.
+        removes_hooks = any(path.endswith("ccsetup/run") for loss in losing for path in loss.files)
+        if removes_hooks or (snapshot.is_important and event.payload.get("has_no_result")):
+            results += _tell(snapshot, event, "ccsetup holds a copy of what this command may discard.")
     return results
 
 
-def _is_routine(stake: Loss) -> bool:
-    """A small removal is saved without a word."""
-    from ccsetup.engine.losses.limits import is_routine
+def _is_harmless(event: Event) -> bool:
+    from ccsetup.engine.shell.read_only import only_adds, only_reads
 
-    return stake.rule == REMOVAL and is_routine(stake)
-
-
-def _summary(losses: list[Loss]) -> str:
-    files: set[str] = set()
-    commits: set[str] = set()
-    stashes: set[str] = set()
-    for stake in losses:
-        files.update(stake.lost_files, stake.lost_staged)
-        commits.update(stake.lost_commits)
-        stashes.update(stash.commit for stash in stake.lost_stashes)
-    parts = [first_few(sorted(files), _NAMED_FILES)] if files else []
-    parts += [count(len(commits), "commit")] if commits else []
-    parts += [count(len(stashes), "stash", "stashes")] if stashes else []
-    return ", ".join(parts)
+    if not event.commands or len(event.command) > _LONGEST_COMMAND:
+        return False
+    return all(only_reads(program) or only_adds(program) for program in event.commands)
 
 
+def pre_skill_shell_command(event: Event) -> list[Result]:
+    return pre_tool_use(event)
 
 
+def command_start(event: Event) -> None:
+    """Called by the command's own shell, so after any permission prompt."""
+    from ccsetup.engine.losses.predict import predict_losses
+
+    _calls(event).start(event.payload["process"], lambda: predict_losses(event))
 
 
-pre_skill_shell_command = pre_tool_use
+def post_tool_use(event: Event) -> list[Result]:
+    outcome = _calls(event).end() if _has_open_calls(event) else None
+    return _report(outcome, event) if outcome else []
+
+
+def post_tool_use_failure(event: Event) -> list[Result]:
+    return post_tool_use(event)
+
+
+def post_tool_batch(event: Event) -> list[Result]:
+    outcomes = _calls(event).sweep() if _has_open_calls(event) else []
+    return [result for outcome in outcomes for result in _report(outcome, event)]
+
+
+def user_prompt_submit(event: Event) -> list[Result]:
+    return post_tool_batch(event)
+
+
+def stop(event: Event) -> list[Result]:
+    """Only to the person, since context would restart the turn."""
+    return [result for result in post_tool_batch(event) if result.kind == "tell_person"]
+
+
+def _has_open_calls(event: Event) -> bool:
+    from ccsetup.engine.hooks.undo import CALL_PREFIX
+
+    if event.is_replay:
+        return False
+    return any(name.startswith(CALL_PREFIX) for name in event.session_store.file_names())
+
+
+def _calls(event: Event) -> Calls:
+    from ccsetup.engine.hooks.undo.calls import Calls
+
+    return Calls(event)
+
+
+def _report(outcome: Outcome, event: Event) -> list[Result]:
+    """A small save is kept without a word."""
+    from ccsetup.engine.system.text import count, first_few
+
+    snapshot = outcome.snapshot
+    if not outcome.save:
+        return []
+    event.log(f"saved {snapshot.id}: {snapshot.command}", saves=1)
+    lost = [first_few(sorted(set(outcome.files)), _NAMED_FILES)] if outcome.files else []
+    lost += [count(outcome.commits, "commit")] if outcome.commits else []
+    lost += [count(outcome.stashes, "stash", "stashes")] if outcome.stashes else []
+    if not (lost and (snapshot.is_important or outcome.is_large)):
+        return []
+    named = ", ".join(lost)
+    text = f"ccsetup saved what this command discarded: {named}."
+    if outcome.missing:
+        missing = first_few(outcome.missing, _NAMED_FILES)
+        text = f"ccsetup has a copy of {named} from before this command, and none of {missing}."
+    if not snapshot.is_from_start:
+        taken_at = time.strftime("%H:%M:%S", time.localtime(snapshot.time))
+        text += f" The copy was taken at {taken_at}, before any permission prompt."
+    return _tell(snapshot, event, text)
+
+
+def _tell(snapshot: Snapshot, event: Event, text: str) -> list[Result]:
+    from ccsetup.engine.hooks.undo.way_back import restoring_command
+
+    command = restoring_command(snapshot.identity, snapshot.id, event.tool_name == "PowerShell")
+    return [
+        tell_person(f"{text} To bring it back: `ccsetup undo {snapshot.id}`, or `{command}`"),
+        add_context(f"{text} If the user wants it back, this restores it: `{command}`"),
+    ]
+
+
+def _about_limits(snapshot: Snapshot, event: Event) -> list[Result]:
+    uncovered = snapshot.uncovered()
+    if not uncovered:
+        return []
+    from ccsetup.engine.system.text import first_few
+
+    named = first_few(uncovered, _NAMED_FILES)
+    return _tell_once(event, f"ccsetup undo does not cover {named}: there is too much to copy.")
+
+
+def _tell_once(event: Event, text: str) -> list[Result]:
+    return [tell_person(text)] if failures.is_news(event, text.partition(":")[0][:30]) else []
