@@ -116,8 +116,9 @@ def test_with_no_place_for_a_copy_the_hooks_run_from_the_archive(project, home, 
     project.commit().write("notes.txt", "Saved.")
     assert guards(project, env=env)
     assert "[REDACTED" in project.after_bash(secret(), env=env).stdout
-    assert "ccsetup saved" in project.before_bash("git reset --hard", env=env).context
+    assert not project.before_bash("git reset --hard", env=env).out
     project.git("reset", "--hard")
+    assert "ccsetup saved" in project.after_bash("", "git reset --hard", env=env).context
     assert project.git("status", "--porcelain", "--ignored") == ""
     project.spawn(sys.executable, "-I", *home.rglob("restore.pyz"))
     assert project.read("notes.txt") == "Saved."

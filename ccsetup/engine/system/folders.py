@@ -10,6 +10,8 @@ _IMPORTED_FROM = __file__[: __file__.rindex(os.path.join("ccsetup", "engine", "s
 # What holds the sources: a copy in the cache, a plugin's folder, or engine.zip itself.
 ENGINE = os.path.dirname(_IMPORTED_FROM) if _IS_CACHED else _IMPORTED_FROM
 
+_mended: list[str] = []
+
 
 def scripts_folder() -> str:
     """The folder of the `dispatch.py` that started this process."""
@@ -30,12 +32,13 @@ def mark_engine_as_used() -> None:
 
 
 def mend_engine() -> bool:
-    """Whether the running copy was damaged. It is then whole again."""
-    if not _IS_CACHED:
-        return False
-    from ccsetup.engine.system.engine_cache import mend
+    """Whether the running copy was damaged when this call began. It is then whole again."""
+    if _IS_CACHED and not _mended:
+        from ccsetup.engine.system.engine_cache import mend
 
-    return mend(os.path.join(scripts_folder(), "engine.zip"), ENGINE)
+        if mend(os.path.join(scripts_folder(), "engine.zip"), ENGINE):
+            _mended.append(ENGINE)
+    return bool(_mended)
 
 
 def is_same(one: str, other: str) -> bool:
