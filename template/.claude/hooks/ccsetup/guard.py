@@ -94,7 +94,8 @@ def pre_tool_use(event: Event) -> list[Result]:
 
 def _is_everyday(program: Program) -> bool:
     commits = program.name == "git" and git_words(program)[0] in ("add", "commit")
-    return only_reads(program) or (commits and not program.writes)
+    starts_another = program.name == "find" and ("-exec" in program.text or "-ok" in program.text)
+    return (only_reads(program) and not starts_another) or (commits and not program.writes)
 
 
 def pre_skill_shell_command(event: Event) -> list[Result]:
