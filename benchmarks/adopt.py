@@ -16,7 +16,7 @@ from typing import Any
 
 from benchmarks.common import make_template, scratch_home
 from ccsetup import cli
-from ccsetup.repo.settings import handlers
+from ccsetup.engine.config.wiring import handlers
 from ccsetup.repo.target import CUSTOM, SETTINGS
 
 _COMPARED = ("command", "args", "if", "timeout", "shell")

@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.common import CHECKOUT, commit_all, make_template, run, scratch_home
-from ccsetup.repo.settings import handlers
+from ccsetup.engine.config.wiring import handlers
 from ccsetup.repo.target import SCRIPTS, SETTINGS
 
 EARLIER = "97d9567"

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from benchmarks.common import commit_all, make_template, run, scratch_home
 from ccsetup.agents.claude import host
 from ccsetup.agents.claude.payloads import complete
-from ccsetup.repo.settings import handlers
+from ccsetup.engine.config.wiring import handlers
 
 SOURCE = (
     "def total(items):\n    key = items[0]  # See https://example.org/docs\n    return sum(items)\n"

@@ -11,7 +11,7 @@ import traceback
 from argparse import Namespace
 from collections.abc import Sequence
 
-from ccsetup.base.errors import UserError
+from ccsetup.engine.system.errors import UserError
 from ccsetup.parser import build_parser
 from ccsetup.ui.outcome import Outcome, one_line
 

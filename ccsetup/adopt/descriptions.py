@@ -7,12 +7,12 @@ from typing import Any
 
 from ccsetup.adopt.removal import Cut
 from ccsetup.base import files
-from ccsetup.base.errors import UserError
-from ccsetup.base.jsondoc import Document
 from ccsetup.doctor import repairs
 from ccsetup.doctor.findings import Scope
 from ccsetup.doctor.invocation import CURRENT, Invocation
 from ccsetup.engine.dispatch.command_hooks.definition import definitions
+from ccsetup.engine.system.errors import UserError
+from ccsetup.engine.system.jsondoc import Document
 from ccsetup.repo.target import CUSTOM, Target
 
 _HANDLER_KEYS = ("if", "timeout", "command", "args", "shell")

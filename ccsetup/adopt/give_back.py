@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from ccsetup.adopt import descriptions, removal, survey
 from ccsetup.adopt.descriptions import Description
-from ccsetup.base.jsondoc import Document
 from ccsetup.changes.plan import Plan
 from ccsetup.doctor.findings import SettingsFile
 from ccsetup.engine.config.tuning import PERSONAL_FILE, SHARED_FILE
+from ccsetup.engine.system.jsondoc import Document
 from ccsetup.repo.target import SETTINGS, Target
 
 

@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator
 
 from ccsetup.agents.claude import host
-from ccsetup.base.jsondoc import Document
 from ccsetup.doctor import matchers, shape
 from ccsetup.doctor.findings import SettingsFile
 from ccsetup.engine.config.matcher import listed_names
-from ccsetup.repo.settings import Handler, handlers
+from ccsetup.engine.config.wiring import Handler, handlers
+from ccsetup.engine.system.jsondoc import Document
 
 _NEVER_RUNS = "Claude Code never runs it"
 _FIELDS_OF_THE_HOST = {

@@ -4,8 +4,8 @@ import hashlib
 import json
 from dataclasses import dataclass
 
-from ccsetup.base.jsondoc import Document
-from ccsetup.repo.settings import Handler, handlers
+from ccsetup.engine.config.wiring import Handler, handlers
+from ccsetup.engine.system.jsondoc import Document
 
 _SEAL_LENGTH = 16
 

@@ -8,16 +8,16 @@ from pathlib import Path
 from ccsetup.adopt import descriptions, names, obstacles
 from ccsetup.adopt.descriptions import Description
 from ccsetup.base import files
-from ccsetup.base.errors import UserError
-from ccsetup.base.jsondoc import Document
 from ccsetup.doctor.examine import settings_paths
 from ccsetup.doctor.findings import Scope, SettingsFile
 from ccsetup.doctor.invocation import Invocation
 from ccsetup.engine.config.install import custom_hooks
 from ccsetup.engine.config.tuning import PERSONAL_FILE, SHARED_FILE
+from ccsetup.engine.config.wiring import Handler, handlers
 from ccsetup.engine.dispatch.command_hooks.definition import SUFFIX, BadDefinition, Definition
 from ccsetup.engine.dispatch.command_hooks.differences import why_not
-from ccsetup.repo.settings import Handler, handlers
+from ccsetup.engine.system.errors import UserError
+from ccsetup.engine.system.jsondoc import Document
 from ccsetup.repo.target import CUSTOM, SCRIPTS, SETTINGS, Target
 
 _TUNING_SECTIONS = ("doctor",)

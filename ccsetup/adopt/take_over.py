@@ -5,11 +5,11 @@ from dataclasses import replace
 from ccsetup.adopt import removal
 from ccsetup.adopt.descriptions import Description
 from ccsetup.adopt.survey import Candidate
-from ccsetup.base.jsondoc import Document
 from ccsetup.changes import staging
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.staging import Installed
 from ccsetup.engine.dispatch.command_hooks.definition import Definition
+from ccsetup.engine.system.jsondoc import Document
 from ccsetup.repo import json_style
 from ccsetup.repo.settings import Settings, Wiring
 from ccsetup.repo.target import SETTINGS

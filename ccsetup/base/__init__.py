@@ -1,1 +1,1 @@
-"""What any part may need: errors, files, git, the cache, JSON and TOML documents."""
+"""What any part may need: files, git, the cache, schemas and TOML documents."""

@@ -16,8 +16,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
-from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
+from ccsetup.engine.system.errors import UserError
 
 _WAIT_SECONDS = 120
 _NAME_LENGTH = 24

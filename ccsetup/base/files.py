@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from ccsetup.base.errors import UserError
+from ccsetup.engine.system.errors import UserError
 
 DRAFT_SUFFIX = ".ccsetup-draft"
 MOST_BYTES = 5_000_000
@@ -33,14 +33,6 @@ def read(path: Path) -> bytes | None:
     if path.stat().st_size > MOST_BYTES:
         raise UserError(f"{path} is larger than 5 MB, the most that ccsetup reads of one file.")
     return path.read_bytes()
-
-
-def text_of(data: bytes, path: Path | str) -> str:
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise UserError(f"{path}, line {line}: this is not UTF-8. Save it as UTF-8.") from None
 
 
 def plain(data: bytes) -> bytes:

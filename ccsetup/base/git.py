@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ccsetup.base import cache
-from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
+from ccsetup.engine.system.errors import UserError
 from ccsetup.engine.system.git import NO_FETCHING, NO_HOOKS, environment
 
 STAND_IN_AUTHOR = {

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from jsonschema import ValidationError
 
-from ccsetup.base.jsondoc import Place
+from ccsetup.engine.system.jsondoc import Place
 
 _TYPE_NAMES = {
     "string": "text in quotes",

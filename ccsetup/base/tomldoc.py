@@ -10,7 +10,8 @@ import tomlkit
 from tomlkit.exceptions import ParseError, TOMLKitError
 
 from ccsetup.base import files
-from ccsetup.base.errors import UserError
+from ccsetup.engine.system.errors import UserError
+from ccsetup.engine.system.text import utf8_text
 
 # What may be open at the end of a line, inside a value that spans several.
 _CLOSERS = ("", "\n]", "\n]}]")
@@ -21,7 +22,7 @@ def read(path: Path) -> tomlkit.TOMLDocument:
     if data is None:
         raise UserError(f"{path} does not exist.")
     try:
-        return tomlkit.parse(files.text_of(data, path))
+        return tomlkit.parse(utf8_text(data, path))
     except ParseError as error:
         cause = str(error).rpartition(" at line ")[0].rstrip(".")
         raise UserError(f"{path}, line {error.line}: not valid TOML. {cause}.") from None

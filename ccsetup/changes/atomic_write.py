@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from ccsetup.base import files
-from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
+from ccsetup.engine.system.errors import UserError
 
 _ANYONE_WRITES = 0o666  # Less the umask, as for any new file.
 _OWNER_WRITES = 0o600

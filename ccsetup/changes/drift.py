@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ccsetup.base import files
-from ccsetup.base.errors import UserError
 from ccsetup.changes.merging import has_markers
 from ccsetup.changes.staging import Installed
 from ccsetup.doctor import disabled_hooks
 from ccsetup.engine.config.install import custom_hooks, hook_name
 from ccsetup.engine.config.tuning import Tuning
+from ccsetup.engine.system.errors import UserError
 from ccsetup.repo import unused_files
 from ccsetup.repo.settings import Settings
 from ccsetup.repo.target import CUSTOM, ENGINE, ORG_HOOKS, SCRIPTS, SETTINGS

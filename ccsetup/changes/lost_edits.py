@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from yaml import YAMLError
 
 from ccsetup.base import files, git
-from ccsetup.base.errors import UserError
 from ccsetup.changes.patches import patch_name
 from ccsetup.changes.staging import Installed
+from ccsetup.engine.system.errors import UserError
 from ccsetup.repo import answers
 from ccsetup.repo.target import MODULE, SCRIPTS
 

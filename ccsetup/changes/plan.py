@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ccsetup.base import files
-from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
 from ccsetup.changes.atomic_write import Swap
+from ccsetup.engine.system.errors import UserError
 from ccsetup.templates.engine_zip import members_of
 
 _NO_FILE = b"/dev/null"

@@ -3,9 +3,9 @@
 import json
 from collections.abc import Iterator
 
-from ccsetup.base.jsondoc import Document
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.staging import Installed
+from ccsetup.engine.system.jsondoc import Document
 from ccsetup.repo.entries import Entry, Keys
 from ccsetup.repo.target import SETTINGS, Target
 from ccsetup.templates.source import Version

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from ccsetup.base.errors import UserError
 from ccsetup.changes import cspell_words
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.reconcile import Reconciler
 from ccsetup.engine.config.install import custom_hooks
 from ccsetup.engine.dispatch.command_hooks.definition import Definition
+from ccsetup.engine.system.errors import UserError
 from ccsetup.repo import answers, command_events, json_style
 from ccsetup.repo.answers import Answers
 from ccsetup.repo.settings import Settings, Wiring
@@ -111,7 +111,7 @@ def record(
     """Add the wiring and the answers. Unless `rewire`, wiring that is as it was is left alone."""
     had, added = (before.settings_had, before.settings_added) if before else ({}, [])
     settings = Settings(target.path(SETTINGS), had, added)
-    if rewire or not settings.exists or not _is_same_wiring(before, new):
+    if rewire or settings.before is None or not _is_same_wiring(before, new):
         plan.put(target.path(SETTINGS), settings.wired(new.wiring if new else Wiring()))
     if new is None:
         cspell_words.remove(plan)

@@ -6,11 +6,11 @@ from contextlib import suppress
 from packaging.version import InvalidVersion
 from packaging.version import Version as Number
 
-from ccsetup.base.errors import UserError
 from ccsetup.changes import script_check, staging
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.reconcile import THEIRS, Reconciler
 from ccsetup.changes.staging import Installed
+from ccsetup.engine.system.errors import UserError
 from ccsetup.repo.target import Target
 from ccsetup.templates.render import Rendering
 from ccsetup.templates.source import Source, Version

@@ -6,11 +6,11 @@ from dataclasses import asdict, dataclass
 from ccsetup.adopt import descriptions
 from ccsetup.adopt.survey import Candidate, Survey, survey
 from ccsetup.adopt.take_over import plan_adoption
-from ccsetup.base.errors import UserError
 from ccsetup.changes.staging import Installed
 from ccsetup.commands.writing import carry_out, exclusive
 from ccsetup.engine.config.options import suggestion
 from ccsetup.engine.secrets.masking import mask
+from ccsetup.engine.system.errors import UserError
 from ccsetup.engine.system.text import count
 from ccsetup.repo.target import Target
 from ccsetup.templates import bundle

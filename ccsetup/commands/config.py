@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from ccsetup.base import files, git
-from ccsetup.base.errors import UserError
 from ccsetup.changes.plan import Plan
 from ccsetup.commands.writing import carry_out, exclusive
 from ccsetup.engine.config.install import Install
 from ccsetup.engine.config.tuning import PERSONAL_FILE, SHARED_FILE
+from ccsetup.engine.system.errors import UserError
 from ccsetup.org.trial import itself_or_sample
 from ccsetup.repo import tuning_file
 from ccsetup.repo.target import Target

@@ -8,7 +8,6 @@ from typing import Any
 
 from ccsetup.agents.claude import host
 from ccsetup.base import files
-from ccsetup.base.errors import UserError
 from ccsetup.base.files import File, json_file
 from ccsetup.changes import staging
 from ccsetup.changes.plan import Plan
@@ -18,6 +17,7 @@ from ccsetup.engine.config.catalog import Catalog
 from ccsetup.engine.config.install import DESCRIPTION_SUFFIX, custom_hooks, function_name
 from ccsetup.engine.config.options import suggestion
 from ccsetup.engine.dispatch.command_hooks.definition import Definition
+from ccsetup.engine.system.errors import UserError
 from ccsetup.org import draft
 from ccsetup.org.standard import HOOKS
 from ccsetup.repo import python_scaffolds, shell_scaffolds

@@ -5,14 +5,14 @@ from argparse import Namespace
 from pathlib import Path
 
 from ccsetup.base import cache, files
-from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
-from ccsetup.base.jsondoc import Document
 from ccsetup.changes.plan import Plan
 from ccsetup.doctor import routes_view
 from ccsetup.doctor.examine import examine, settings_paths
 from ccsetup.doctor.findings import Finding
 from ccsetup.doctor.routes import routes_of
+from ccsetup.engine.system.errors import UserError
+from ccsetup.engine.system.jsondoc import Document
 from ccsetup.engine.system.text import count
 from ccsetup.repo.target import Target
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Verbatim

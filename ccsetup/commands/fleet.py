@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ccsetup.base import git
-from ccsetup.base.errors import UserError
+from ccsetup.engine.system.errors import UserError
 from ccsetup.engine.system.text import count
 from ccsetup.fleet import jobs, members
 from ccsetup.fleet.pull_requests import PullRequests

@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass
 
 from ccsetup.adopt import descriptions
 from ccsetup.adopt.give_back import Returned, give_back
-from ccsetup.base.errors import UserError
 from ccsetup.changes import forced_uninstall, staging
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.reconcile import DISCARD
@@ -14,6 +13,7 @@ from ccsetup.commands.questions import as_steps
 from ccsetup.commands.writing import carry_out, exclusive
 from ccsetup.engine.config.install import Install, custom_hooks
 from ccsetup.engine.config.options import suggestion
+from ccsetup.engine.system.errors import UserError
 from ccsetup.org.trial import itself_or_sample
 from ccsetup.repo.detection import default_branch, detect
 from ccsetup.repo.proposals import first_tuning, open_options

@@ -7,12 +7,12 @@ from typing import Any
 from ccsetup.adopt.duplicates import replaceable
 from ccsetup.adopt.survey import survey
 from ccsetup.base import cache
-from ccsetup.base.errors import UserError
 from ccsetup.changes import staging
 from ccsetup.changes.plan import Plan
 from ccsetup.commands import questions
 from ccsetup.commands.writing import carry_out, listing
 from ccsetup.engine.config.install import Install
+from ccsetup.engine.system.errors import UserError
 from ccsetup.engine.system.text import count
 from ccsetup.repo import ignoring, tuning_file
 from ccsetup.repo.answers import Answers

@@ -11,7 +11,6 @@ from packaging.version import InvalidVersion
 from packaging.version import Version as Number
 
 from ccsetup.base import cache, files, git, tomldoc
-from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
 from ccsetup.changes import patches, updating
 from ccsetup.changes.plan import Plan
@@ -19,6 +18,7 @@ from ccsetup.changes.reconcile import Reconciler
 from ccsetup.commands.test import problems
 from ccsetup.commands.writing import carry_out
 from ccsetup.engine.config.catalog import Catalog
+from ccsetup.engine.system.errors import UserError
 from ccsetup.engine.system.text import count
 from ccsetup.org import draft, upstream
 from ccsetup.org.history import all_or_nothing, check_repository, has_changes

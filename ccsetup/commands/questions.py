@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ccsetup.base.errors import UserError
 from ccsetup.engine.config.catalog import Catalog
 from ccsetup.engine.config.install import custom_hooks
+from ccsetup.engine.system.errors import UserError
 from ccsetup.repo import detection, tuning_file
 from ccsetup.repo.detection import Detected, detect
 from ccsetup.repo.proposals import (

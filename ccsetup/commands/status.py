@@ -6,11 +6,11 @@ from dataclasses import asdict
 from typing import Any
 
 from ccsetup.base import files
-from ccsetup.base.errors import UserError
 from ccsetup.changes import plan, updating
 from ccsetup.changes.drift import Drift, find_drift
 from ccsetup.changes.lost_edits import LostEdit, lost_edits
 from ccsetup.changes.staging import Installed
+from ccsetup.engine.system.errors import UserError
 from ccsetup.org.membership import Departure, departure
 from ccsetup.repo import ignoring, unused_files
 from ccsetup.repo.target import CUSTOM, Target

@@ -7,13 +7,13 @@ from enum import Enum
 from typing import Any
 
 from ccsetup.base import cache, files
-from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
-from ccsetup.base.jsondoc import Document
 from ccsetup.changes import staging
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.staging import Installed
 from ccsetup.commands.writing import carry_out
+from ccsetup.engine.system.errors import UserError
+from ccsetup.engine.system.jsondoc import Document
 from ccsetup.repo.target import CUSTOM, MODULE, SCRIPTS, SYNC_RECORD, TUNING, Target
 from ccsetup.ui.outcome import Outcome, Styled, Table
 

@@ -11,9 +11,9 @@ from pathlib import Path
 from ccsetup.agents.claude import version
 from ccsetup.agents.claude.driver import Claude
 from ccsetup.agents.copilot.driver import Copilot
-from ccsetup.base.errors import UserError
 from ccsetup.doctor import routes_view
 from ccsetup.doctor.routes import State
+from ccsetup.engine.system.errors import UserError
 from ccsetup.engine.system.text import count
 from ccsetup.org.standard import HOOKS
 from ccsetup.org.trial import itself_or_sample

@@ -6,7 +6,6 @@ from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from ccsetup.base.errors import UserError
 from ccsetup.engine.api import Event
 from ccsetup.engine.hooks.undo import script
 from ccsetup.engine.hooks.undo.records import Save, UndoError
@@ -14,6 +13,7 @@ from ccsetup.engine.hooks.undo.restore import Restore, restoring, unfinished_id
 from ccsetup.engine.hooks.undo.saves import choose, saves_around
 from ccsetup.engine.secrets import dotenv
 from ccsetup.engine.secrets.masking import PLACEHOLDER_START
+from ccsetup.engine.system.errors import UserError
 from ccsetup.engine.system.text import first_few
 from ccsetup.repo.target import Target
 from ccsetup.ui import wizard

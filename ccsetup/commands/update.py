@@ -5,13 +5,13 @@ from argparse import Namespace
 from dataclasses import replace
 from typing import Any
 
-from ccsetup.base.errors import UserError
 from ccsetup.changes import updating
 from ccsetup.changes.defaults import changed_defaults
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.settings_summary import changed_settings, rules_left
 from ccsetup.changes.staging import Installed
 from ccsetup.commands.writing import carry_out, clashes, exclusive
+from ccsetup.engine.system.errors import UserError
 from ccsetup.org.trial import try_scripts
 from ccsetup.repo.target import Target
 from ccsetup.templates import changelog

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ccsetup.doctor.findings import Edit, Finding, SettingsFile
-from ccsetup.repo.settings import Handler, handlers
+from ccsetup.engine.config.wiring import Handler, handlers
 
 _NEED_A_MATCHER_OR_NONE = (
     *("PreToolUse", "PostToolUse", "PermissionRequest"),

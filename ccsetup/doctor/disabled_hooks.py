@@ -6,7 +6,7 @@ from ccsetup.doctor import shape
 from ccsetup.doctor.examine import load
 from ccsetup.doctor.findings import SettingsFile
 from ccsetup.engine.config.standard import Standard
-from ccsetup.repo.settings import Handler, handlers
+from ccsetup.engine.config.wiring import Handler, handlers
 from ccsetup.repo.target import Target
 
 # With any of these, a handler is skipped for some calls, or its reply is not waited for.

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from ccsetup.agents.claude import host
 from ccsetup.base import files
-from ccsetup.base.errors import UserError
-from ccsetup.base.jsondoc import Document, InvalidJson
 from ccsetup.doctor import behaviour, machine, overlap, own_hooks, shape, startup
 from ccsetup.doctor.checkout import Checkout
 from ccsetup.doctor.findings import Finding, Scope, SettingsFile
 from ccsetup.doctor.invocation import Invocation
-from ccsetup.repo.settings import handlers
+from ccsetup.engine.config.wiring import handlers
+from ccsetup.engine.system.errors import UserError
+from ccsetup.engine.system.jsondoc import Document, InvalidJson
 from ccsetup.repo.target import Target
 from ccsetup.repo.tuning_file import silenced_findings
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from ccsetup.base.jsondoc import Document, Place
+from ccsetup.engine.system.jsondoc import Document, Place
 
 Scope = Literal["project", "local", "user"]
 Severity = Literal["error", "warning"]  # It fails now, or it will somewhere else.

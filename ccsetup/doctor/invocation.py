@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from ccsetup.base.jsondoc import Place
 from ccsetup.doctor.findings import Edit, Finding, SettingsFile, Severity
+from ccsetup.engine.config.wiring import Handler
 from ccsetup.engine.shell.expansion import UNKNOWN
 from ccsetup.engine.shell.program import Program
 from ccsetup.engine.shell.walk import SHELLS, programs
-from ccsetup.repo.settings import Handler
+from ccsetup.engine.system.jsondoc import Place
 from ccsetup.repo.target import Target
 
 # Stand-ins for folders, to see afterwards what a path was built from.

@@ -6,7 +6,7 @@ from ccsetup.agents.claude import version
 from ccsetup.doctor import copilot, overlap, plugins, policy, pythons
 from ccsetup.doctor.findings import Finding, SettingsFile
 from ccsetup.doctor.invocation import Invocation
-from ccsetup.repo.settings import handlers
+from ccsetup.engine.config.wiring import handlers
 from ccsetup.repo.target import Target
 
 

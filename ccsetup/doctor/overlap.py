@@ -9,7 +9,7 @@ from ccsetup.doctor.findings import Finding
 from ccsetup.doctor.invocation import Invocation
 from ccsetup.doctor.plugins import PluginCall
 from ccsetup.engine.config.matcher import listed_names
-from ccsetup.repo.settings import Handler
+from ccsetup.engine.config.wiring import Handler
 
 _REWRITING_FIELDS = {
     "PostToolUse": ("updatedToolOutput", "updatedMCPToolOutput"),

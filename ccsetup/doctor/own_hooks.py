@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ccsetup.base import files
-from ccsetup.base.jsondoc import Document
 from ccsetup.doctor import behaviour, startup
 from ccsetup.doctor.checkout import Checkout
 from ccsetup.doctor.findings import Finding, Scope, SettingsFile
 from ccsetup.doctor.invocation import Invocation
+from ccsetup.engine.config.wiring import Handler
+from ccsetup.engine.system.jsondoc import Document
 from ccsetup.repo import unused_files
-from ccsetup.repo.settings import Handler
 from ccsetup.repo.target import CUSTOM, Target
 
 _PREVENTED_BY_THE_DISPATCHER = ("stop-unguarded",)

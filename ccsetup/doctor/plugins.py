@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ccsetup.base.jsondoc import Document
 from ccsetup.doctor.findings import SettingsFile
 from ccsetup.doctor.invocation import Invocation
+from ccsetup.engine.config.wiring import handlers
 from ccsetup.engine.dispatch.plugin.managed import settings_in
-from ccsetup.repo.settings import handlers
+from ccsetup.engine.system.jsondoc import Document
 from ccsetup.repo.target import Target
 
 _USUAL_HOOKS = "hooks/hooks.json"

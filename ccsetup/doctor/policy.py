@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ccsetup.base import files
-from ccsetup.base.errors import UserError
-from ccsetup.base.jsondoc import Document
 from ccsetup.doctor import plugins
 from ccsetup.doctor.findings import Finding, SettingsFile, Severity
 from ccsetup.engine.dispatch.plugin.managed import managed_files
+from ccsetup.engine.system.errors import UserError
+from ccsetup.engine.system.jsondoc import Document
 from ccsetup.repo.target import PLUGIN
 
 _PLUGIN_ONLY = "strictPluginOnlyCustomization"

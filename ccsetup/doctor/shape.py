@@ -10,12 +10,12 @@ from fractions import Fraction
 from typing import Any
 
 from ccsetup.agents.claude import host, settings_schema
-from ccsetup.base.jsondoc import Place
 from ccsetup.doctor import matchers
 from ccsetup.doctor.findings import Edit, Finding, SettingsFile
 from ccsetup.doctor.spelling import nearest
 from ccsetup.engine.config.matcher import is_one_rule
-from ccsetup.repo.settings import Handler, handlers
+from ccsetup.engine.config.wiring import Handler, handlers
+from ccsetup.engine.system.jsondoc import Place
 
 VOIDS_FILE = "Claude Code ignores the whole file, permission rules included."
 _TYPE_NAMES = {

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ccsetup.base import files
-from ccsetup.base.errors import UserError
-from ccsetup.base.jsondoc import Document
+from ccsetup.engine.system.errors import UserError
+from ccsetup.engine.system.jsondoc import Document
 from ccsetup.export.marketplace import LISTING
 from ccsetup.repo.target import PLUGIN
 

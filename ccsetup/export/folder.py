@@ -4,10 +4,10 @@ import os
 from pathlib import Path
 
 from ccsetup.base import files
-from ccsetup.base.errors import UserError
 from ccsetup.base.files import File, json_file
-from ccsetup.base.jsondoc import Document
 from ccsetup.changes.plan import Plan
+from ccsetup.engine.system.errors import UserError
+from ccsetup.engine.system.jsondoc import Document
 
 RECORD = ".ccsetup-export.json"
 # What a host offers to put in a new repository.

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from ccsetup.base import git
-from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
 from ccsetup.changes import staging
 from ccsetup.changes.staging import Installed
+from ccsetup.engine.system.errors import UserError
 from ccsetup.export import own_files
 from ccsetup.org.history import check_repository, has_changes
 from ccsetup.org.standard import HOOKS, STANDARD

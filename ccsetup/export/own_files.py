@@ -6,13 +6,13 @@ from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
 
 from ccsetup.base import files
-from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
-from ccsetup.base.jsondoc import Document
 from ccsetup.changes.merging import has_markers
 from ccsetup.changes.staging import Installed
 from ccsetup.engine.config.install import hook_name
 from ccsetup.engine.dispatch.command_hooks.definition import Definition
+from ccsetup.engine.system.errors import UserError
+from ccsetup.engine.system.jsondoc import Document
 from ccsetup.repo.target import CUSTOM, ENGINE, MODULE, SCRIPTS, TUNING, Target
 
 _PERSONAL_FILES = ("*.pyc", "*.local.json", ".env", ".env.*", ".DS_Store", "*.swp", "*~")

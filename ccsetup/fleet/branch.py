@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ccsetup.base import git
-from ccsetup.base.errors import UserError
 from ccsetup.changes.plan import Plan
+from ccsetup.engine.system.errors import UserError
 from ccsetup.fleet.members import REMOTE_HEAD
 from ccsetup.fleet.rows import Proposal
 from ccsetup.fleet.sparse_copy import Outline

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
-from ccsetup.base.errors import UserError
+from ccsetup.engine.system.errors import UserError
 from ccsetup.engine.system.git import environment
 from ccsetup.fleet.rate_limit import RateLimited
 from ccsetup.fleet.rows import Proposal

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ccsetup.base import cache
-from ccsetup.base.errors import UserError
 from ccsetup.changes import updating
 from ccsetup.changes.drift import find_drift
 from ccsetup.changes.staging import Installed
 from ccsetup.doctor.examine import examine
+from ccsetup.engine.system.errors import UserError
 from ccsetup.fleet import updates
 from ccsetup.fleet.branch import Branch, catch_up, remote_default, shared_folder
 from ccsetup.fleet.members import Member

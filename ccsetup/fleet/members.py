@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ccsetup.base import cache, git, tomldoc
-from ccsetup.base.errors import UserError
+from ccsetup.engine.system.errors import UserError
 from ccsetup.repo.target import Target
 from ccsetup.templates.packing import without_credentials
 from ccsetup.templates.source import URL

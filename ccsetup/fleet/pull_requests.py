@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ccsetup.base import git
-from ccsetup.base.errors import UserError
+from ccsetup.engine.system.errors import UserError
 from ccsetup.fleet.forges import Forge, GitHub, GitLab, PullRequest
 from ccsetup.fleet.members import Member
 from ccsetup.fleet.rate_limit import Pace

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import TypeVar
 
-from ccsetup.base.errors import UserError
+from ccsetup.engine.system.errors import UserError
 
 _Answer = TypeVar("_Answer")
 _SECONDS_APART = 1  # This also keeps under the limit of 80 writes a minute.

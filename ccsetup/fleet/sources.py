@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from ccsetup.base import cache
-from ccsetup.base.errors import UserError
 from ccsetup.changes.staging import Installed
+from ccsetup.engine.system.errors import UserError
 from ccsetup.repo.target import Target
 from ccsetup.templates.source import MissingTemplate, Source, Version, first_version
 

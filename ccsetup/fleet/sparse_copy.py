@@ -5,9 +5,9 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
 from ccsetup.base import files, git
-from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
 from ccsetup.changes import cspell_words
+from ccsetup.engine.system.errors import UserError
 from ccsetup.engine.toolchain.lock_files import LOCK_FILES
 from ccsetup.repo.target import (
     ANSWERS,

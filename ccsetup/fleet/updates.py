@@ -3,12 +3,12 @@
 import json
 from typing import NamedTuple
 
-from ccsetup.base.errors import UserError
 from ccsetup.changes import staging, updating
 from ccsetup.changes.defaults import changed_defaults
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.settings_summary import changed_settings, rules_left
 from ccsetup.changes.staging import Installed
+from ccsetup.engine.system.errors import UserError
 from ccsetup.repo import detection, proposals, tuning_file
 from ccsetup.repo.target import ANSWERS, MODULE, SCRIPTS, SECOND_ANSWERS, TUNING, Target
 from ccsetup.templates.packing import without_credentials

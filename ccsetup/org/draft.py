@@ -4,9 +4,9 @@ from pathlib import Path
 
 from ccsetup.base import files
 from ccsetup.base.files import File
-from ccsetup.base.jsondoc import Document
 from ccsetup.changes.plan import Plan
 from ccsetup.engine.config.catalog import Catalog
+from ccsetup.engine.system.jsondoc import Document
 from ccsetup.org.standard import COMPILED, COMPILED_HOOKS, compile_standard
 from ccsetup.templates.source import CATALOG
 

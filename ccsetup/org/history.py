@@ -7,8 +7,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from ccsetup.base import git
-from ccsetup.base.errors import UserError
 from ccsetup.changes.plan import Plan
+from ccsetup.engine.system.errors import UserError
 
 
 @contextmanager

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ccsetup.agents.claude import settings_schema
-from ccsetup.base.jsondoc import Place
 from ccsetup.base.schema import Fault
+from ccsetup.engine.system.jsondoc import Place
 
 RULE_LISTS = ("deny", "ask", "allow")
 # Copier reads JSON as YAML, which refuses these or takes them for line ends.

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from ccsetup.base import files, tomldoc
-from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
-from ccsetup.base.jsondoc import Document
 from ccsetup.engine.config.catalog import Catalog, Option
 from ccsetup.engine.config.install import DESCRIPTION_SUFFIX, custom_hooks, events_of
 from ccsetup.engine.config.options import checked, suggestion
 from ccsetup.engine.config.standard import NO_STANDARD
 from ccsetup.engine.dispatch.command_hooks.definition import definitions
+from ccsetup.engine.system.errors import UserError
+from ccsetup.engine.system.jsondoc import Document
 from ccsetup.org import settings
 from ccsetup.repo import command_events, unused_files
 from ccsetup.repo.tuning_file import Options

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ccsetup.base import files, git
-from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
 from ccsetup.changes import staging
 from ccsetup.engine.config.install import hook_name
+from ccsetup.engine.system.errors import UserError
 from ccsetup.org import draft
 from ccsetup.org.standard import HOOKS
 from ccsetup.repo.target import ORG_HOOKS, SCRIPTS, Target

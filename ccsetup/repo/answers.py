@@ -8,7 +8,8 @@ from typing import Any
 import yaml
 
 from ccsetup.base import files
-from ccsetup.base.errors import UserError
+from ccsetup.engine.system.errors import UserError
+from ccsetup.engine.system.text import utf8_text
 from ccsetup.repo.entries import Record
 
 _KINDS = {"_src_path": str, "_commit": str, "hooks": list, "shell": str}
@@ -68,7 +69,7 @@ def _records(values: dict[str, Any], path: Path) -> list[Record]:
 
 def _load(path: Path) -> dict[str, Any]:
     try:
-        return parse(files.text_of(files.read(path) or b"", path))
+        return parse(utf8_text(files.read(path) or b"", path))
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise UserError(f"{path}, line {line}: {error.problem}. {_ADVICE}") from None

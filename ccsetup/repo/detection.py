@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from ccsetup.base import files, git, tomldoc
-from ccsetup.base.errors import UserError
-from ccsetup.base.jsondoc import Document
 from ccsetup.engine.hooks.format_check.choice import is_configured_in
 from ccsetup.engine.hooks.format_check.formatters import FORMATTERS
 from ccsetup.engine.hooks.lint.choice import is_chosen_in
 from ccsetup.engine.hooks.lint.linters import KNOWN
+from ccsetup.engine.system.errors import UserError
+from ccsetup.engine.system.jsondoc import Document
 from ccsetup.engine.toolchain.detection import read
 from ccsetup.engine.toolchain.lock_files import LOCK_FILES
 

@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ccsetup.base.jsondoc import Document
+from ccsetup.engine.system.jsondoc import Document
 
 Keys = tuple[str, ...]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ccsetup.base.jsondoc import Document
+from ccsetup.engine.system.jsondoc import Document
 from ccsetup.engine.toolchain.pre_commit import hooks_in
 from ccsetup.repo.target import SCRIPTS
 

@@ -1,219 +1,46 @@
-"""Puts our handlers and a standard's entries into settings.json, and takes them out.
+"""settings.json: our handlers, and the entries of a standard."""
 
-Nothing else in the file changes. `jinja/merge.jinja` does the same for plain Copier, and a test
-holds the two to one result.
-"""
-
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from ccsetup.base import files
-from ccsetup.base.jsondoc import Document, Place
-from ccsetup.engine.config.install import OURS
+from ccsetup.engine.config.wiring import Handlers, WiredFile
 from ccsetup.repo import json_style
 from ccsetup.repo.entries import Entry, Merge, Record
 
-_WHOLE_FILE = "file"
 _DENY = ("permissions", "deny")
-_EMPTY = re.compile(r"\ufeff?\s*(null|\[\s*]|\{\s*})?\s*")
 
 
 @dataclass(frozen=True)
-class Wiring:
-    groups: dict[str, dict[str, Any]] = field(default_factory=dict)  # One for each event.
+class Wiring(Handlers):
     deny: list[str] = field(default_factory=list)
-    # The events of command hooks and slow ones, where a shorter timeout is raised.
-    timed: list[str] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)  # The standard's, but for its deny rules.
 
     @property
     def all_entries(self) -> list[Entry]:
         return [*(Entry(_DENY, rule, is_item=True) for rule in self.deny), *self.entries]
 
-    def timeout(self, event: str) -> int:
-        return int(self.groups[event]["hooks"][0]["timeout"])
 
-
-class Handler(NamedTuple):
-    event: str
-    matcher: Any
-    fields: dict[str, Any]
-    place: Place
-
-    @property
-    def is_ours(self) -> bool:
-        return OURS in str(self.fields.get("command", ""))
-
-    @property
-    def group_place(self) -> Place:
-        """The place without its last two steps, "hooks" and the handler's position."""
-        return self.place[:-2]
-
-
-def handlers(settings: dict[str, Any]) -> Iterator[Handler]:
-    """Every handler that is in a well-shaped place."""
-    events = settings.get("hooks")
-    if not isinstance(events, dict):
-        return
-    for event, groups in events.items():
-        for group_at, group in _objects_in(groups):
-            for handler_at, fields in _objects_in(group.get("hooks")):
-                place = ("hooks", event, group_at, "hooks", handler_at)
-                yield Handler(event, group.get("matcher", ""), fields, place)
-
-
-def _objects_in(listed: object) -> list[tuple[int, dict[str, Any]]]:
-    """The objects of a JSON array, with their positions."""
-    if not isinstance(listed, list):
-        return []
-    return [(at, item) for at, item in enumerate(listed) if isinstance(item, dict)]
-
-
-class Settings:
-    """`had` keeps the text of each empty container that we filled, to be put back later."""
-
+class Settings(WiredFile):
     def __init__(self, path: Path, had: dict[str, str], added: Sequence[Record] = ()) -> None:
+        super().__init__(files.read(path), str(path), had)
         self.added = list(added)
-        self._before = files.read(path)
-        self._document = Document(self._before, path)
-        self._is_link = path.is_symlink()
-        self._emptied: set[Place] = set()
-        self.had = {place: text for place, text in had.items() if _EMPTY.fullmatch(text)}
 
-    @property
-    def exists(self) -> bool:
-        return self._before is not None
-
-    def faults(self, wiring: Wiring) -> list[str]:
-        kept, surplus = self._sorted(wiring)
-        stale = {handler.event for handler in surplus}
-        faults = [f"{event} has a changed or surplus handler" for event in sorted(stale)]
-        faults += [f"{event} is not wired" for event in wiring.groups if event not in kept | stale]
-        for handler in self._too_short(wiring):
-            faults.append(f"{handler.event} has a timeout too short for its hooks")
-        if self._document.get("disableAllHooks"):
-            faults.append("disableAllHooks is set")
-        return faults
+    def faults(self, wiring: Handlers) -> list[str]:
+        is_off = self.document.get("disableAllHooks")
+        return super().faults(wiring) + (["disableAllHooks is set"] if is_off else [])
 
     def lacking(self, wiring: Wiring) -> list[str]:
         """A breach for each of the standard's entries that is not there."""
-        document = self._document
+        document = self.document
         return [entry.breach(document) for entry in wiring.all_entries if not entry.is_in(document)]
 
     def wired(self, wiring: Wiring) -> bytes | None:
         """The file with exactly this wiring of ours, or None if nothing is left of it."""
-        start = self._document.text
-        if self._before is not None and not self._document.get():
-            self.had[_WHOLE_FILE] = self._before.decode()
-        self._rewire(wiring)
-        if self._document.text == start:
-            return self._before
-        if self._document.get():
-            style = json_style.beside(Path(self._document.path))
-            return style.laid_out(self._before, self._document)
-        if _WHOLE_FILE in self.had:
-            return self.had.pop(_WHOLE_FILE).encode()
-        return self._document.data if self._is_link else None
-
-    def _rewire(self, wiring: Wiring) -> None:
-        for handler in self._too_short(wiring):
-            self._document.put((*handler.place, "timeout"), wiring.timeout(handler.event))
-        kept, surplus = self._sorted(wiring)
-        for handler in reversed(surplus):
-            self._remove(handler, wiring)
-        moved = _moved(surplus, wiring)
-        for event, group in wiring.groups.items():
-            if event not in kept:
-                listed = [moved[event]] if event in moved else group["hooks"]
-                self._fill(("hooks", event), {**group, "hooks": listed})
-        self.added = Merge(self._document, self.had).run(wiring.all_entries, self.added)
-
-    def _too_short(self, wiring: Wiring) -> list[Handler]:
-        ours = [handler for handler in handlers(self._document.get()) if handler.is_ours]
-        return [handler for handler in ours if _is_too_short(handler, wiring)]
-
-    def _sorted(self, wiring: Wiring) -> tuple[set[str], list[Handler]]:
-        """The events whose handler is right, and our other handlers."""
-        kept: set[str] = set()
-        surplus = []
-        for handler in handlers(self._document.get()):
-            if not handler.is_ours:
-                continue
-            if _is_right(handler, wiring) and handler.event not in kept:
-                kept.add(handler.event)
-            else:
-                surplus.append(handler)
-        return kept, surplus
-
-    def _fill(self, place: tuple[str, str], value: Any) -> None:
-        document = self._document
-        for container, kind in ((place[:1], dict), (place, list)):
-            document.expect(container, kind)
-            source = document.source(*container)
-            if source and not document.get(*container) and container not in self._emptied:
-                self.had.setdefault(".".join(container), source)
-        document.append(place, value)
-
-    def _remove(self, handler: Handler, wiring: Wiring) -> None:
-        document = self._document
-        document.remove(*handler.place)
-        group = handler.group_place
-        if not document.get(*group, "hooks"):
-            document.remove(*group)
-        event = ("hooks", handler.event)
-        if document.get(*event):
-            return
-        if handler.event in wiring.groups:
-            self._emptied.add(event)
-            return
-        self._put_back(event)
-        if document.get("hooks"):
-            return
-        if wiring.groups:
-            self._emptied.add(("hooks",))
-        else:
-            self._put_back(("hooks",))
-
-    def _put_back(self, container: tuple[str, ...]) -> None:
-        """Leave an emptied container as it was before we filled it, which may be absent."""
-        source = self.had.pop(".".join(container), None)
-        if source:
-            self._document.put_source(container, source)
-        else:
-            self._document.remove(*container)
-
-
-def _moved(surplus: list[Handler], wiring: Wiring) -> dict[str, Any]:
-    """Each event's handler with the timeout that the user gave it, under today's command."""
-    current = {}
-    renewed = {}
-    for handler in surplus:
-        event = handler.event
-        timeout = handler.fields.get("timeout")
-        if _is_current(handler, wiring):
-            current[event] = handler.fields
-        elif event in wiring.groups and isinstance(timeout, int | float):
-            least = wiring.timeout(event) if event in wiring.timed else 0
-            renewed[event] = {**wiring.groups[event]["hooks"][0], "timeout": max(timeout, least)}
-    return {**renewed, **current}
-
-
-def _is_right(handler: Handler, wiring: Wiring) -> bool:
-    if not _is_current(handler, wiring):
-        return False
-    return bool(handler.matcher == wiring.groups[handler.event].get("matcher", ""))
-
-
-def _is_too_short(handler: Handler, wiring: Wiring) -> bool:
-    if handler.event not in wiring.timed or not _is_current(handler, wiring):
-        return False
-    timeout = handler.fields.get("timeout")
-    return not isinstance(timeout, int | float) or timeout < wiring.timeout(handler.event)
-
-
-def _is_current(handler: Handler, wiring: Wiring) -> bool:
-    wanted = wiring.groups.get(handler.event)
-    return wanted is not None and handler.fields["command"] == wanted["hooks"][0]["command"]
+        self.rewire(wiring)
+        self.added = Merge(self.document, self.had).run(wiring.all_entries, self.added)
+        content = self.content()
+        if content == self.before or not self.document.get():
+            return content
+        return json_style.beside(Path(self.document.path)).laid_out(self.before, self.document)

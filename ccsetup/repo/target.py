@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ccsetup.base import files
-from ccsetup.base.errors import UserError
 from ccsetup.engine.config.install import DESCRIPTION_SUFFIX, Install, custom_hooks, events_of
 from ccsetup.engine.dispatch.command_hooks.definition import Definition, definitions
+from ccsetup.engine.system.errors import UserError
 from ccsetup.engine.system.folders import user_claude_dir
 from ccsetup.repo import answers
 

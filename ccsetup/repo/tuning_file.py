@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from ccsetup.base import files
-from ccsetup.base.errors import UserError
-from ccsetup.base.jsondoc import Document
 from ccsetup.engine.config.catalog import Catalog, Option
 from ccsetup.engine.config.install import Install
 from ccsetup.engine.config.options import checked, suggestion
 from ccsetup.engine.config.standard import Standard
 from ccsetup.engine.config.tuning import PERSONAL_FILE, SHARED_FILE, Tuning
+from ccsetup.engine.system.errors import UserError
+from ccsetup.engine.system.jsondoc import Document
 from ccsetup.repo import json_style
 
 _SCHEMA = "./hooks/ccsetup/schema.json"

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ccsetup.base.errors import UserError
 from ccsetup.engine.api import transcript
+from ccsetup.engine.system.errors import UserError
 from ccsetup.repo.target import Target
 
 Json = dict[str, Any]  # Claude Code's own, whose fields differ by record and by version.

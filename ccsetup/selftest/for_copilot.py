@@ -8,12 +8,12 @@ from ccsetup.agents.claude import host
 from ccsetup.agents.claude.model import Step, Use
 from ccsetup.agents.copilot.tools import TOOLS
 from ccsetup.base import files
-from ccsetup.base.jsondoc import Document
 from ccsetup.doctor import copilot
 from ccsetup.doctor.findings import SettingsFile
 from ccsetup.engine.api.output import map_text
+from ccsetup.engine.config.wiring import Handler
 from ccsetup.engine.dispatch.agents.support import COPILOT, UNSUPPORTED
-from ccsetup.repo.settings import Handler
+from ccsetup.engine.system.jsondoc import Document
 from ccsetup.repo.target import Target
 from ccsetup.selftest.cases import Scene, ScriptedTurn
 from ccsetup.selftest.offline import Verdict

@@ -7,7 +7,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from ccsetup.agents.claude import host, payloads
-from ccsetup.repo.settings import Handler
+from ccsetup.engine.config.wiring import Handler
 from ccsetup.selftest import cases, wire
 from ccsetup.selftest.cases import Call, Case, Setup
 from ccsetup.selftest.samples import Samples

@@ -12,13 +12,13 @@ from jsonschema import Draft202012Validator, FormatChecker
 from ccsetup.agents.claude.driver import USUAL_PROMPT
 from ccsetup.agents.claude.model import Say, Use
 from ccsetup.base import files
-from ccsetup.base.errors import UserError
-from ccsetup.base.jsondoc import Document
 from ccsetup.base.schema import described
 from ccsetup.engine.api.output import map_text
 from ccsetup.engine.config.install import DESCRIPTION_SUFFIX, Install, events_of
 from ccsetup.engine.dispatch.command_hooks import definition
 from ccsetup.engine.dispatch.command_hooks.definition import Definition
+from ccsetup.engine.system.errors import UserError
+from ccsetup.engine.system.jsondoc import Document
 from ccsetup.selftest import cases
 from ccsetup.selftest.cases import Call, Case, Scene, ScriptedTurn, Setup
 from ccsetup.templates.engine_zip import members_of

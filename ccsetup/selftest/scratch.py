@@ -10,14 +10,14 @@ from uuid import uuid4
 
 from ccsetup.agents.claude import host
 from ccsetup.base import files, git
-from ccsetup.base.jsondoc import Document
 from ccsetup.engine.config.install import Install
 from ccsetup.engine.config.tuning import PERSONAL_FILE, SHARED_FILE
+from ccsetup.engine.config.wiring import Handler, handlers
 from ccsetup.engine.dispatch.command_hooks import definition
 from ccsetup.engine.system.git import environment
+from ccsetup.engine.system.jsondoc import Document
 from ccsetup.engine.system.shells import posix_shell
 from ccsetup.repo import unused_files
-from ccsetup.repo.settings import Handler, handlers
 from ccsetup.repo.target import Target
 from ccsetup.selftest.cases import Call, Setup
 

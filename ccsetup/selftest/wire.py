@@ -8,9 +8,9 @@ from typing import Any
 
 from ccsetup.agents.claude.payloads import Payload
 from ccsetup.engine.api import output
+from ccsetup.engine.config.wiring import Handler
 from ccsetup.engine.dispatch.command_hooks import events
 from ccsetup.engine.system import process, shells
-from ccsetup.repo.settings import Handler
 from ccsetup.selftest.scratch import Scratch
 
 _MOST_SECONDS = 60

@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import Any
 
 from ccsetup.base import cache, git
-from ccsetup.base.errors import UserError
 from ccsetup.base.files import File
 from ccsetup.engine.config.options import suggestion
+from ccsetup.engine.system.errors import UserError
 from ccsetup.repo.entries import Entry
 from ccsetup.repo.settings import Wiring
 from ccsetup.repo.target import ANSWERS, SETTINGS
@@ -51,7 +51,7 @@ def _render(version: Version, choices_json: str) -> Rendering:
     made = cache.remembered_render(key, lambda: _copy(version, choices))
     settings = json.loads(made.pop(SETTINGS).data)
     groups = {event: listed[0] for event, listed in settings.get("hooks", {}).items()}
-    wiring = Wiring(groups, settings.get("permissions", {}).get("deny", []))
+    wiring = Wiring(groups, deny=settings.get("permissions", {}).get("deny", []))
     wiring.entries.extend(map(Entry.of, version.standard.entries))
     usual = version.catalog.timeouts
     wiring.timed.extend(event for event in groups if wiring.timeout(event) > usual.get(event, 0))

@@ -13,9 +13,9 @@ from packaging.version import InvalidVersion
 from packaging.version import Version as Number
 
 from ccsetup.base import cache, git
-from ccsetup.base.errors import UserError
 from ccsetup.engine.config.catalog import Catalog
 from ccsetup.engine.config.standard import Standard
+from ccsetup.engine.system.errors import UserError
 from ccsetup.templates import bundle, urls
 from ccsetup.templates.packing import without_credentials
 

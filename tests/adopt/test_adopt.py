@@ -8,8 +8,8 @@ import pytest
 
 from ccsetup.adopt import removal
 from ccsetup.agents.claude.model import Say
-from ccsetup.base.jsondoc import Document
-from ccsetup.repo.settings import handlers
+from ccsetup.engine.config.wiring import handlers
+from ccsetup.engine.system.jsondoc import Document
 from ccsetup.repo.target import ANSWERS, CUSTOM, SETTINGS
 from support import CCSETUP, HOOK_CATALOG, Folder, Repository, bash
 from support.terminal import ENTER, SPACE, Terminal

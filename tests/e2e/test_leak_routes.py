@@ -10,7 +10,7 @@ import pytest
 
 from ccsetup.agents.claude.driver import tool_results
 from ccsetup.agents.claude.model import Use
-from ccsetup.repo.settings import handlers
+from ccsetup.engine.config.wiring import handlers
 from ccsetup.repo.target import CUSTOM, SCRIPTS, SETTINGS
 from support import CHECKOUT, DESTRUCTIVE, bash, linux_only, secret
 

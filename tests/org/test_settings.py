@@ -6,10 +6,10 @@ import pytest
 from jinja2 import Environment, FileSystemLoader, UndefinedError
 
 from ccsetup.agents.claude import settings_schema
-from ccsetup.base.errors import UserError
 from ccsetup.engine.config.catalog import Catalog
 from ccsetup.engine.config.standard import Standard
 from ccsetup.engine.config.tuning import Tuning
+from ccsetup.engine.system.errors import UserError
 from ccsetup.org import settings as org_settings
 from ccsetup.org.standard import compile_standard
 from ccsetup.repo.entries import Entry

@@ -2,9 +2,9 @@
 
 import pytest
 
+from ccsetup.engine.config.wiring import handlers
 from ccsetup.engine.dispatch.command_hooks.definition import Definition
 from ccsetup.repo.command_events import needs
-from ccsetup.repo.settings import handlers
 from ccsetup.repo.target import CUSTOM, SETTINGS
 
 

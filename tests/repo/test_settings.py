@@ -6,7 +6,7 @@ import random
 import pytest
 from jinja2 import Environment, FileSystemLoader
 
-from ccsetup.base.jsondoc import Document
+from ccsetup.engine.system.jsondoc import Document
 from ccsetup.repo.settings import Settings, Wiring
 from support import CHECKOUT, USERS_HANDLER, USERS_SETTINGS, without_ours
 

@@ -26,11 +26,11 @@ from ccsetup.agents.copilot.driver import Copilot
 from ccsetup.base import files
 from ccsetup.engine.api import failures
 from ccsetup.engine.config.install import is_wired
+from ccsetup.engine.config.wiring import handlers
 from ccsetup.engine.dispatch.levels import PROJECT
 from ccsetup.engine.dispatch.main import respond
 from ccsetup.engine.system import state
 from ccsetup.engine.system.shells import posix_shell
-from ccsetup.repo.settings import handlers
 from ccsetup.repo.target import ANSWERS, ENGINE, SCRIPTS, SETTINGS, TUNING, Target
 from ccsetup.report.activity import Log
 from ccsetup.templates import engine_zip

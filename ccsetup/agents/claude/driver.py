@@ -12,7 +12,7 @@ from typing import Any, ClassVar
 
 from ccsetup.agents.claude.model import Request, ScriptedModel, Step
 from ccsetup.agents.claude.version import Version, parse
-from ccsetup.base.errors import UserError
+from ccsetup.engine.system.errors import UserError
 
 USUAL_PROMPT = "Go on."
 USUAL_TOOLS = "Bash,Read,Edit,Write,Grep"

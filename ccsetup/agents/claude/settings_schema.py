@@ -9,8 +9,8 @@ from typing import Any
 
 from jsonschema import Draft202012Validator, FormatChecker, ValidationError, validators
 
-from ccsetup.base.jsondoc import Place
 from ccsetup.base.schema import Fault, described
+from ccsetup.engine.system.jsondoc import Place
 
 SCHEMA = json.loads((resources.files(__package__) / "settings.schema.json").read_bytes())
 _NEAR_MISS = 0.9

@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from ccsetup.agents.claude.model import Use
+from ccsetup.engine.config.wiring import handlers
 from ccsetup.engine.dispatch.agents import patches, support
-from ccsetup.repo.settings import handlers
 from ccsetup.repo.target import CUSTOM, SCRIPTS, SETTINGS
 from support import (
     CHECKOUT,

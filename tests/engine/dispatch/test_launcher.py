@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from ccsetup.repo.settings import handlers
+from ccsetup.engine.config.wiring import handlers
 from ccsetup.repo.target import SCRIPTS, SETTINGS
 from support import CHECKOUT, DESTRUCTIVE, Repository, bash, needs, secret, untagged
 

@@ -1,15 +1,17 @@
 """Edits a JSON document in place: whatever is not changed keeps its bytes."""
 
+from __future__ import annotations
+
 import codecs
 import json
 import re
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Union
 
-from ccsetup.base import files
-from ccsetup.base.errors import UserError
+from ccsetup.engine.system.errors import UserError
+from ccsetup.engine.system.text import utf8_text
 
-Place = tuple[str | int, ...]
+Place = tuple[Union[str, int], ...]
 
 _SPACE = re.compile(r"[ \t\r\n]*")
 _NOT_A_NUMBER = re.compile(r'"(?:[^"\\]|\\.)*"|(NaN|-?Infinity)')
@@ -61,7 +63,7 @@ class Document:
     def __init__(self, data: bytes | None, path: Path | str) -> None:
         self.path = path
         self._mark = codecs.BOM_UTF8 if data and data.startswith(codecs.BOM_UTF8) else b""
-        text = files.text_of(data or b"", path)
+        text = utf8_text(data or b"", path)
         self.text = text if text.strip() else "{}\n"
         try:
             value = json.loads(self.text, parse_constant=self._refuse_constant)
@@ -98,7 +100,7 @@ class Document:
 
     def expect(self, place: Place, kind: type) -> None:
         """Refuse a value that could be filled only by overwriting it."""
-        if not isinstance(self.get(*place), kind | None):
+        if not isinstance(self.get(*place), (kind, type(None))):
             start = self._at(place).value
             column = start - self.text.rfind("\n", 0, start)
             name, wanted = ".".join(map(str, place)), "a list" if kind is list else "an object"
