@@ -11,6 +11,7 @@ from ccsetup.base import files
 from ccsetup.doctor.examine import settings_paths
 from ccsetup.doctor.findings import Scope, SettingsFile
 from ccsetup.doctor.invocation import Invocation
+from ccsetup.engine.config.catalog import GENERAL
 from ccsetup.engine.config.install import custom_hooks
 from ccsetup.engine.config.tuning import PERSONAL_FILE, SHARED_FILE
 from ccsetup.engine.config.wiring import Handler, handlers
@@ -20,7 +21,7 @@ from ccsetup.engine.system.errors import UserError
 from ccsetup.engine.system.jsondoc import Document
 from ccsetup.repo.target import CUSTOM, SCRIPTS, SETTINGS, Target
 
-_TUNING_SECTIONS = ("doctor",)
+_TUNING_SECTIONS = ("doctor", GENERAL)
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from ccsetup.base import files, git
+from ccsetup.changes import personal
 from ccsetup.changes.plan import Plan
 from ccsetup.commands.writing import carry_out, exclusive
+from ccsetup.engine.config.catalog import GENERAL
 from ccsetup.engine.config.install import Install
 from ccsetup.engine.config.tuning import PERSONAL_FILE, SHARED_FILE
 from ccsetup.engine.system.errors import UserError
@@ -59,7 +60,7 @@ def list_options(arguments: Namespace) -> Outcome:
 
 
 def _listing(install: Install) -> Outcome:
-    hooks = (*install.chosen, *install.custom)
+    hooks = (*install.chosen, *install.custom, GENERAL)
     keys = [f"{hook}.{option}" for hook in hooks for option in install.tuning.values[hook]]
     settings = [_setting(install, key) for key in (*keys, DOCTOR_IGNORE_KEY)]
     problems = [problem.text for problem in install.tuning.problems] + install.tuning.breaches
@@ -100,7 +101,7 @@ def put(target: Target, arguments: Namespace) -> Outcome:
     value = Options.of(install).parse(key, arguments.value)
     plan = Plan(target.root)
     if arguments.local:
-        _keep_out_of_git(plan, path)
+        personal.keep_out_of_git(plan, str(path))
     plan.put(path, tuning_file.with_values(path, {key: value}))
     hook, _, _ = key.partition(".")
     notes = []
@@ -126,13 +127,3 @@ def unset(target: Target, arguments: Namespace) -> Outcome:
 
 def _file(target: Target, arguments: Namespace) -> Path:
     return target.claude_dir / (PERSONAL_FILE if arguments.local else SHARED_FILE)
-
-
-def _keep_out_of_git(plan: Plan, path: Path) -> None:
-    """Through git's own uncommitted list, so that no committed file changes."""
-    listed = git.ask(plan.root, "rev-parse", "--git-path", "info/exclude")
-    if listed and not git.ask(plan.root, "check-ignore", "--", str(path)):
-        exclude = (plan.root / listed).resolve()
-        lines = (files.read(exclude) or b"").splitlines()
-        if PERSONAL_FILE.encode() not in lines:
-            plan.put(exclude, b"\n".join([*lines, PERSONAL_FILE.encode(), b""]))

@@ -13,7 +13,7 @@ from ccsetup.changes import staging
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.staging import Installed
 from ccsetup.commands.writing import carry_out, exclusive
-from ccsetup.engine.config.catalog import Catalog
+from ccsetup.engine.config.catalog import GENERAL, Catalog
 from ccsetup.engine.config.install import DESCRIPTION_SUFFIX, custom_hooks, function_name
 from ccsetup.engine.config.options import suggestion
 from ccsetup.engine.dispatch.command_hooks.definition import Definition
@@ -85,7 +85,7 @@ def _free_name(typed: str, taken: Collection[str]) -> str:
     if not _NAME.fullmatch(typed):
         raise UserError("A hook's name is up to 50 small letters, digits and dashes: no-todo.")
     name = typed.replace("_", "-")
-    if name in (*taken, "doctor"):
+    if name in (*taken, "doctor", GENERAL):
         raise UserError(f"The name {name} is taken. Choose another.")
     return name
 

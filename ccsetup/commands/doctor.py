@@ -22,9 +22,10 @@ def run(arguments: Namespace) -> Outcome:
     if arguments.dry_run and not arguments.fix:
         raise UserError("--dry-run goes with --fix; without it, doctor changes nothing.")
     target = Target.around(arguments)
+    folder = Path(arguments.directory).resolve()
     plan = Plan(target.root)
     said: list[Block] = []
-    findings = examine(target, settings_paths(target), with_machine=True)
+    findings = examine(target, settings_paths(target), started_in=folder)
     if arguments.fix:
         with cache.lock(target.root):
             _plan_repairs(plan, _repairable(findings, target))
@@ -33,10 +34,10 @@ def run(arguments: Namespace) -> Outcome:
                 said.append("Dry run: nothing was changed.")
             elif plan.changes:
                 plan.apply()
-                findings = examine(target, settings_paths(target), with_machine=True)
+                findings = examine(target, settings_paths(target), started_in=folder)
     for finding in findings:
         said += _described(finding, plan.name(finding.path))
-    states = routes_of(target)
+    states = routes_of(target, folder)
     said += [*routes_view.described(states), _summary(findings, target)]
     data = {
         "findings": [as_json(each, plan.name(each.path)) for each in findings],

@@ -7,7 +7,7 @@ from typing import Any
 from ccsetup.adopt.duplicates import replaceable
 from ccsetup.adopt.survey import survey
 from ccsetup.base import cache
-from ccsetup.changes import staging
+from ccsetup.changes import personal, staging
 from ccsetup.changes.plan import Plan
 from ccsetup.commands import questions
 from ccsetup.commands.writing import carry_out, listing
@@ -56,6 +56,7 @@ def _set_up(target: Target, arguments: Namespace) -> Outcome:
     plan = staging.stage(target, None, rendering)
     _add_tuning(plan, target, chosen.tuning)
 
+    personal.follow(plan)
     would_write = not arguments.dry_run and not plan.conflicts
     if asks and would_write and not _is_approved(plan):
         return Outcome(["Nothing was changed."])

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from ccsetup.base import files
-from ccsetup.changes import staging
+from ccsetup.changes import personal, staging
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.staging import Installed
 from ccsetup.commands.writing import carry_out, exclusive
@@ -27,6 +27,7 @@ def run(target: Target, arguments: Namespace) -> Outcome:
         if files.plain(found) != files.plain(file.data):
             kept.append(f"Kept your edits to {plan.name(path)}; --force discards them.")
     staging.record(plan, target, installed.answers, rendering, rewire=True)
+    warnings = personal.follow(plan)
     if not plan.changes:
-        return Outcome(["Nothing is missing.", *kept])
+        return Outcome(["Nothing is missing.", *kept, *warnings])
     return carry_out(plan, arguments, "Restored.", *kept)

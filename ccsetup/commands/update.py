@@ -5,7 +5,7 @@ from argparse import Namespace
 from dataclasses import replace
 from typing import Any
 
-from ccsetup.changes import updating
+from ccsetup.changes import personal, updating
 from ccsetup.changes.defaults import changed_defaults
 from ccsetup.changes.plan import Plan
 from ccsetup.changes.settings_summary import changed_settings, rules_left
@@ -39,8 +39,9 @@ def run(target: Target, arguments: Namespace) -> Outcome:
         if arguments.conflict == _STOP:
             return Outcome(["Nothing was changed."], status=1)
         plan = updating.plan_update(installed, new, arguments.conflict, trial)
+    warnings = personal.follow(plan)
     if not plan.changes and not plan.conflicts:
-        return Outcome([f"Already up to date ({installed.version.name})."])
+        return Outcome([f"Already up to date ({installed.version.name}).", *warnings])
     done = [*_kept_edits(plan), *_offers(installed, new), *_settings(plan, installed, new)]
     news = [*_changelog(installed.version, new), *_defaults(installed, new)]
     outcome = carry_out(plan, arguments, _headline(installed, new), *done, *news)

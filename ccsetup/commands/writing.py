@@ -5,6 +5,7 @@ from argparse import Namespace
 from collections.abc import Callable
 
 from ccsetup.base import cache
+from ccsetup.changes import personal
 from ccsetup.changes.plan import Plan
 from ccsetup.engine.system.text import count
 from ccsetup.repo.target import Target
@@ -31,12 +32,13 @@ def carry_out(plan: Plan, arguments: Namespace, done: str, *after: Block) -> Out
     if plan.conflicts and choice != "markers":
         return Outcome([*clashes(plan), *_ways_on(arguments)], status=1)
     status = int(bool(plan.conflicts))
+    warnings = [Styled(text, "warning") for text in personal.follow(plan)]
     if arguments.dry_run:
         return Outcome(_preview(plan), status=status)
     plan.apply()
     marked = [Styled(f"Resolve the conflict in {plan.name(p)}.", "bad") for p in plan.conflicts]
-    blocks = [Styled(done, "good"), *listing(plan), *marked, *_edits_set_aside(plan), *after]
-    return Outcome(blocks, status=status)
+    blocks = [Styled(done, "good"), *listing(plan), *marked, *_edits_set_aside(plan)]
+    return Outcome([*blocks, *warnings, *after], status=status)
 
 
 def _edits_set_aside(plan: Plan) -> list[Block]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ccsetup.agents.claude import host
 from ccsetup.base import files
-from ccsetup.doctor import behaviour, machine, overlap, own_hooks, shape, startup
+from ccsetup.doctor import behaviour, machine, overlap, own_hooks, shape, startup, subfolder
 from ccsetup.doctor.checkout import Checkout
 from ccsetup.doctor.findings import Finding, Scope, SettingsFile
 from ccsetup.doctor.invocation import Invocation
@@ -35,14 +35,15 @@ def settings_paths(target: Target) -> dict[Scope, Path]:
 
 
 def examine(
-    target: Target, paths: dict[Scope, Path], *, with_machine: bool = False
+    target: Target, paths: dict[Scope, Path], *, started_in: Path | None = None
 ) -> list[Finding]:
-    """`with_machine` adds what is the same for every repository here, and may start Python."""
+    """`started_in` adds what holds for a session there on this machine, and may start Python."""
     loaded, findings = load(paths)
     project = None if target.is_user else target.root
     calls = list(_invocations(loaded, project))
     findings += _run_checks(loaded, calls, project)
-    if with_machine:
+    if started_in:
+        findings += [each for file in loaded for each in subfolder.check(target, started_in, file)]
         findings += machine.check(target, loaded, calls, _variables_set_by(loaded))
     own = own_hooks.check(target, _variables_set_by(loaded))
     findings += [each for each in own if each.scope in paths]
@@ -86,6 +87,8 @@ def _run_checks(
 def _invocations(loaded: list[SettingsFile], project: Path | None) -> Iterator[Invocation]:
     for file in loaded:
         for handler in shape.written_handlers(file):
+            if handler.is_ours and file.scope == "local":
+                continue  # The personal wiring, which only stands in for the shared one.
             if handler.event in host.EVENTS and isinstance(handler.fields.get("command"), str):
                 yield Invocation(file, handler, project)
 

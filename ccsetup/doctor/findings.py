@@ -37,6 +37,7 @@ IDS = (
     "competing-rewriters",
     "duplicate-handler",
     "hooks-disabled",
+    "not-loaded-here",
     "managed-settings",
     "old-claude-code",
     "copilot-ignores-file",

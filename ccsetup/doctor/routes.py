@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ccsetup.base import git
-from ccsetup.doctor import policy
+from ccsetup.doctor import policy, subfolder
 from ccsetup.doctor.examine import settings_paths
 from ccsetup.engine.config.install import Install, is_wired
 from ccsetup.engine.dispatch.plugin.managed import settings_in
@@ -21,6 +21,7 @@ _MODULE_FILES = (
     f"{SCRIPTS}dispatch.py",
 )
 _UNTRUSTED = "the hooks module loads only in a trusted folder; start `claude` here, and accept"
+_NOT_HERE = "a project's hooks module loads only when Claude Code starts at the root"
 _BYPASSED = "under managed settings, Claude Code bypasses the hooks module"
 
 
@@ -70,16 +71,22 @@ def levels_of(target: Target) -> list[Level]:
     return levels
 
 
-def routes_of(target: Target) -> list[State]:
-    """Nothing where `redact` is not installed, or a managed plugin runs in its place."""
+def routes_of(target: Target, folder: Path | None = None) -> list[State]:
+    """For a session that starts in `folder`, or at the root.
+
+    Nothing where `redact` is not installed, or a managed plugin runs in its place.
+    """
+    folder = folder or target.root
     installed = levels_of(target)
     if not installed or policy.our_plugin(policy.loaded()):
         return []
     levels = [level for level in installed if level.install.is_on("redact")]
     cause = _why_no_hook_runs(target) if levels else "redact is turned off"
+    if not cause and not any(subfolder.has_hooks(level.target, folder) for level in levels):
+        cause = "no hook runs in this subfolder"
     if cause:
         return [State(route, cause) for route in Route]
-    return [State(route, fault) for route, fault in _faults(levels).items()]
+    return [State(route, fault) for route, fault in _faults(levels, folder).items()]
 
 
 def _why_no_hook_runs(target: Target) -> str:
@@ -88,8 +95,8 @@ def _why_no_hook_runs(target: Target) -> str:
     return "disableAllHooks is set" if _setting(target, "disableAllHooks") is True else ""
 
 
-def _faults(levels: list[Level]) -> dict[Route, str]:
-    module = _module_fault(levels)
+def _faults(levels: list[Level], folder: Path) -> dict[Route, str]:
+    module = _module_fault(levels, folder)
     faults = dict.fromkeys(Route, module)
     if not any(level.has("prompts") for level in levels):
         faults[Route.PROMPT] = "redact.prompts is off"
@@ -123,8 +130,11 @@ def _trusted_as(folder: Path) -> Path:
     return shared.parent if shared.name == ".git" else folder
 
 
-def _module_fault(levels: list[Level]) -> str:
-    faults = [why_not_loaded(level) for level in levels]
+def _module_fault(levels: list[Level], folder: Path) -> str:
+    faults = [
+        why_not_loaded(level) if level.target.is_user or folder == level.target.root else _NOT_HERE
+        for level in levels
+    ]
     is_wanted = any(level.has("module") for level in levels)
     if levels[0].knows("module") and not is_wanted:
         return "redact.module is off"

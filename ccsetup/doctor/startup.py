@@ -14,6 +14,7 @@ from ccsetup.doctor.findings import Edit, Finding
 from ccsetup.doctor.invocation import CURRENT, HOME, Invocation, Script
 from ccsetup.engine.config.catalog import Catalog
 from ccsetup.engine.shell import parser
+from ccsetup.engine.system.fast import read_bytes
 
 _MACHINE_PATH = re.compile(
     r"""(?:^|(?<=[\s"'=(>]))(?:(?:/mnt)?(?:/[a-z])?/(?:home|Users)/|/root/|[A-Za-z]:[\\/])[^\s"';|&]+"""
@@ -249,8 +250,8 @@ def _our_files(call: Invocation) -> Iterator[Finding]:
 def _files_needed_in(folder: Path) -> list[str]:
     needed = list(_OUR_CORE_FILES)
     with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
-        hooks = json.loads((folder / "installed.json").read_bytes())["hooks"]
+        hooks = json.loads(read_bytes(str(folder / "installed.json")))["hooks"]
         needed += [f"{str(hook).replace('-', '_')}.py" for hook in hooks]
-        if Catalog(json.loads((folder / "catalog.json").read_bytes())).format >= 3:
+        if Catalog(json.loads(read_bytes(str(folder / "catalog.json")))).format >= 3:
             needed.append("engine.zip")
     return needed

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ccsetup.base import files
-from ccsetup.engine.config.catalog import Catalog, Option
+from ccsetup.engine.config.catalog import GENERAL, Catalog, Option
 from ccsetup.engine.config.install import Install
 from ccsetup.engine.config.options import checked, suggestion
 from ccsetup.engine.config.standard import Standard
@@ -47,7 +47,7 @@ class Options:
     @property
     def specs(self) -> dict[str, Option]:
         specs = {}
-        for hook in (*self.catalog.hooks, *self.custom_hooks):
+        for hook in (*self.catalog.hooks, *self.custom_hooks, GENERAL):
             for name, spec in self.catalog.hook(hook).options.items():
                 specs[f"{hook}.{name}"] = spec
         specs[DOCTOR_IGNORE_KEY] = DOCTOR_IGNORE

@@ -10,6 +10,7 @@ from uuid import uuid4
 
 from ccsetup.agents.claude import host
 from ccsetup.base import files, git
+from ccsetup.engine.config.catalog import GENERAL
 from ccsetup.engine.config.install import Install
 from ccsetup.engine.config.tuning import PERSONAL_FILE, SHARED_FILE
 from ccsetup.engine.config.wiring import Handler, handlers
@@ -81,7 +82,8 @@ class Scratch:
             settings = Document(files.read(path), path).get()
             for handler in handlers(settings):
                 is_command = isinstance(handler.fields.get("command"), str)
-                if is_command and (handler.is_ours or with_others):
+                is_wanted = name == "settings.json" if handler.is_ours else with_others
+                if is_command and is_wanted:
                     fields = {**handler.fields, "command": self._moved(handler, target)}
                     group: dict[str, object] = {"hooks": [fields]}
                     if handler.matcher:  # For an empty one, Copilot CLI can refuse the file.
@@ -131,7 +133,9 @@ class Scratch:
         """Only this hook runs, so that an answer is known to be its own."""
         values = self._install.tuning.values if self._install else {}
         present = Install(str(self.claude_dir)).tuning.values.keys() & values.keys()
-        tuning = {name: {**values[name], "enabled": False} for name in present}
+        tuning = {name: {**values[name], "enabled": False} for name in present - {GENERAL}}
+        if values.get(GENERAL):
+            tuning[GENERAL] = {"personal-wiring": False}
         tuning[hook].update(options, enabled=True)
         (self.claude_dir / PERSONAL_FILE).write_text(json.dumps(tuning))
 

@@ -272,6 +272,9 @@ class Repository(Folder):
                 first.init().run(*command)
         without_git = shutil.ignore_patterns(".git")
         shutil.copytree(first.root, self.root, ignore=without_git, dirs_exist_ok=True)
+        for name in (".git/claude-hooks", ".git/info"):
+            if (first / name).exists():
+                shutil.copytree(first / name, self / name, dirs_exist_ok=True)
         return self
 
     def copier(self, *words, status=0):

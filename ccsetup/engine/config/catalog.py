@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 # Hooks run from the lowest `order` to the highest. This is the place of one that states none.
 CUSTOM_ORDER = 80
+GENERAL = "ccsetup"  # The section of the tuning whose options belong to no hook.
 _USUAL_TIMEOUT = 30
 
 
@@ -49,7 +50,7 @@ class Option:
         return {name: Option(entry) for name, entry in self._entry["properties"].items()}
 
 
-ENABLED = Option({"type": "boolean", "default": True, "description": "Run this hook"})
+_ENABLED = {"type": "boolean", "default": True, "description": "Run this hook"}
 
 
 class Hook:
@@ -79,19 +80,17 @@ class Hook:
         # If it fails in a plugin that requires it, it runs again without the project's tuning.
         self.retries_untuned: bool = entry.get("retries-untuned", False)
         self.runs_tools: bool = entry.get("runs-tools", False)  # Such as those in node_modules.
-        self._options: dict[str, Any] = entry.get("options", {})
+        switch = {} if name == GENERAL else {"enabled": _ENABLED}
+        self._options: dict[str, Any] = {**switch, **entry.get("options", {})}
 
     @property
     def options(self) -> dict[str, Option]:
-        return {"enabled": ENABLED, **{name: Option(each) for name, each in self._options.items()}}
+        return {name: Option(each) for name, each in self._options.items()}
 
     @property
     def defaults(self) -> dict[str, Any]:
         """Every call needs these, and few need `options`."""
-        return {
-            "enabled": True,
-            **{name: each.get("default") for name, each in self._options.items()},
-        }
+        return {name: each.get("default") for name, each in self._options.items()}
 
     def handles(self, event: str, tool: str) -> bool:
         if event not in self.events:
@@ -131,5 +130,7 @@ class Catalog:
         return self.timeouts.get(event, _USUAL_TIMEOUT) + max(extras, default=0)
 
     def hook(self, name: str) -> Hook:
-        """Any hook, in the catalog or not."""
+        """Any hook, in the catalog or not, or the general options."""
+        if name == GENERAL:
+            return Hook(name, {"options": self._entries.get("general", {})})
         return self.hooks.get(name) or Hook(name, {})

@@ -8,7 +8,8 @@ from ccsetup.engine.config.catalog import Catalog, Hook
 from ccsetup.engine.config.matcher import matches
 from ccsetup.engine.config.standard import Standard
 from ccsetup.engine.config.tuning import Problem, Tuning
-from ccsetup.engine.system import fast
+from ccsetup.engine.system import fast, state
+from ccsetup.engine.system.folders import is_same
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 OURS = "hooks/ccsetup/"
 DESCRIPTION_SUFFIX = ".hook.json"
+PERSONAL_SETTINGS = "settings.local.json"
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
@@ -46,6 +48,11 @@ class Install:
         """All that are installed, on or off."""
         return [*self.chosen, *self.custom]
 
+    @property
+    def is_copy(self) -> bool:
+        """Whether it stands in for an install that a branch switch has removed."""
+        return os.path.dirname(self.claude_dir) == os.path.join(state.root(), state.KEPT_INSTALLS)
+
     def is_command(self, hook: str) -> bool:
         return self.custom.get(hook, "").endswith(DESCRIPTION_SUFFIX)
 
@@ -63,6 +70,8 @@ class Install:
     def commands_for(self, event: str) -> list[str]:
         """The descriptions of the command hooks here that are on, and are for this event."""
         hooks = [hook for hook in self.custom if self.is_command(hook) and self.is_on(hook)]
+        if self.is_copy:  # Their commands may name files that the branch lacks, and would block.
+            hooks = [hook for hook in hooks if hook in self.standard.hooks]
         return [self.custom[hook] for hook in hooks if events_of(self.custom[hook], [event])]
 
     def may_have_idle_files(self) -> bool:
@@ -89,9 +98,14 @@ def custom_hooks(folder: str) -> dict[str, str]:
     hooks = {}
     for suffix in (".py", DESCRIPTION_SUFFIX):
         for file_name in file_names:
-            if file_name.endswith(suffix):
+            if file_name.endswith(suffix) and not _is_special(os.path.join(folder, file_name)):
                 hooks[hook_name(file_name)] = os.path.join(folder, file_name)
     return hooks
+
+
+def _is_special(path: str) -> bool:
+    """As a pipe is. A dead link counts as a hook, so that its failure is reported."""
+    return not os.path.isfile(path) and os.path.exists(path)
 
 
 def hook_name(file_name: str) -> str:
@@ -109,8 +123,7 @@ def events_of(path: str, events: list[str]) -> list[str]:
     if path.endswith(DESCRIPTION_SUFFIX):
         return _described_events(path, events)
     try:
-        with open(path, "rb") as file:
-            source = b"\n" + file.read().removeprefix(_BYTE_ORDER_MARK)
+        source = b"\n" + fast.read_bytes(path).removeprefix(_BYTE_ORDER_MARK)
     except OSError:
         return events  # Loading it fails too, and that is reported.
     return [event for event in events if f"\ndef {function_name(event)}(".encode() in source]
@@ -138,6 +151,22 @@ def is_wired(claude_dir: str, event: str, tool: str) -> bool:
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         pass  # Claude Code does not load such settings either.
     return False
+
+
+def is_wired_personally(root: str) -> bool:
+    """Whether the checkout's install starts in subfolders too. See `personal_wiring`."""
+    from ccsetup.engine.system.repository import main_checkout
+
+    try:
+        path = os.path.join(main_checkout(root), ".claude", PERSONAL_SETTINGS)
+        return os.path.exists(os.path.join(root, ".git")) and OURS in str(fast.read_json(path))
+    except (OSError, ValueError):
+        return False
+
+
+def is_started_in(folder: str, root: str) -> bool:
+    """Whether a session that begins in `folder` gets the wiring of the install in `root`."""
+    return is_same(root, folder) or is_wired_personally(root)
 
 
 def added_up(hook: Hook, installs: list[Install]) -> dict[str, Any]:

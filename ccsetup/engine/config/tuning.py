@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 
+from ccsetup.engine.config.catalog import GENERAL
 from ccsetup.engine.system import fast
 
 TYPE_CHECKING = False
@@ -52,10 +53,14 @@ class Tuning:
         self.breaches: list[str] = []
         # Given a file's content and its name, returns the part of it that counts.
         self.screen: Callable[[Any, str], Any] = lambda layer, _: layer
-        for hook in (*catalog.hooks, *custom):
+        for hook in (*catalog.hooks, *custom, GENERAL):
             self.values[hook] = catalog.hook(hook).defaults
         self._pin_locked_defaults()
         self.apply(standard.options, STANDARD)
+
+    @property
+    def general(self) -> dict[str, Any]:
+        return self.values[GENERAL]
 
     def _pin_locked_defaults(self) -> None:
         """A standard that locks a rule without a value means a fixed action, not "auto"."""
@@ -95,7 +100,7 @@ class Tuning:
             size = os.path.getsize(path)
             if size > _MOST_BYTES:
                 raise ValueError("it is larger than 1 MB")
-            if size:
+            if size or not os.path.isfile(path):
                 self.apply(self.screen(fast.read_json(path, noting_repeats), name), name)
         except (FileNotFoundError, NotADirectoryError):
             pass
@@ -124,7 +129,7 @@ class Tuning:
             value = self._accepted(value, option, key, origin)
             if value is None:
                 return
-        elif hook in self._catalog.hooks:
+        elif hook in (*self._catalog.hooks, GENERAL):
             self._report_unknown(f"{origin}: {key} is no option", name, options)
             return
         current = self.values[hook].get(name)

@@ -62,6 +62,17 @@ class Dispatcher:
     def _find_levels(self, claude_dir: str, user_level: bool) -> Levels:
         return Levels(claude_dir, user_level, self._event)
 
+    def set_up_session(self) -> None:
+        if self._running.is_copy:
+            return
+        try:
+            from ccsetup.engine.dispatch.session_setup import set_up
+
+            self._tell(set_up(self._running, self._event))
+        except Exception as error:  # The hooks still run in this session.
+            cause = failures.describe(error, self._event)
+            failures.log(self._event, "personal-wiring", "note", {"message": cause})
+
     def run(self, is_cut: bool = False) -> Reply:
         """`is_cut` says that the payload has lost parts, which Claude must then not see either."""
         installs = self._hooks_to_run()

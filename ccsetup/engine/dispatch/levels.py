@@ -10,8 +10,8 @@ from __future__ import annotations
 
 import os
 
-from ccsetup.engine.config.install import OURS, Install, added_up, is_wired
-from ccsetup.engine.system import fast
+from ccsetup.engine.config.install import OURS, Install, added_up, is_started_in, is_wired
+from ccsetup.engine.system import fast, state
 from ccsetup.engine.system.folders import is_same, user_claude_dir
 
 TYPE_CHECKING = False
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 # Where the running install is. Failed commands' traps hold these words.
 PROJECT = "project"
+PERSONAL = "personal"  # The project's, started by the personal wiring.
 USER = "user"
 PLUGIN = "plugin"
 
@@ -40,6 +41,9 @@ class Levels:
         self._user_level = user_level
         self._event = event
         other_dir = project_claude_dir(event.project_dir) if user_level else user_claude_dir()
+        self._root = os.path.dirname(other_dir)  # Of the project, for the user level.
+        if user_level and not _has_install(other_dir):
+            other_dir = state.kept_install(event.session_id) or other_dir
         self._other = other_install(other_dir, claude_dir)
         self._project_replies = False  # Known once `hooks` has been called.
 
@@ -111,8 +115,8 @@ class Levels:
         self._project_replies = self._will_reply(project)
         if self._project_replies:
             return {}
-        # Claude Code has not loaded the project's hooks, as in a subfolder. Their code is not ours
-        # to run then, but the project's choice of redaction holds.
+        # Claude Code has not loaded the project's hooks. Their code is not ours to run then,
+        # but the project's choice of redaction holds.
         hooks = self._hooks_of(self.running)
         masking = self.running.catalog.masking_hook
         if project.is_on(masking.name) and masking.handles(event.name, event.tool_name):
@@ -121,8 +125,9 @@ class Levels:
 
     def _will_reply(self, project: Install) -> bool:
         event = self._event
-        is_at_root = is_same(os.path.dirname(project.claude_dir), event.project_dir)
-        if event.failed_command or not is_at_root or not self._is_wired(project):
+        if event.failed_command or not self._is_wired(project):
+            return False
+        if not is_started_in(event.project_dir, self._root):
             return False
         from ccsetup.engine.dispatch.presence import is_loaded
 
@@ -179,4 +184,5 @@ def other_install(claude_dir: str, running_dir: str) -> Install | None:
 
 
 def _has_install(claude_dir: str) -> bool:
-    return os.path.isdir(os.path.join(claude_dir, "hooks", "ccsetup"))
+    """A branch switch can leave the folder behind, with ignored files in it."""
+    return os.path.isfile(os.path.join(claude_dir, "hooks", "ccsetup", "installed.json"))

@@ -7,9 +7,9 @@ import sys
 
 from ccsetup.engine.api import failures, output
 from ccsetup.engine.api.event import Event
-from ccsetup.engine.config.install import Install
+from ccsetup.engine.config.install import Install, is_wired_personally
 from ccsetup.engine.dispatch.dispatcher import Dispatcher
-from ccsetup.engine.dispatch.levels import PLUGIN, PROJECT, USER
+from ccsetup.engine.dispatch.levels import PERSONAL, PLUGIN, PROJECT, USER
 from ccsetup.engine.dispatch.loader import answer_of, call_here
 from ccsetup.engine.system import fast, folders
 
@@ -74,9 +74,7 @@ def _before_a_command(hook: str, session: str, process: str, cwd: str, script: s
 
 
 def _level(arguments: list[str]) -> str:
-    if "--plugin" in arguments:
-        return PLUGIN
-    return USER if "--user" in arguments else PROJECT
+    return next((each for each in (PLUGIN, USER, PERSONAL) if f"--{each}" in arguments), PROJECT)
 
 
 def _take_streams() -> int:
@@ -141,8 +139,15 @@ def _dispatch(
     payload: dict[str, Any], claude_dir: str, level: str, is_cut: bool
 ) -> dict[str, Any] | str:
     event = Event(payload)
+    if level == PROJECT and _is_left_to_personal_wiring(event, claude_dir):
+        return {}
     try:
-        reply = dispatcher_for(level, claude_dir, event).run(is_cut)
+        if level == PERSONAL and os.path.isdir(event.cwd):
+            os.chdir(event.cwd)  # Its handler has moved to the git folder.
+        dispatcher = dispatcher_for(level, claude_dir, event)
+        if event.name == "SessionStart" and level in (PROJECT, PERSONAL):
+            dispatcher.set_up_session()
+        reply = dispatcher.run(is_cut)
         if reply.watches_failed_commands:
             from ccsetup.engine.dispatch.failed_command.trap import set_trap
 
@@ -150,6 +155,12 @@ def _dispatch(
         return reply.message()
     except Exception as error:
         return _give_up(event, f"{failures.describe(error, event)}. Run `ccsetup status`.")
+
+
+def _is_left_to_personal_wiring(event: Event, claude_dir: str) -> bool:
+    """Its launcher takes over a session that has been on a branch with no hooks."""
+    has_switched = os.path.exists(event.session_store.path("switched"))
+    return has_switched and is_wired_personally(os.path.dirname(claude_dir))
 
 
 def _give_up(event: Event, fault: str) -> dict[str, Any]:

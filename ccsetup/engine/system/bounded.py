@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 
+from ccsetup.engine.system.fast import open_regular
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import IO
@@ -12,6 +14,12 @@ MOST_BYTES = 16_000_000
 UNREAD_MARK = "[ccsetup read only the two ends of this output"
 _ROOM_FOR_MARK = 2000
 _HALF = (MOST_BYTES - _ROOM_FOR_MARK) // 2
+
+
+def read_file(path: str) -> str:
+    """Raises OSError for anything but a regular file."""
+    with open_regular(path) as file:
+        return read_text(file)
 
 
 def read_text(file: IO[bytes]) -> str:

@@ -25,8 +25,8 @@ def add_once(file_path: str, heading: str, code: str) -> None:
             file.write(f"\n{heading}\n{code}\n")
 
 
-def dispatch_command(project_dir: str, *arguments: str) -> str:
-    """Starts the running install's `dispatch.py`."""
+def dispatch_command(project_dir: str, session_id: str, *arguments: str) -> str:
+    """Starts the running install's `dispatch.py`, or after a branch switch the session's copy."""
     # The shell may change any variable, so these are fixed now.
     variables = {
         "CLAUDE_PROJECT_DIR": project_dir,
@@ -35,6 +35,9 @@ def dispatch_command(project_dir: str, *arguments: str) -> str:
     }
     for name in ("CCSETUP_DISABLE", "CCSETUP_CACHE_DIR", "XDG_CACHE_HOME", "HOME"):
         variables[name] = os.environ.get(name, "")
-    words = [sys.executable, "-I", "-S", os.path.join(scripts_folder(), "dispatch.py"), *arguments]
+    script = quote(os.path.join(scripts_folder(), "dispatch.py"))
+    if copy := state.kept_install(session_id):
+        kept = quote(os.path.join(copy, "hooks", "ccsetup", "dispatch.py"))
+        script = f'"$(if [ -f {script} ]; then printf %s {script}; else printf %s {kept}; fi)"'
     assignments = " ".join(f"{name}={quote(text)}" for name, text in variables.items())
-    return f"{assignments} {join(words)}"
+    return f"{assignments} {quote(sys.executable)} -I -S {script} {join(arguments)}"

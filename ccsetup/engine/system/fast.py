@@ -18,6 +18,7 @@ from __future__ import annotations
 
 import marshal
 import os
+import stat
 import sys
 import time
 
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from re import Match, Pattern
     from types import CodeType
-    from typing import Any, NoReturn
+    from typing import IO, Any, NoReturn
 
 
 class _ScannerOptions:
@@ -67,9 +68,20 @@ def dumps(value: object) -> str:
         return json.dumps(value)
 
 
+def open_regular(path: str) -> IO[bytes]:
+    """Raises OSError for anything but a regular file, since a pipe might never end."""
+    if not stat.S_ISREG(os.stat(path).st_mode):
+        raise OSError(f"{path} is not a regular file")
+    return open(path, "rb")
+
+
+def read_bytes(path: str, most: int = -1) -> bytes:
+    with open_regular(path) as file:
+        return file.read(most)
+
+
 def read_json(path: str, object_pairs_hook: Any = None) -> Any:
-    with open(path, "rb") as file:
-        text = file.read().decode().removeprefix("\ufeff")
+    text = read_bytes(path).decode().removeprefix("\ufeff")
     try:
         return loads(text, object_pairs_hook)
     except RecursionError:
@@ -168,8 +180,7 @@ def _save_programs() -> None:
 
 
 def compile_script(path: str) -> CodeType:
-    with open(path, "rb") as file:
-        source = file.read()
+    source = read_bytes(path)
     folder, name = os.path.split(path)
     slot = checksum(folder)[-2:]  # So that scratch folders cannot fill the cache.
     cached = os.path.join(_CACHE, f"{name}-{slot}-{sys.hexversion:x}")

@@ -20,6 +20,7 @@ LOG_NAME = "log.jsonl"
 # The launchers know these two names too.
 _SUBFOLDER = "ccsetup-data"
 _MARKER = "made-by-ccsetup"
+KEPT_INSTALLS = "installs"
 _PRIVATE_FOLDER = 0o700
 _PRIVATE_FILE = 0o600
 _LOG_BYTES = 1_000_000
@@ -46,6 +47,14 @@ def session_store(session_id: str) -> Store:
 
 def project_store(project_dir: str) -> Store:
     return Store("projects", file_name(os.path.realpath(project_dir)))
+
+
+def kept_install(session_id: str) -> str:
+    """The copy of the `.claude` folder that the session began with. Empty if it has none."""
+    try:
+        return os.fsdecode(fast.read_bytes(session_store(session_id).path("install")))[:-1]
+    except OSError:
+        return ""
 
 
 def file_name(key: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from ccsetup.engine.dispatch.agents.calls import Call
-from ccsetup.engine.system.bounded import read_text
+from ccsetup.engine.system.bounded import read_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,8 +76,7 @@ def calls_in(patch: str, cwd: str) -> list[Call]:
 def text_before(edit: Call) -> str | None:
     """The file as it was before a patch that has been applied, where that can be told."""
     try:
-        with open(edit.arguments["file_path"], "rb") as file:
-            text = read_text(file).replace("\r\n", "\n")
+        text = read_file(edit.arguments["file_path"]).replace("\r\n", "\n")
     except OSError:
         return None
     for old, new in edit.replacements:

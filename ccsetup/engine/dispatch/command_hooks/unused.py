@@ -8,7 +8,7 @@ from ccsetup.engine.config.install import DESCRIPTION_SUFFIX, custom_hooks, even
 from ccsetup.engine.dispatch.command_hooks import definition
 from ccsetup.engine.dispatch.command_hooks.differences import why_unmatched
 from ccsetup.engine.dispatch.command_hooks.events import EVENTS
-from ccsetup.engine.system.fast import Regex
+from ccsetup.engine.system.fast import Regex, read_bytes
 
 _SCRIPT_SUFFIXES = (
     *(".py", ".sh", ".bash", ".zsh", ".fish", ".ps1", ".bat", ".cmd"),
@@ -88,7 +88,6 @@ def _reason(path: str, hooks: dict[str, str]) -> str:
 
 def _text(path: str) -> str:
     try:
-        with open(path, "rb") as file:
-            return file.read(_MOST_BYTES).decode(errors="replace")
+        return read_bytes(path, _MOST_BYTES).decode(errors="replace")
     except OSError:
         return ""

@@ -91,7 +91,7 @@ def set_trap(event: Event, level: str) -> None:
         "bash": quote(_FOR_BASH),
         "zsh": quote(_FOR_ZSH),
         "notice": quote(_NOTICE),
-        "command": env_file.dispatch_command(event.project_dir, *arguments),
+        "command": env_file.dispatch_command(event.project_dir, event.session_id, *arguments),
         "script": env_file.SCRIPT,
     }
     folder, name = os.path.split(path)

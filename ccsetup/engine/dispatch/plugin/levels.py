@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 
+from ccsetup.engine.config.install import is_started_in
 from ccsetup.engine.dispatch.levels import PROJECT, USER, Levels, other_install
 from ccsetup.engine.dispatch.plugin import managed, other_installs
 from ccsetup.engine.dispatch.plugin.install import PluginInstall, tuned_claude_dir
@@ -93,8 +94,8 @@ class PluginLevels(Levels):
 
     def _find_started(self) -> None:
         event = self._event
-        is_at_root = is_same(os.path.dirname(self._claude_dir), event.project_dir)
-        levels = ((self._project if is_at_root else None, PROJECT), (self._user, USER))
+        is_started = is_started_in(event.project_dir, os.path.dirname(self._claude_dir))
+        levels = ((self._project if is_started else None, PROJECT), (self._user, USER))
         for install, source in levels:
             if (
                 install

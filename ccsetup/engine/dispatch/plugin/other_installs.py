@@ -110,7 +110,6 @@ def _holds(plugin: Install, hook: str, name: str, theirs: object) -> bool:
 
 def _read(path: str) -> bytes:
     try:
-        with open(path, "rb") as file:
-            return file.read()
+        return fast.read_bytes(path)
     except OSError:
         return b""

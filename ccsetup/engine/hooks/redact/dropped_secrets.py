@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import os
-
-from ccsetup.engine.system.bounded import read_text
+from ccsetup.engine.system.bounded import read_file
 from ccsetup.engine.system.terminal import without_colour
 
 TYPE_CHECKING = False
@@ -27,10 +25,7 @@ def dropped_lines(path: str, content: str, mask: Callable[[str], str]) -> list[i
 
 
 def text_on_disk(path: str) -> str:
-    if not os.path.isfile(path):
-        return ""
     try:
-        with open(path, "rb") as file:
-            return read_text(file).removeprefix("\ufeff")
+        return read_file(path).removeprefix("\ufeff")
     except OSError:
         return ""

@@ -18,7 +18,7 @@ def watch_command_starts(event: Event) -> None:
     if path := env_file.path():
         mark = quote(event.session_store.path(WAITING))
         command = env_file.dispatch_command(
-            event.project_dir, "--starting", "undo", event.session_id
+            event.project_dir, event.session_id, "--starting", "undo", event.session_id
         )
         start = f'{command} "$$" "${{PWD-}}" {env_file.SCRIPT} </dev/null >/dev/null 2>&1'
         env_file.add_once(path, _HEADING, f"if [ -w {mark} ]; then {start} || :; fi")

@@ -49,11 +49,10 @@ def _whole_output(response: dict[str, Any]) -> str:
     text: str = response.get("stdout") or ""
     # Past 30,000 characters, `stdout` holds only the start.
     if path := response.get("persistedOutputPath"):
-        from ccsetup.engine.system.bounded import read_text
+        from ccsetup.engine.system.bounded import read_file
 
         try:
-            with open(path, "rb") as file:
-                text = read_text(file)
+            text = read_file(path)
         except OSError:
             text += "\n[only the start of this output could be read]"
     return "\n".join(filter(None, [text, response.get("stderr")]))
