@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from ccsetup.engine.api import Event
-from ccsetup.engine.hooks.protect.files import ProtectedFiles
+from ccsetup.engine.effects.files import ProtectedFiles
 from ccsetup.engine.system.paths import as_on_disk
 from ccsetup.repo.target import SCRIPTS
 from support import CHECKOUT, needs, secret

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from fnmatch import fnmatchcase
 
-from ccsetup.engine.hooks.protect.head import Head
-from ccsetup.engine.hooks.protect.project import Project
-from ccsetup.engine.hooks.protect.pushes import pushed_branches
+from ccsetup.engine.effects.head import Head
+from ccsetup.engine.effects.project import Project
+from ccsetup.engine.effects.pushes import pushed_branches
 from ccsetup.engine.losses.checkout import Checkout, Clock
 from ccsetup.engine.losses.git_command import GitCommand
 from ccsetup.engine.losses.loss import CannotTell

@@ -16,7 +16,7 @@ from runtime import Event, Result, deny
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ccsetup.engine.hooks.protect.files import Protected
+    from ccsetup.engine.effects.files import Protected
     from ccsetup.engine.shell.program import Program
 
 _EDITORS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
@@ -52,7 +52,7 @@ def _for_edit(event: Event) -> str | None:
     path = event.file_path or str(event.tool_input.get("notebook_path") or "")
     if not path or not event.options["paths"]:
         return None
-    from ccsetup.engine.hooks.protect.files import ProtectedFiles
+    from ccsetup.engine.effects.files import ProtectedFiles
 
     found = ProtectedFiles(event, _lists(event, "paths")).written(event.cwd, path)
     return _file_reason(found) if found else None
@@ -75,17 +75,17 @@ def _for_paths(event: Event, started: list[Program]) -> str | None:
     if not event.options["paths"]:
         return None
     if event.tool_name == "PowerShell" or any(map(_is_powershell, started)):
-        from ccsetup.engine.hooks.protect.powershell import with_equivalents
+        from ccsetup.engine.effects.powershell import with_equivalents
 
         started = with_equivalents(started)
     if not any(map(_may_write, started)):
         return None
-    from ccsetup.engine.hooks.protect.writes import changes_of
+    from ccsetup.engine.effects.writes import changes_of
 
     changes = changes_of(started)
     if not changes:
         return None
-    from ccsetup.engine.hooks.protect.reach import protected_file
+    from ccsetup.engine.effects.reach import protected_file
 
     found = protected_file(event, _lists(event, "paths"), changes)
     return _file_reason(found) if found else None

@@ -5,8 +5,8 @@ from __future__ import annotations
 import glob
 import os
 
-from ccsetup.engine.hooks.protect import writes
-from ccsetup.engine.hooks.protect.files import WILDCARDS, Protected, ProtectedFiles, located
+from ccsetup.engine.effects import writes
+from ccsetup.engine.effects.files import WILDCARDS, Protected, ProtectedFiles, located
 from ccsetup.engine.losses.checkout import Clock
 from ccsetup.engine.losses.find import Search
 from ccsetup.engine.losses.generated_files import is_made_by_tools
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from ccsetup.engine.api import Event
-    from ccsetup.engine.hooks.protect.writes import Change
+    from ccsetup.engine.effects.writes import Change
     from ccsetup.engine.shell.program import Program
 
 _SOME_NAME = "..."  # For the part of a name that is only known once the command runs.

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from fnmatch import fnmatchcase
 
-from ccsetup.engine.hooks.protect.head import BRANCHES
+from ccsetup.engine.effects.head import BRANCHES
 from ccsetup.engine.shell.expansion import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from ccsetup.engine.hooks.protect.head import Head
+    from ccsetup.engine.effects.head import Head
     from ccsetup.engine.losses.git_command import GitCommand
 
 _FOLLOWS_UPSTREAM = ("upstream", "tracking")

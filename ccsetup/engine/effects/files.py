@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ccsetup.engine.hooks.protect.project import Project
+from ccsetup.engine.effects.project import Project
 from ccsetup.engine.system.disk import is_within, relative
 from ccsetup.engine.system.gitignore import IgnorePatterns
 from ccsetup.engine.system.paths import flavour_at
