@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ccsetup.engine.effects.project import Project
+from ccsetup.engine.effects.project import Folder, Project
 from ccsetup.engine.system.disk import is_within, relative
 from ccsetup.engine.system.gitignore import IgnorePatterns
 from ccsetup.engine.system.paths import flavour_at
@@ -26,9 +26,9 @@ class Protected:
 
 
 class ProtectedFiles:
-    def __init__(self, event: Event, lists: list[list[str]]) -> None:
+    def __init__(self, event: Event, lists: list[list[str]], root: str = "") -> None:
         self.flavour = flavour_at(event.cwd)
-        self._project = Project(event.project_dir)
+        self._project = Folder(root) if root else Project(event.project_dir)
         self._levels = [IgnorePatterns(map(self._folded, lines)) for lines in lists]
         self._lines = {self._folded(line): line for lines in lists for line in lines}
         self._links: dict[str, dict[str, str]] = {}  # For each root.

@@ -14,6 +14,7 @@ _COPIERS = {
     **dict.fromkeys(("copy-item", "cpi", "copy", "cp"), "cp"),
     **dict.fromkeys(("move-item", "mi", "move", "mv"), "mv"),
 }
+_CMDLET_NOUNS = ("-content", "-item", "out-file")
 _RENAMERS = ("rename-item", "rni", "ren")
 _PATHS = ("path", "literalpath", "filepath")
 # An abbreviation means the first of these that it fits. Any other parameter is a switch.
@@ -23,6 +24,12 @@ _VALUED = (
     *("filter", "include", "exclude", "erroraction", "ea", "width", "variable"),
 )
 _ABBREVIATIONS_OF_SWITCHES = ("f", "")
+
+
+def uses_powershell(started: list[Program]) -> bool:
+    """Or one of its commands, which a host may run under the name of Bash."""
+    names = [program.name.lower() for program in started]
+    return any(name in ("pwsh", "powershell") or name.endswith(_CMDLET_NOUNS) for name in names)
 
 
 def with_equivalents(started: list[Program]) -> list[Program]:

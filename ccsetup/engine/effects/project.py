@@ -2,9 +2,21 @@
 
 from __future__ import annotations
 
+import os
+
 from ccsetup.engine.losses.worktrees import Worktrees
 from ccsetup.engine.system.disk import is_within
 from ccsetup.engine.system.repository import repository_root
+
+
+class Folder:
+    """In place of a project, for patterns that start at one folder."""
+
+    def __init__(self, root: str) -> None:
+        self.root = os.path.realpath(root)
+
+    def root_for(self, path: str) -> str | None:
+        return self.root if is_within(path, self.root) else None
 
 
 class Project:

@@ -21,7 +21,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from ccsetup.engine.api import Event
     from ccsetup.engine.effects.writes import Change
     from ccsetup.engine.shell.program import Program
 
@@ -30,8 +29,8 @@ _FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
 _STARTS_ANOTHER_PROGRAM = {"run", "exec", "x", "dlx"}
 
 
-def protected_file(event: Event, lists: list[list[str]], changes: list[Change]) -> Protected | None:
-    reach = _Reach(ProtectedFiles(event, lists))
+def first_reached(files: ProtectedFiles, changes: list[Change]) -> Protected | None:
+    reach = _Reach(files)
     for change in changes:
         try:
             for found in reach.of(change):

@@ -66,9 +66,10 @@ def changes_of(started: list[Program]) -> list[Change]:
 
 
 def _by_arguments(program: Program) -> list[Change]:
-    if program.name not in _READERS or "--help" in program.arguments:
+    name = "python" if program.name.startswith("python") else program.name
+    if name not in _READERS or "--help" in program.arguments:
         return []
-    return _READERS[program.name](program)
+    return _READERS[name](program)
 
 
 def _find_behind(program: Program, find: Program | None) -> Program | None:
@@ -210,6 +211,12 @@ def _is_on_another_host(word: str) -> bool:
     return bool(colon) and len(host) > len("C") and "/" not in host
 
 
+def _inline_code(program: Program) -> list[Change]:
+    from ccsetup.engine.effects.inline_code import written_paths
+
+    return _each(WRITE, written_paths(program), program)
+
+
 def _git(program: Program) -> list[Change]:
     from ccsetup.engine.losses.git_command import GitCommand
 
@@ -233,6 +240,7 @@ _READERS: dict[str, Callable[[Program], list[Change]]] = {
     **dict.fromkeys(("cp", "ln"), _cp),
     **dict.fromkeys(("awk", "gawk"), _awk),
     **dict.fromkeys(_OUTPUT_FLAGS, _output_flag),
+    **dict.fromkeys(("python", "node", "bun", "ruby"), _inline_code),
     "dd": _dd,
     "find": _find,
     "git": _git,

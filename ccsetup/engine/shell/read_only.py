@@ -61,6 +61,14 @@ def only_reads(program: Program) -> bool:
     return not name or f" {name} " in _READERS
 
 
+def is_everyday(program: Program) -> bool:
+    """Whether it only reads, stages or commits, so that its words need no closer look."""
+    if program.name == "find" and ("-exec" in program.text or "-ok" in program.text):
+        return False
+    commits = program.name == "git" and git_words(program)[0] in ("add", "commit")
+    return only_reads(program) or (commits and not writes_by_redirect(program))
+
+
 def writes_by_redirect(program: Program) -> bool:
     return any(path not in _DEVICES for path in program.writes)
 

@@ -54,6 +54,11 @@ echo a > shortcut/2.sql
 uv run python make.py > uv.lock
 bash -c 'rm uv.lock'
 pwsh -c 'Set-Content uv.lock a'
+python3 -c "from pathlib import Path; Path('uv.lock').write_text('a')"
+python -c "p = Path('conf') / 'app.yml'; p.write_text(p.read_text().replace('a', 'b'))"
+uv run python -c "open('uv.lock', mode='a').write('a')"
+echo "import shutil; shutil.copy('src/a.py', 'uv.lock')" | python3 -
+node -e "require('fs').writeFileSync('uv.lock', '')"
 """
 NO_WRITES = r"""
 cat uv.lock > copy.txt 2>/dev/null
@@ -79,6 +84,9 @@ find . -name uv.lock -exec cp {} /tmp/ \;
 git rm -n uv.lock
 git restore uv.lock
 cd /tmp && rm uv.lock
+python3 -c "Path('copy').write_text(Path('uv.lock').read_text() + open('uv.lock').read())"
+python3 -c "print('uv.lock'.replace('a', 'b'))  # Path('uv.lock').write_text('')"
+python3 -c "not python ("
 """
 POWERSHELL_WRITES = r"""
 'a' > uv.lock
