@@ -37,13 +37,15 @@ def test_the_count(tmp_path, records, tokens):
     assert context_tokens(str(path)) == tokens
 
 
-def test_it_speaks_once_for_each_crossing_and_after_growth(installed, tmp_path):
+def test_it_speaks_at_the_threshold_and_shortly_before_compaction(installed, tmp_path):
     def speaks(*records):
         path = append(tmp_path / "t.jsonl", *records)
-        return bool(installed.fire("UserPromptSubmit", transcript_path=path).context)
+        done = installed.fire("UserPromptSubmit", transcript_path=path)
+        assert not done.out or "tokens" in done.json["systemMessage"]
+        return bool(done.context)
 
-    sizes = (90_000, 90_001, 100_000, 115_000, 116_000, 20_000, 95_000)
-    assert [speaks(usage(size)) for size in sizes] == [False, True, False, True, False, False, True]
+    sizes = (90_000, 90_001, 115_000, 89_000, 140_000, 150_000, 160_000, 20_000, 95_000)
+    assert [size for size in sizes if speaks(usage(size))] == [90_001, 150_000, 95_000]
     assert speaks(COMPACTION, usage(96_000))
 
 
@@ -94,7 +96,7 @@ def test_the_threshold(installed, tmp_path, event, threshold, window, quiet_at, 
 )
 def test_an_earlier_compaction_brings_an_earlier_reminder(repo, tmp_path, setting, env, threshold):
     repo.new("context-watch").write(".claude/settings.local.json", {"autoCompactWindow": setting})
-    path = append(tmp_path / "t.jsonl", usage(190_000))
+    path = append(tmp_path / "t.jsonl", usage(threshold + 1))
     window = {"context_window_size": 1_000_000}
     done = repo.fire("PostToolBatch", env=env, transcript_path=path, context_window=window)
     assert f"past the {threshold:,}" in done.context

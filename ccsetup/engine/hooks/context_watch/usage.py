@@ -16,6 +16,7 @@ _WINDOW_KEY = "context-window"
 _USUAL_WINDOW = 200_000
 _LARGE_WINDOW = 1_000_000
 _SMALLEST_SET_WINDOW = 100_000  # Claude Code ignores a smaller `autoCompactWindow`.
+_KEPT_FREE = 33_000  # Claude Code compacts when only this much of the window is left.
 _CHARACTERS_PER_TOKEN = 4
 _USAGE_FIELDS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 _COMPACTION = b'"compact_boundary"'
@@ -47,6 +48,11 @@ def room_of(event: Event, tokens: int) -> int:
         room = min(room, chosen)
     percent = _number_in("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE") or 100
     return min(room, room * percent // 100)
+
+
+def shortly_before_compaction(room: int) -> int:
+    """A size that leaves Claude a tenth of the room in which to save its state."""
+    return max(room - _KEPT_FREE - room // 10, room // 2)
 
 
 def _number_in(variable: str) -> int:
