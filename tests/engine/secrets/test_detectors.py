@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from ccsetup.engine.secrets.detectors import prefilter
+from ccsetup.engine.secrets.masking import mask
 from support import noise, secret
 
 HEX = string.digits + "abcdef"
@@ -286,3 +287,28 @@ def test_text_with_no_hint_loads_no_finder():
     )
     loaded = subprocess.check_output([sys.executable, "-B", "-c", program], text=True).split()
     assert [name for name in loaded if name.startswith(f"{package}.")] == [f"{package}.prefilter"]
+
+
+MADE_UP = """
+const password = "test-password-123";
+password: 'TestPassword123!',
+login("alice", "wrong-password-1")
+newPassword: "NewP@ssw0rd!"
+JWT_SECRET=test-jwt-secret-for-e2e-2024
+postgres://app:testpass@localhost/db
+pub secret: aes256::Key,
+let secret: Secp256k1Scalar = scalar;
+f"postgresql://{user}:{quote(pw)}@{host}"
+f"postgresql://{user}:{os.environ['PW']}@{host}"
+--- PASS: TestGetDirInPath_NotARepo (0.00s)
+PWD=/Users/ada/Work/shop
+"""
+
+
+def test_made_up_passwords_and_code_are_left_alone():
+    assert mask(MADE_UP) == MADE_UP
+
+
+@pytest.mark.parametrize("frame", ['password = "test-{}"', 'api_key = "test_{}"', "DB_PASS=foo{}"])
+def test_a_generated_value_is_masked_whatever_word_it_holds(frame):
+    assert noise(16, seed=5) not in mask(frame.format(noise(16, seed=5)))

@@ -9,6 +9,8 @@ from ccsetup.engine.secrets.detectors.randomness import (
     is_made_up,
     is_name,
     is_stand_in,
+    is_stock_password,
+    is_test_value,
     looks_random,
 )
 from ccsetup.engine.system.fast import Regex
@@ -51,7 +53,8 @@ _HARMLESS_NAME = Regex(
 )
 _NO_SECRET = Regex(
     r"[\^~<>=v ]{0,3}\d+\.[\dx*]|(?:npm|workspace|file|link|arn|op|sha\d+):|sha\d+-|\w+://"
-    r"|[A-Z]:\\|[.~]{0,2}/[a-z._][a-z0-9._-]*(?:/|\Z)|\d{4}-\d\d-\d\d|\d+/\d*[smhd]\b"
+    r"|[A-Z]:\\|/Users/|[.~]{0,2}/[a-z._][a-z0-9._-]*(?:/|\Z)"
+    r"|\d{4}-\d\d-\d\d|\d+/\d*[smhd]\b"
     r"|[a-z]{2,}(?:\.[a-z-]{2,})+/|\^?\[.{1,99}\][+*]\$?\Z"  # A namespace, or a pattern.
     r"|[a-z_]+[#$][a-z_]+\Z"  # A route's action, or a word and a variable.
     r"|[+?][a-z -]+\Z"  # As in `${PASSWORD:+is-set}`.
@@ -112,7 +115,8 @@ def find(text: str, lower: str) -> Iterator[Span]:
             continue
         start, end = _extent(text, name, value)
         is_literal = not value["bare"] or name.takes_plain_text()
-        if _is_secret(text[start:end], kind, name, is_literal):
+        is_a_type = name.operator == ":" and not is_literal and text.startswith(" = ", end)
+        if not is_a_type and _is_secret(text[start:end], kind, name, is_literal):
             at = _end_of_bare_secret(text, name, end) if value["bare"] else end
             yield start, at, kind
         elif end - start >= SAMPLE:
@@ -179,6 +183,9 @@ def _is_secret_name(keyword: str, prefix: str, in_capitals: bool) -> bool:
 def _is_secret(value: str, kind: str, name: _Name, is_literal: bool) -> bool:
     if _NO_SECRET.match(value) or is_stand_in(value) or _is_prose(value[:SAMPLE]):
         return False
+    # In an env file even a stock password is likely to be the real one.
+    if is_test_value(value) or (is_stock_password(value) and not name.in_env):
+        return False
     if not is_literal and _is_code(value[:SAMPLE], kind):
         return False
     if kind == "password":
@@ -208,7 +215,7 @@ def _is_code(value: str, kind: str) -> bool:
 
 def _is_expression(name: str, value: str) -> bool:
     """A random value may hold a bracket, and so look like a call."""
-    if len(name) < 8 or "." in name or is_name(name):
+    if len(name) < 8 or "." in name or "::" in name or is_name(name):
         return True
     return not (has_digit(value) and looks_random(name))
 

@@ -8,6 +8,7 @@ from ccsetup.engine.secrets.detectors.randomness import (
     is_generated,
     is_hex,
     is_stand_in,
+    is_test_value,
     mixes_case,
 )
 from ccsetup.engine.system.fast import Regex
@@ -116,7 +117,7 @@ def _is_secret(text: str, value: str, start: int) -> bool:
         return False
     if not (_has_token_shape(value) or _is_named_secret(_lead(text, start), value)):
         return False
-    return is_generated(value) and not is_stand_in(value)
+    return is_generated(value) and not (is_stand_in(value) or is_test_value(value))
 
 
 def _is_path_or_name(value: str) -> bool:
@@ -151,6 +152,8 @@ def _words(text: str) -> list[str]:
 def _is_named_secret(lead: str, value: str) -> bool:
     if _TAKES_A_KEY.search(lead):
         return True
+    if lead.endswith("PASS: "):  # A test runner names a test.
+        return False
     words = _words(_FILE_NAME.sub(" ", lead))
     if _names_no_secret(words):
         return False

@@ -7,6 +7,8 @@ from ccsetup.engine.secrets.detectors.randomness import (
     has_digit,
     is_generated,
     is_stand_in,
+    is_stock_password,
+    is_test_value,
     looks_random,
 )
 from ccsetup.engine.system.fast import Regex
@@ -119,7 +121,8 @@ _NOT_A_PASSWORD = Regex(
 
 def find(text: str, lower: str) -> Iterator[Span]:
     for start, end in _values(lower, _CERTAIN):
-        if not is_stand_in(text[start:end]) and not _repeats_the_user(text, start, end):
+        value = text[start:end]
+        if not (is_stand_in(value) or is_test_value(value) or _repeats_the_user(text, start, end)):
             yield start, end, "password"
     for start, end in _values(lower, _LIKELY):
         if _could_be_password(text[start:end]):
@@ -143,6 +146,8 @@ def _repeats_the_user(text: str, start: int, end: int) -> bool:
 
 def _could_be_password(value: str) -> bool:
     if len(value) < 6 or not value.isascii() or is_stand_in(value) or _NOT_A_PASSWORD.match(value):
+        return False
+    if is_test_value(value) or is_stock_password(value):
         return False
     has_symbol = any(char in value for char in PASSWORD_SYMBOLS) and any(map(str.isalpha, value))
     return has_digit(value) or has_symbol or (len(value) >= 12 and looks_random(value))

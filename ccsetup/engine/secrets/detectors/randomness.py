@@ -10,6 +10,7 @@ PASSWORD_SYMBOLS = "!@#$%^&*+"
 _REFERENCE = Regex(
     r"\$[{(]|\{\{|#\{|%\(|%s(?![A-Za-z]*\d)|\{[\w.]*\}|\A(?:<|\[REDACTED|ENC\[)"
     r"|\A(?:\$[A-Za-z_]+\d?|\$[A-Z_][A-Z0-9_]*|%\w+%|\[[A-Za-z_ -]+\]|__\w+__|@\w+@)\Z"
+    r"|\A\{[A-Za-z_][^{}]*\}\Z|\A\\\(\w"  # An expression in an f-string, and in Swift.
     r"|\A\$\w+[.\[-]|\A\$env:|\A-?\$[A-Z_]+/[a-z.]"
 )
 _CHARACTER_CLASS = Regex(r"\[(?:\^[^\]]{1,9}\][+*]|:[a-z]{4,6}:\]|a-[fz]|A-[FZ]|0-9)")
@@ -21,6 +22,17 @@ _INVITATION = Regex(
     r"|\A(?:(?:my|the|some|test|db|user|auth|api|access)[_-]?)?"
     r"(?:pass(?:word|wd)?|pwd|pw|secret|tok(?:en)?|key)\Z"
     r"|\A(?:null|none|true|false)\Z"
+)
+# Words that say a value was made up for a test, and words that such values are built from.
+_TEST_WORD = Regex(
+    r"(?:my|a|an)?(?:test(?:ing)?|mock(?:ed)?|fake|dummy|wrong|invalid|incorrect|bad|demo"
+    r"|foo|stub)(?:user|admin|db|api|bar)?(?:pass(?:word|wd|phrase)?|pwd?|secret|key|token)?"
+)
+_STOCK_WORDS = Regex(
+    r"(?:pass(?:word|wd|phrase)?|p[a@]ssw[o0]rd|secret|super|very|top|my|new|old|current|updated"
+    r"|secure|strong|weak|valid|correct|right|user|some|another|other|different|same|short|long"
+    r"|the|not|real|key|token|value|hashed|plain|temp|horse|battery|staple|[-_ .!@#]"
+    r"|(?:0?1|2|12|123|1234|12345|123456|456|789)(?!\d))+"
 )
 _FILLER = Regex(
     r"[xX]{8}|EXAMPLE|[Ee]xample|REPLACE|Your[A-Z][a-z]{2}|PLACEHOLDER|Placeholder|placeholder"
@@ -36,6 +48,7 @@ _NAME_CHARACTERS = Regex(r"[\w./:,-]{1,60}")
 _LONG_PIECE = Regex(r"[A-Za-z0-9]{12}")
 _HEX = Regex(r"[0-9a-f-]+|[0-9A-F-]+")
 _LONGEST_WORD = 19
+_LONGEST_STOCK = 32
 _LEAST_SHARE_OF_WORDS = 0.62
 _LONGEST_MEAN_PIECE = 3.3
 
@@ -99,6 +112,19 @@ def is_name(value: str) -> bool:
 def is_made_up(value: str) -> bool:
     """Whether `value` is words and numbers, such as `test-key-123`, and so no issued token."""
     return is_name(value) and sum(1 for _ in _LETTER_DIGIT.finditer(value[:SAMPLE])) < 2
+
+
+def is_test_value(value: str) -> bool:
+    """Whether `value` says that it is made up, as `test-password-123` and `WrongPass1!` do."""
+    pieces = [match[0].lower() for match in _PIECE.finditer(value[:SAMPLE])]
+    has_long_number = any(piece.isdigit() and piece not in "01234567890" for piece in pieces)
+    is_words = not (has_long_number and looks_random(value)) and not _alternates(value[:SAMPLE])
+    return is_words and any(map(_TEST_WORD.fullmatch, pieces))
+
+
+def is_stock_password(value: str) -> bool:
+    """Whether it is built only of words like "secret" and numbers like 123, as in examples."""
+    return len(value) <= _LONGEST_STOCK and bool(_STOCK_WORDS.fullmatch(value.lower()))
 
 
 def is_generated(value: str) -> bool:
