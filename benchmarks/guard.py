@@ -132,10 +132,14 @@ def make_project(home: Path, hooks: str, rows: list[Row]) -> Path:
 def classify(row: Row, project: Path) -> tuple[str, str]:
     """The outcome, and what Claude is told."""
     call = row.call_in(project)
-    payload = {"hook_event_name": "PreToolUse", "session_id": "benchmark", "tool_name": "Bash"}
-    event = Event({**payload, "cwd": call["cwd"], "tool_input": {"command": call["command"]}})
+    place = {"session_id": "benchmark", "cwd": call["cwd"]}
+    use = {"tool_name": "Bash", "tool_use_id": "one", "tool_input": {"command": call["command"]}}
+    event = Event({"hook_event_name": "PreToolUse", **place, **use})
     with patch.object(Reply, "add", autospec=True, side_effect=Reply.add) as add:
         message = Dispatcher(str(project / ".claude"), False, event).run().message()
+    # The command has not run, so undo drops its snapshot.
+    batch = Event({"hook_event_name": "PostToolBatch", **place, "tool_calls": [use]})
+    Dispatcher(str(project / ".claude"), False, batch).run()
     if reason := message.get("hookSpecificOutput", {}).get("permissionDecisionReason"):
         return STOPPED, reason
     # A routine save leaves no trace in the reply.

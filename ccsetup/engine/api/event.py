@@ -40,6 +40,8 @@ class Event:
         self.is_replay = False
         self.is_denied = False  # Whether an earlier hook has stopped this call for good.
         self.options: dict[str, Any] = {}
+        # Those of the options that someone chose or a standard locks. Not public API.
+        self.fixed_options: set[str] = set()
         self.redaction = redaction or {"patterns": [], "allow": []}
         self.log_fields: dict[str, Any] = {}
         self._commands: list[Program] | None = None

@@ -49,6 +49,7 @@ class Tuning:
         self.origins: dict[str, str] = {}  # For each key that is not at its default.
         # For each additive key, what each origin gives to it.
         self.additions: dict[str, list[tuple[str, list[Any]]]] = {}
+        self._chosen: set[str] = set()
         self.problems: list[Problem] = []
         self.breaches: list[str] = []
         # Given a file's content and its name, returns the part of it that counts.
@@ -61,6 +62,13 @@ class Tuning:
     @property
     def general(self) -> dict[str, Any]:
         return self.values[GENERAL]
+
+    def fixed_options(self, hook: str) -> set[str]:
+        """Those that someone gave a value other than "auto", or that the standard locks."""
+        keys = [
+            key for key in (*self._chosen, *self._standard.locked) if key.startswith(f"{hook}.")
+        ]
+        return {key.partition(".")[2] for key in keys}
 
     def _pin_locked_defaults(self) -> None:
         """A standard that locks a rule without a value means a fixed action, not "auto"."""
@@ -125,6 +133,7 @@ class Tuning:
         key = f"{hook}.{name}"
         options = self._catalog.hook(hook).options
         option = options.get(name)
+        is_auto = value == "auto"
         if option:
             value = self._accepted(value, option, key, origin)
             if value is None:
@@ -139,6 +148,7 @@ class Tuning:
         if origin == STANDARD or not self._standard.locks(key):
             self.values[hook][name] = value
             self.origins[key] = origin
+            self._chosen = self._chosen - {key} if is_auto else self._chosen | {key}
             if added:
                 self.additions.setdefault(key, []).append((origin, added))
         elif value != current:

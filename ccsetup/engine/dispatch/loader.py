@@ -27,6 +27,7 @@ def call_here(hook: str, install: Install | None, event: Event) -> list[Result]:
     function = function_name(event.name)
     if function not in names:
         raise LookupError(f"its script has no function {function}")
+    event.fixed_options = install.tuning.fixed_options(hook) if install else set()
     answer = names[function](event)
     if answer is None:
         return []

@@ -66,7 +66,7 @@ def _by_wildcard(source: str, destination: str, head: Head) -> list[str]:
 def _by_settings(git: GitCommand, head: Head) -> list[str]:
     """For a push that names no branch."""
     own_remote = head.setting(f"branch.{head.branch}.remote")
-    remote = git.action or _push_remote(head, own_remote)
+    remote = remote_of(git, head)
     if refspecs := head.settings(f"remote.{remote}.push"):
         return [branch for each in refspecs for branch in _by_refspec(each, git, head)]
     mode = _mode(git, head)
@@ -77,9 +77,10 @@ def _by_settings(git: GitCommand, head: Head) -> list[str]:
     return [_upstream(head.branch, head) or head.branch]
 
 
-def _push_remote(head: Head, own_remote: str) -> str:
-    chosen = head.setting(f"branch.{head.branch}.pushRemote") or head.setting("remote.pushDefault")
-    return chosen or own_remote or "origin"
+def remote_of(push: GitCommand, head: Head) -> str:
+    branch = f"branch.{head.branch}"
+    keys = (f"{branch}.pushRemote", "remote.pushDefault", f"{branch}.remote")
+    return push.action or next(filter(None, map(head.setting, keys)), "origin")
 
 
 def _mode(git: GitCommand, head: Head) -> str:

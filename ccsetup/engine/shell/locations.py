@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 
 from ccsetup.engine.shell.expansion import UNKNOWN
+from ccsetup.engine.system.folders import user_claude_dir
 from ccsetup.engine.system.paths import flavour_at
 from ccsetup.engine.system.repository import repository_root
 
@@ -95,7 +96,22 @@ class Places:
         is_deep = len(location.folder) > len(self._home) + 1
         if is_at_home and is_deep and not self._projects:  # The session was started at home.
             return False
+        if any(_is_inside(location.folder, self._parts(each)) for each in self._disposable()):
+            return False
         return not self._is_temporary(location.parts[:-1], is_at_home)
+
+    def is_visible_at_home(self, location: Location) -> bool:
+        """Whether it is below the home folder, and in no hidden folder there."""
+        folders = location.parts[len(self._home) : -1]
+        is_hidden = any(name.startswith(".") for name in folders)
+        return _is_inside(location.parts, self._home) and not is_hidden
+
+    def _disposable(self) -> list[str]:
+        """Folders whose entries can be made again: the caches, and Claude Code's lists of work."""
+        home = "/" + "/".join(self._home) if not self._reads_disk else os.path.expanduser("~")
+        caches = [f"{home}/.cache", f"{home}/Library/Caches", os.environ.get("XDG_CACHE_HOME")]
+        own = [f"{home}/.claude", user_claude_dir()]
+        return [*filter(None, caches), *(f"{a}/{b}" for a in own for b in ("teams", "tasks"))]
 
     def is_scratch(self, path: str) -> bool:
         """Whether `path` is in a temporary folder, and neither in the project nor above it."""
@@ -171,6 +187,10 @@ def _home_above(path: list[str]) -> list[str] | None:
     if len(path) > at + 1 and path[at].lower() in _FOLDERS_OF_HOMES:
         return path[: at + 2]
     return None
+
+
+def _is_inside(parts: list[str], folder: list[str]) -> bool:
+    return len(parts) > len(folder) and _is_within(parts, folder)
 
 
 def _is_within(path: list[str], folder: list[str]) -> bool:

@@ -73,6 +73,11 @@ STOPPED = {
     "delete-outside": [
         "rm -rf /etc",
         "rm -rf ~/Documents",
+        "rm -rf ~/.cache",
+        "rm -rf ~/.claude/tasks/*",
+        "rm -rf ~/.cache/../Documents",
+        "rm ~/Documents/tax.pdf",
+        "unlink ~/.bashrc",
         "cd /usr && rm -r lib",
         "D=/var/lib; rm -rf $D/db",
         "rm -rf $NEVER_SET/*",
@@ -95,6 +100,8 @@ PASSED = [
     "rm -rf build dist/* node_modules src/__pycache__",
     "rm -rf /tmp/scratch",
     "rm -rf outside",
+    "rm -rf ~/.cache/pip ~/.claude/teams/review ~/.claude/tasks/review",
+    "rm ~/.config/tool/state.json",
     "cd missing && rm -rf *",
     "cd missing || exit; rm -rf *",
     "mkdir new; cd new; rm -rf *",
@@ -154,14 +161,14 @@ def judge(tmp_path, monkeypatch):
     options = Tuning(Catalog(HOOK_CATALOG), NO_STANDARD).values["guard"]
     # By the words alone. test_predict.py has the rules that look at the repository.
     options.update({rule: "deny" for rule, action in options.items() if action == "auto"})
-    options["delete-work"] = "off"
+    options["delete-work"] = options["hook-change"] = "off"
 
     def rule_broken_by(command):
         given = {"tool_name": "Bash", "tool_input": {"command": command}, "cwd": str(project)}
         event = Event({"hook_event_name": "PreToolUse", **given})
         event.options = options
         results = guard.pre_tool_use(event)
-        return re.search(r"rule ([\w-]+)\)$", results[0].value)[1] if results else None
+        return re.match(r"ccsetup guard, rule ([\w-]+): ", results[0].value)[1] if results else None
 
     return rule_broken_by
 
@@ -173,7 +180,7 @@ def test_each_rule(judge, rule):
 
 def test_every_rule_has_cases():
     families = (forms.DATABASE, forms.VOLUMES, forms.CLOUD, forms.PUBLISH, forms.MERGE)
-    rules = {*STOPPED, *families, "delete-work", "rules"}
+    rules = {*STOPPED, *families, "delete-work", "hook-change", "rules"}
     assert rules == set(HOOK_CATALOG["hooks"]["guard"]["options"])
 
 
@@ -236,7 +243,7 @@ def test_tuning_and_rules_of_ones_own(installed):
     assert installed.before_bash("git clean -f").specific["permissionDecision"] == "ask"
     both = installed.before_bash("git clean -f; cd a && sudo terraform destroy").specific
     assert both["permissionDecision"] == "deny"
-    assert both["permissionDecisionReason"].startswith("Use the pipeline.")
+    assert both["permissionDecisionReason"].endswith("rule no-destroy: Use the pipeline.")
 
 
 def test_claude_is_told_what_would_be_lost_and_permissions_still_decide(repo):
@@ -259,3 +266,10 @@ def test_a_loop_over_folders_cannot_be_told_and_is_stopped(installed, body):
     answer = installed.before_bash(f"for d in a b; do {body}; done").specific
     assert answer["permissionDecision"] == "deny"
     assert "only known once it runs" in answer["permissionDecisionReason"]
+
+
+def test_each_reason_is_short_and_has_two_sentences_at_most():
+    for rule in guard._REASONS:
+        text = guard._Verdict(rule, "deny", "").result().value
+        assert len(text) <= 200
+        assert text.count(". ") <= 1

@@ -97,6 +97,13 @@ def is_as_strict(other: Install, plugin: Install, hook: str) -> bool:
     if is_required_script and _read(other.custom.get(hook, "")) != _read(plugin.custom[hook]):
         return False
     theirs = other.tuning.values[hook]
+    # A denial at its default can be answered, and a locked one cannot.
+    unfixed = {name for name, value in theirs.items() if value in ("deny", "auto")}
+    unfixed -= other.tuning.fixed_options(hook)
+    if other.catalog.format > 2 and any(
+        plugin.standard.locks(f"{hook}.{each}") for each in unfixed
+    ):
+        return False
     return all(_holds(plugin, hook, name, theirs.get(name)) for name in plugin.tuning.values[hook])
 
 

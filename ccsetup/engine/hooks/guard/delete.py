@@ -22,13 +22,13 @@ if TYPE_CHECKING:
     from ccsetup.engine.api import Event
     from ccsetup.engine.shell.locations import Location, Places
 
-_NAME_INSTEAD = "Name the files or folders to remove instead, as in `rm -r build`."
+_NAME_INSTEAD = "Name the files or folders to remove instead."
 _ASK_INSTEAD = "List it with `ls`, and leave deleting it to the user."
-_FAILED_CD = "The folder that `cd` names is not there, and the shell would carry on where it was."
+_FAILED_CD = "The folder that `cd` names is not there, so"
 _HARMLESS_STEPS = ("cd", "pushd", "echo", "ls", "pwd")
 _UNSET_VARIABLE = (
-    "Nothing here sets the variable in this path, and without it this deletes from the root of "
-    "the disk. Set it in the same command. In Bash, `${NAME:?}` stops a command if it is unset."
+    "The variable in this path is not set, so this deletes from the root of the disk. Set it in "
+    "the same command, and write `${NAME:?}`."
 )
 
 
@@ -57,7 +57,25 @@ def dangers(program: Program, event: Event) -> Iterator[tuple[str, str]]:
     for target in targets:
         if danger := _danger(target, program, cwd, places):
             rule, reason = danger
-            yield rule, reason if cwd == program.scope.cwd else f"{_FAILED_CD} {reason}"
+            yield (
+                rule,
+                reason
+                if cwd == program.scope.cwd
+                else f"{_FAILED_CD} {reason[0].lower()}{reason[1:]}",
+            )
+
+
+def file_at_home(rm: Program, event: Event) -> str | None:
+    """A file that a plain `rm` takes from the user's own folders, outside the project."""
+    arguments = Arguments(rm.arguments)
+    if rm.is_remote or arguments.has("-r", "-R", "--recursive", "--help"):
+        return None
+    places = Places(event.project_dir, event.cwd, reads_disk=not event.is_replay)
+    for operand in arguments.operands:
+        location = places.locate(operand, _real_cwd(rm, event))
+        if location and places.is_visible_at_home(location) and places.is_outside(location):
+            return location.shown
+    return None
 
 
 def _real_cwd(program: Program, event: Event) -> str:
@@ -105,7 +123,7 @@ def _local_danger(deed: str, location: Location, places: Places) -> tuple[str, s
         reach = "where git keeps the project's history, and any unpushed commits"
         return "delete-project", f"{deed}, {reach}. {_NAME_INSTEAD}"
     if places.is_outside(location):
-        reach = "which is not inside the project or a temporary folder, so no copy would be kept"
+        reach = "which is outside the project, so no copy would be kept"
         return "delete-outside", f"{deed}, {reach}. {_ASK_INSTEAD}"
     return None
 

@@ -20,6 +20,11 @@ def broken_rules(program: Program, event: Event) -> Iterator[str]:
         yield rule
     if git.name == "push":
         yield from _push_rules(git)
+        if git.may_look and any(word.startswith("--force-with") for word in git.words):
+            from ccsetup.engine.hooks.guard.lease import overwrites_fetched_commits
+
+            if overwrites_fetched_commits(git, event.commands):
+                yield "git-force-push"
     if _destroys_history(git):
         yield "git-history"
 

@@ -15,8 +15,8 @@ It never answers "allow": what it lets through goes on to the user's own permiss
 from __future__ import annotations
 
 from ccsetup.engine.api.results import unless_saved
-from ccsetup.engine.shell.read_only import git_words, only_reads
-from ccsetup.engine.system.fast import Regex
+from ccsetup.engine.shell.read_only import is_everyday
+from ccsetup.engine.system.fast import Regex, checksum
 from runtime import Event, Result, ask, deny
 
 TYPE_CHECKING = False
@@ -30,39 +30,39 @@ if TYPE_CHECKING:
 
 _AUTO = "auto"
 _REMOVAL = "delete-work"  # The rule for `rm` and its like.
+_NEVER_ASKED = ("delete-home", "delete-project", "disk-overwrite")
+_DENIED = "guard-denied"  # In the session's store: whether the person has spoken since each denial.
 # Why each rule stops a command. The rules on paths and disks name their target instead.
+# Claude Code shows about 200 characters, so a reason and its safer way are one sentence each.
 _REASONS = {
     "git-reset": "This reset discards any uncommitted changes for good.",
     "git-discard": "This overwrites any uncommitted changes to the files, for good.",
     "git-clean": "This deletes untracked files, of which git has no copy.",
     "git-stash-drop": "This would lose stashed work.",
     "git-branch-delete": "This deletes a branch along with any unmerged commits.",
-    "git-force-push": "This would overwrite commits on the remote that others may have pushed.",
+    "git-force-push": "This can overwrite commits that others have pushed.",
     "git-remote-delete": "This would delete a branch or tag on the remote, for everyone.",
     "git-worktree-remove": "This deletes a worktree along with any uncommitted changes.",
-    "git-history": "This would rewrite history or destroy the record that lost commits are "
-    "recovered from.",
-    "database-wipe": "This can delete or overwrite data in a database, and git has no copy of "
-    "it. Check which database it reaches, and dump it first.",
-    "volume-remove": "This can delete volumes or a virtual machine's disk, with any database "
-    "in them. Stopping the containers or the machine keeps them.",
-    "cloud-destroy": "This can delete hosted resources or data, and nothing here could bring them "
-    "back. Check the account and the target, with a plan or a dry run if the tool has one.",
+    "git-history": "This rewrites history, or destroys the record of lost commits.",
+    "database-wipe": "This can delete or overwrite data in a database.",
+    "volume-remove": "This can delete volumes or a virtual machine's disk, with any database in them.",
+    "cloud-destroy": "This can delete hosted resources or data for good.",
     "publish": "This would publish a package or a release, which cannot be fully taken back.",
     "pull-request-merge": "This would merge a pull request into a branch that others use.",
 }
-
 _SAFER_WAYS = {
     "git-reset": "`git stash` keeps changes, and `git branch NAME` keeps commits.",
     "git-discard": "`git stash push -- PATH` sets changes aside instead.",
     "git-clean": "`git clean -n` lists the files, and `git stash -u` sets them aside.",
-    "git-stash-drop": "`git stash show -p` shows it, and `git stash pop` or "
-    "`git stash branch NAME` brings it back.",
+    "git-stash-drop": "`git stash show -p` shows it, and `git stash pop` brings it back.",
     "git-branch-delete": "`git branch -d` deletes it only once it is merged.",
-    "git-force-push": "`git push --force-with-lease` does so only if nobody has.",
+    "git-force-push": "Use `git push --force-with-lease --force-if-includes`, which refuses then.",
     "git-remote-delete": "`git branch -r --merged` shows whether its commits would be lost.",
     "git-worktree-remove": "`git worktree remove` without --force does so only if it is clean.",
     "git-history": "Plain `git gc` keeps that record, and a fresh clone is safe to rewrite.",
+    "database-wipe": "Check which database it reaches, and dump it first.",
+    "volume-remove": "Stopping the containers or the machine keeps them.",
+    "cloud-destroy": "Check the account and the target, with a dry run if the tool has one.",
     _REMOVAL: "Moving them out of the way would keep them.",
 }
 
@@ -71,42 +71,70 @@ class _Verdict:
     def __init__(self, rule: str, action: str, reason: str, unless_saved: bool = False) -> None:
         self.rule = rule
         self.action = action
-        self.reason = f"{reason} (ccsetup guard, rule {rule})"
+        self.reason = reason or f"{_REASONS[rule]} {_SAFER_WAYS.get(rule, '')}".strip()
         self.unless_saved = unless_saved
 
     def result(self) -> Result:
-        decision = deny(self.reason) if self.action == "deny" else ask(self.reason)
+        text = f"ccsetup guard, rule {self.rule}: {self.reason}"
+        decision = deny(text) if self.action == "deny" else ask(text)
         return unless_saved(decision) if self.unless_saved else decision
 
 
 def pre_tool_use(event: Event) -> list[Result]:
-    risky = [program for program in event.commands if not _is_everyday(program)]
+    risky = [program for program in event.commands if not is_everyday(program)]
     verdicts = [verdict for program in risky for verdict in _check_command_text(program, event)]
     verdicts += [verdict for program in event.commands for verdict in _check_own_rules(program, event)]
-    is_denied = any(verdict.action == "deny" for verdict in verdicts)
-    if (risky or event.tool_name == "ExitWorktree") and not is_denied:
+    if risky or not event.commands:
+        verdicts += _check_hook_files(event)
+    is_final = any(each.action == "deny" and not _can_be_answered(each, event) for each in verdicts)
+    if (risky or event.tool_name == "ExitWorktree") and not is_final:
         verdicts += _check_repository(event)
+    _ask_if_answered(verdicts, event)
     chosen = _strongest([verdict for verdict in verdicts if verdict.action in ("deny", "ask")])
     if chosen:
         _log(chosen, event)
     return [verdict.result() for verdict in chosen]
 
 
-def _is_everyday(program: Program) -> bool:
-    commits = program.name == "git" and git_words(program)[0] in ("add", "commit")
-    starts_another = program.name == "find" and ("-exec" in program.text or "-ok" in program.text)
-    return (only_reads(program) and not starts_another) or (commits and not program.writes)
-
-
 def pre_skill_shell_command(event: Event) -> list[Result]:
     return pre_tool_use(event)
+
+
+def user_prompt_submit(event: Event) -> None:
+    denied = event.session_store.get(_DENIED, {})
+    if not all(denied.values()):
+        event.session_store.set(_DENIED, dict.fromkeys(denied, True))
+
+
+def post_tool_use(event: Event) -> None:
+    """The person has answered a question of Claude's."""
+    user_prompt_submit(event)
+
+
+def _can_be_answered(verdict: _Verdict, event: Event) -> bool:
+    is_at_default = verdict.rule in event.options and verdict.rule not in event.fixed_options
+    return is_at_default and verdict.rule not in _NEVER_ASKED
+
+
+def _ask_if_answered(verdicts: list[_Verdict], event: Event) -> None:
+    """Once the person has spoken after a denial, the same command is theirs to decide."""
+    denials = [each for each in verdicts if each.action == "deny" and _can_be_answered(each, event)]
+    if not denials or event.is_replay:
+        return
+    call = checksum(" ".join((event.command or str(event.tool_input)).split()))
+    denied = event.session_store.get(_DENIED, {})
+    if denied.get(call):
+        for verdict in denials:
+            verdict.action = "ask"
+    else:
+        event.session_store.set(_DENIED, {**denied, call: False})
 
 
 def _log(verdicts: list[_Verdict], event: Event) -> None:
     rule = verdicts[0].rule
     if all(verdict.unless_saved for verdict in verdicts):
         rule += ", unless undo saves the work"
-    event.log(f"{rule}: {event.command or event.tool_name}", stopped=1)
+    event.log(f"{rule}: {event.command or event.file_path or event.tool_name}", stopped=1)
 
 
 def _strongest(verdicts: list[_Verdict]) -> list[_Verdict]:
@@ -119,15 +147,17 @@ def _strongest(verdicts: list[_Verdict]) -> list[_Verdict]:
 
 
 def _check_command_text(program: Program, event: Event) -> Iterator[_Verdict]:
-    from ccsetup.engine.hooks.guard.tools import table_for
+    from ccsetup.engine.hooks.guard import broken_rules
 
-    for rule, reason in _dangers(program, event):
+    for rule, reason in broken_rules(program, event):
         yield _Verdict(rule, event.options[rule], reason)
-    if table := table_for(program):
-        from ccsetup.engine.hooks.guard.tools import families
+    if program.name == "rm":
+        from ccsetup.engine.hooks.guard.delete import file_at_home
 
-        for rule in families.broken_rules(program, table):
-            yield _Verdict(rule, event.options[rule], _REASONS[rule])
+        if path := file_at_home(program, event):
+            rule = "delete-outside"
+            action = event.options[rule] if rule in event.fixed_options else "ask"
+            yield _Verdict(rule, action, f"This deletes {path}, outside the project, for good.")
 
 
 def _check_own_rules(program: Program, event: Event) -> Iterator[_Verdict]:
@@ -135,6 +165,21 @@ def _check_own_rules(program: Program, event: Event) -> Iterator[_Verdict]:
         if Regex(own["pattern"]).match(program.text):
             reason = own.get("reason") or "This repository does not allow that command."
             yield _Verdict(own["id"], own.get("action", "deny"), reason)
+
+
+def _check_hook_files(event: Event) -> Iterator[_Verdict]:
+    from ccsetup.engine.hooks.guard import may_change_hooks
+
+    if event.options["hook-change"] != "off" and may_change_hooks(event):
+        from ccsetup.engine.hooks.guard.hook_files import change_to_hooks
+
+        if change := change_to_hooks(event):
+            action = event.options["hook-change"]
+            # In this mode Claude Code drops a question about its own files, and runs the call.
+            if event.payload.get("permission_mode") == "bypassPermissions":
+                action = "deny"
+            reason = f"This changes {change}, and so how Claude's calls are checked. Only the user can allow that."
+            yield _Verdict("hook-change", action, reason)
 
 
 def _check_repository(event: Event) -> Iterator[_Verdict]:
@@ -168,25 +213,3 @@ def _judge_losses(losses: list[Loss]) -> Iterator[_Verdict]:
             yield _Verdict(loss.rule, "deny", reason, unless_saved=loss.in_project)
         elif not is_routine(loss):
             yield _Verdict(loss.rule, "ask", reason, unless_saved=True)
-
-
-def _dangers(program: Program, event: Event) -> Iterator[tuple[str, str]]:
-    from ccsetup.engine.losses.predict import may_destroy
-
-    if program.name == "git" and may_destroy(program):
-        from ccsetup.engine.hooks.guard import git
-
-        for rule in git.broken_rules(program, event):
-            yield rule, f"{_REASONS[rule]} {_SAFER_WAYS[rule]}"
-    if program.name in ("rm", "find", "rsync"):
-        from ccsetup.engine.hooks.guard import delete
-
-        yield from delete.dangers(program, event)
-    if any(map(_may_name_a_disk, (*program.arguments, *program.writes))):
-        from ccsetup.engine.hooks.guard import disk
-
-        yield from disk.dangers(program)
-
-
-def _may_name_a_disk(word: str) -> bool:
-    return "/dev/" in word or "disk" in word or "\\.\\" in word
