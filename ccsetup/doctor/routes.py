@@ -102,6 +102,7 @@ def _faults(levels: list[Level], folder: Path) -> dict[Route, str]:
         faults[Route.PROMPT] = "redact.prompts is off"
     if module:
         faults[Route.TOOL_OUTPUT] = _beside(_wiring_fault(levels), module)
+        faults[Route.MENTIONED_FILE] = _beside(_wiring_fault(levels, "UserPromptSubmit"), module)
         faults[Route.FAILED_COMMAND] = _beside(_trap_fault(levels), module)
     return faults
 

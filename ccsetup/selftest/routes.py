@@ -6,13 +6,22 @@ import tempfile
 from pathlib import Path
 
 from ccsetup.agents.claude.driver import Claude
-from ccsetup.doctor.routes import Level, State, is_trusted, levels_of, routes_of, why_not_loaded
+from ccsetup.doctor.routes import (
+    Level,
+    Route,
+    State,
+    is_trusted,
+    levels_of,
+    routes_of,
+    why_not_loaded,
+)
 from ccsetup.repo.target import MODULE, Target
 from ccsetup.selftest import secret_probe
 from ccsetup.selftest.cases import Setup
 from ccsetup.selftest.scratch import Scratch
 
 _SWITCHES = ("module", "prompts", "failed-commands")
+_REFUSAL = "ccsetup did not send this prompt"
 _LEAKED = "the secret got through; this Claude Code may be too old to load a hooks module"
 _UNTRIED = "not proved: the text never reached the model, with or without its secret"
 
@@ -32,6 +41,8 @@ def try_routes(target: Target, binary: Path) -> list[State]:
         with scratch.prepared("redact", Setup(known)):
             turn = secret_probe.play(Claude(binary, scratch.home, scratch.project, variables))
     sent = json.dumps(turn.requests)
+    if _REFUSAL in turn.printed:  # The route was taken, and ended there.
+        sent += secret_probe.mark(Route.MENTIONED_FILE)
     return [_observed(state, sent) for state in expected]
 
 

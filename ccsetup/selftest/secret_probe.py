@@ -26,11 +26,14 @@ def mark(route: Route) -> str:
 
 
 def play(claude: Claude) -> Turn:
+    """The mention has a conversation of its own, since a hook may refuse that prompt."""
     _plant(claude.cwd)
     server = {"command": sys.executable, "args": ["-I", str(_SERVER), _file(Route.MCP_ERROR)]}
     flags = ["--mcp-config", json.dumps({"mcpServers": {"probe": server}})]
-    prompt = f"Look at @{_file(Route.MENTIONED_FILE)} and at {_line(Route.PROMPT)}"
-    return claude.run(*_steps(claude.cwd), prompt=prompt, allow=_TOOLS, flags=flags)
+    mention = claude.run(prompt=f"Look at @{_file(Route.MENTIONED_FILE)}")
+    prompt = f"Look at {_line(Route.PROMPT)}"
+    rest = claude.run(*_steps(claude.cwd), prompt=prompt, allow=_TOOLS, flags=flags)
+    return Turn(mention.requests + rest.requests, mention.printed + rest.printed)
 
 
 def _plant(project: Path) -> None:

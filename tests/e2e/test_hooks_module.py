@@ -1,12 +1,14 @@
 """The hooks module of `redact`: its routes in the real Claude Code, and the care of its files."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
 
 import pytest
 
+from ccsetup.agents.claude.driver import text_of
 from ccsetup.agents.claude.model import Say, ScriptedModel, Use
 from ccsetup.doctor.routes import Route
 from ccsetup.repo.target import MODULE, SCRIPTS
@@ -58,7 +60,7 @@ def leaks(*texts):
 
 
 def taken(turn):
-    return {route for route in Route if secret_probe.mark(route) in turn.seen}
+    return {route for route in Route if secret_probe.mark(route) in json.dumps(turn.requests)}
 
 
 def open_routes(done):
@@ -313,3 +315,51 @@ def test_the_env_file_where_claude_has_moved_to_is_known(trusted, requests):
     killed = bash("cut -d= -f2 .env; echo and the rest; kill -KILL $$")
     assert "and the rest" in trusted.claude().run(bash("cd deep/down/below"), killed).results[1]
     assert value not in "".join(requests)
+
+
+@pytest.mark.parametrize("prompt", ["See @secret.txt.", 'See @"secret.txt"', "@./secret.txt#L1"])
+def test_without_the_module_a_mention_of_a_secret_is_refused(repo, prompt):
+    repo.new("redact").write("secret.txt", f"{secret()}\nplain\n")
+    turn = repo.claude().run(prompt=prompt)
+    assert not turn.requests
+    assert "without the @" in turn.printed
+
+
+def test_a_mention_passes_if_it_holds_no_secret_or_the_module_masks_it(trusted, user):
+    prompt = "See @secret.txt, and write to ada@example.com"
+    assert "[REDACTED" in trusted.claude().run(prompt=prompt).seen
+    user.write(".claude.json", {})
+    assert not trusted.claude().run(prompt=prompt, flags=["--continue"]).requests
+    trusted.write("secret.txt", f"plain\n{secret()}\n")
+    assert "plain" in trusted.claude().run(prompt="See @secret.txt#L1").seen
+
+
+def edit_of_what_was_read(path, pattern, new="gone"):
+    def step(request):
+        shown = re.search(pattern, text_of(request["messages"]))[0]
+        return Use(
+            "Edit", {"file_path": str(path), "old_string": shown, "new_string": new or shown + "!"}
+        )
+
+    return step
+
+
+def test_an_edit_replaces_a_masked_line_and_leaks_nothing(trusted, user, requests):
+    password = f"{noise(8)}#{noise(4, seed=1)}"
+    path = trusted.write("app.ini", f"db_password = {password}\r\nbackup_password = {password}\r\n")
+    turn = trusted.claude().run(
+        Use("Read", {"file_path": str(path)}),
+        edit_of_what_was_read(path, r"\[REDACTED.*?\]"),
+        edit_of_what_was_read(path, r"db_password = \[.*?\]", new=None),
+        edit_of_what_was_read(path, r"db_password = \[.*?\]"),
+    )
+    assert "Found 2 matches" in turn.results[1]
+    assert "would lose the real value" in turn.results[2]
+    assert trusted.read("app.ini") == f"gone\r\nbackup_password = {password}\r\n"
+    assert password not in "".join(requests) + transcripts(user)
+
+
+def test_without_the_module_claude_is_told_why_the_edit_failed(repo):
+    path = repo.new("redact").write("app.ini", f"token = {secret()}\n")
+    steps = Use("Read", {"file_path": str(path)}), edit_of_what_was_read(path, r"token = \[.*?\]")
+    assert "ccsetup showed it in place of a secret" in repo.claude().run(*steps).seen

@@ -44,6 +44,7 @@ class Event:
         self.fixed_options: set[str] = set()
         self.redaction = redaction or {"patterns": [], "allow": []}
         self.log_fields: dict[str, Any] = {}
+        self.replaced: dict[str, str] = {}  # What `mask` has put for what. Not public API.
         self._commands: list[Program] | None = None
         self._known_values: KnownValues | None = None
         self._last_masked: object = None  # A later hook often masks what redact just has.
@@ -116,16 +117,24 @@ class Event:
         return skipped.mask(text, self.tool_name, path, self._mask)
 
     def _mask(self, text: str, guesses: bool) -> str:
-        from ccsetup.engine.secrets.known_values import KnownValues
         from ccsetup.engine.secrets.masking import mask
 
         patterns, allow = self.redaction["patterns"], self.redaction["allow"]
         if self.is_replay:
             return mask(text, patterns, allow, guesses=guesses)
+        known = self.known_values().spans
+        return mask(
+            text, patterns, allow, tagged=True, known=known, guesses=guesses, replaced=self.replaced
+        )
+
+    def known_values(self) -> KnownValues:
+        """The secrets that this machine holds. Reading them also notes them. Not public API."""
         if self._known_values is None:
-            self._known_values = KnownValues(self.project_dir, self.cwd)
-        known = self._known_values.spans
-        return mask(text, patterns, allow, tagged=True, known=known, guesses=guesses)
+            from ccsetup.engine.secrets.known_values import KnownValues
+
+            names_env_file = ".env" in self.command + self.file_path
+            self._known_values = KnownValues(self.project_dir, self.cwd, names_env_file)
+        return self._known_values
 
     def log(self, message: str, **counts: int) -> None:
         """Say in the log what this hook did. `ccsetup report` adds up the counts."""

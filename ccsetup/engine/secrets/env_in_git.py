@@ -1,4 +1,4 @@
-"""Asks git whether a value from a .env file is kept out of the repository, once for each file."""
+"""Asks git whether a value from a .env file is committed, and so no secret."""
 
 from __future__ import annotations
 
@@ -15,18 +15,19 @@ _EXAMPLE_WORDS = {"example", "sample", "template", "dist", "defaults"}
 
 class EnvInGit:
     def __init__(self, env_files: list[str]) -> None:
-        # As committed, since `cp .env .env.example` makes no secret public.
-        self._examples = [_committed_text(path) for path in env_files if _is_example(path)]
-        self._is_ignored: dict[str, bool] = {}
+        self._examples = list(filter(_is_example, env_files))
+        self._committed: dict[str, str] = {}
 
     def is_private(self, value: Value) -> bool:
-        if any(value.text in example for example in self._examples):
+        """By the files as committed, since `cp .env .env.example` makes no secret public."""
+        if value.file in self._examples:
             return False
-        if value.file is None:
-            return True
-        if value.file not in self._is_ignored:
-            self._is_ignored[value.file] = _is_ignored(value.file)
-        return self._is_ignored[value.file]
+        for path in [*self._examples, *filter(None, [value.file])]:
+            if path not in self._committed:
+                self._committed[path] = _committed_text(path)
+            if value.text in self._committed[path]:
+                return False
+        return True
 
 
 def _is_example(path: str) -> bool:
@@ -36,11 +37,3 @@ def _is_example(path: str) -> bool:
 def _committed_text(path: str) -> str:
     folder, name = os.path.split(path)
     return git.ask(folder, "cat-file", "blob", f"HEAD:./{name}") or ""
-
-
-def _is_ignored(path: str) -> bool:
-    """True as well where git cannot say, as outside a repository."""
-    folder, name = os.path.split(path)
-    return not git.ask(
-        folder, "ls-files", "--cached", "--others", "--exclude-standard", f"./{name}"
-    )

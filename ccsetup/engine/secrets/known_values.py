@@ -1,27 +1,33 @@
 """Finds the secrets that this machine holds, in its environment and the project's .env files.
 
-They are read anew for each event, and never stored. Every output comes through here, so the
-judging of a value, and git, wait until the value seems to be in the text.
+They are read anew for each event. Only keyed hashes are stored, for when a file loses one. Every
+output comes through here, so git is asked about a value only once it is in the text.
 """
 
 from __future__ import annotations
 
 import os
+import time
 
-from ccsetup.engine.secrets import dotenv
+from ccsetup.engine.secrets import dotenv, env_files
 from ccsetup.engine.secrets.value import Value
+from ccsetup.engine.system import state
 from ccsetup.engine.system.fast import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
     from re import Match
+    from typing import Any
 
     from ccsetup.engine.secrets.detectors.span import Span
     from ccsetup.engine.secrets.env_in_git import EnvInGit
 
 _KIND = "known-secret"
 _SHORTEST = 8
+_KEY = "env-files"  # In the project's store.
+_NOTHING_KEPT = {"files": {}, "former": [], "searched": 0}
+_SEARCH_SECONDS = 60
 _SECRET_NAME = Regex(
     r"PASS(?:WORD|WD|PHRASE)|SECRET|(?:TOKEN|APIKEY|CREDENTIALS?)(?![A-Z])"
     r"|(?<![A-Z])(?:(?:DB)?PASS|(?:PRIVATE|ACCESS)?KEYS?|AUTH|PAT|PSK|SALT|CREDS)"
@@ -44,23 +50,52 @@ _INNER_SECRET = Regex(
 _LONG_WORD = Regex(r"[A-Za-z0-9_+/][\w+/.-]{19,}={0,2}")
 _URL_ESCAPES = Regex(r"(?:%[0-9A-Fa-f]{2})+")
 
-_WORKSPACES = ("apps", "packages", "services", "libs", "crates", "modules", "projects")
-_NOT_THE_PROJECTS = (".git", ".claude", ".venv", "venv", "node_modules", "__pycache__")
-_MOST_FOLDERS = 200
-_MOST_ENTRIES = 1000
-
 
 class KnownValues:
-    def __init__(self, project_dir: str, cwd: str) -> None:
-        self._files = _env_files(project_dir, cwd)
-        found = [*_from_environment(), *_from_files(self._files)]
-        self._values = [value for value in found if len(value.text) >= _SHORTEST]
+    def __init__(self, project_dir: str, cwd: str, has_new_file: bool = False) -> None:
+        store = state.project_store(project_dir)
+        before = store.get(_KEY, _NOTHING_KEPT)
+        self._kept = dict(before)
+        self._files = self._find_files(project_dir, cwd, has_new_file)
+        self._values = _long(_from_environment())
+        stamped = {path: self._read(path) for path in self._files}
+        self._kept["files"] = {path: kept for path, kept in stamped.items() if kept["stamp"]}
+        if self._kept != before:
+            store.set(_KEY, self._kept)
         self._git: EnvInGit | None = None
+
+    def _find_files(self, project_dir: str, cwd: str, has_new_file: bool) -> list[str]:
+        """A large repository is searched in full only now and then."""
+        paths, is_cut = env_files.search(project_dir, cwd, env_files.QUICK_SEARCH)
+        if is_cut and (has_new_file or self._kept["searched"] < time.time() - _SEARCH_SECONDS):
+            paths, _ = env_files.search(project_dir, cwd, env_files.FULL_SEARCH)
+            self._kept["searched"] = time.time()
+        return list(dict.fromkeys([*paths, *self._kept["files"]]))
+
+    def _read(self, path: str) -> dict[str, Any]:
+        """Takes in the file's values, and returns what to keep of it."""
+        stamp, assignments = dotenv.stamp_of(path), dotenv.read(path)
+        values = _long(each for name, text in assignments for each in _values_of(name, text, path))
+        self._values += values
+        before: dict[str, Any] = self._kept["files"].get(path, {"stamp": "", "held": []})
+        if stamp == before["stamp"]:
+            return before
+        from ccsetup.engine.secrets.former_values import prints_of, with_lost
+
+        held = prints_of(values)
+        self._kept["former"] = with_lost(self._kept["former"], before["held"], held, path)
+        return {"stamp": stamp, "held": held}
 
     def spans(self, text: str) -> Iterator[Span]:
         for value in self._values:
             if all(part in text for part in value.plain_parts):
                 yield from self._spans_of(value, text)
+        if self._kept["former"]:
+            from ccsetup.engine.secrets.former_values import occurrences
+
+            for start, end, value in occurrences(self._kept["former"], text):
+                if self._is_private(value):
+                    yield start, end, _KIND
 
     def _spans_of(self, value: Value, text: str) -> Iterator[Span]:
         from ccsetup.engine.secrets import secret_values
@@ -79,19 +114,18 @@ class KnownValues:
         return self._git.is_private(value)
 
 
+def _long(values: Iterable[Value]) -> list[Value]:
+    return [value for value in values if len(value.text) >= _SHORTEST]
+
+
 def _from_environment() -> Iterator[Value]:
     for name, text in os.environ.items():
         if len(text) >= _SHORTEST:
-            yield from _values_of(name.upper(), text, None)
-
-
-def _from_files(paths: list[str]) -> Iterator[Value]:
-    for path in paths:
-        for name, text in dotenv.read(path):
-            yield from _values_of(name.upper(), text, path)
+            yield from _values_of(name, text, None)
 
 
 def _values_of(name: str, text: str, file: str | None) -> Iterator[Value]:
+    name = name.upper()
     if "@" in text or "=" in text:
         yield from _inner_secrets(text, file)
     has_secret_name = bool(_SECRET_NAME.search(name))
@@ -134,54 +168,3 @@ def _url_decoded(text: str) -> str:
         return bytes.fromhex(run[0].replace("%", "")).decode(errors="replace")
 
     return _URL_ESCAPES.sub(decoded, text)
-
-
-def _env_files(project_dir: str, cwd: str) -> list[str]:
-    folders: list[str] = []
-    for start in dict.fromkeys([cwd, project_dir]):
-        *below_root, root = _up_to_root(start)
-        folders += below_root
-        if root not in folders:
-            folders += [root, *_packages(root)]
-    return [path for folder in dict.fromkeys(folders) for path in _env_files_in(folder)]
-
-
-def _env_files_in(folder: str) -> list[str]:
-    entries = _entries(folder)
-    paths = [each.path for each in entries if dotenv.is_env_file(each.name)]
-    if len(entries) == _MOST_ENTRIES:
-        paths.append(os.path.join(folder, ".env"))
-    return paths
-
-
-def _up_to_root(start: str) -> list[str]:
-    """From `start` to its repository's root. Outside a repository, `start` alone."""
-    folders = [start]
-    while not os.path.exists(os.path.join(folders[-1], ".git")):
-        parent = os.path.dirname(folders[-1])
-        if parent == folders[-1]:
-            return [start]
-        folders.append(parent)
-    return folders
-
-
-def _packages(root: str) -> list[str]:
-    """The folders in the root, and in those that usually hold a workspace's packages."""
-    folders = _subfolders(root)
-    for workspace in [each for each in folders if each.name in _WORKSPACES]:
-        folders += _subfolders(workspace.path)
-    return [each.path for each in folders[:_MOST_FOLDERS]]
-
-
-def _subfolders(folder: str) -> list[os.DirEntry[str]]:
-    entries = (each for each in _entries(folder) if each.name not in _NOT_THE_PROJECTS)
-    return [each for each in entries if each.is_dir(follow_symlinks=False)]
-
-
-def _entries(folder: str) -> list[os.DirEntry[str]]:
-    """Bounded, since a folder of data may hold millions."""
-    try:
-        with os.scandir(folder) as entries:
-            return [entry for _, entry in zip(range(_MOST_ENTRIES), entries)]
-    except (OSError, ValueError):
-        return []

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 PLACEHOLDER_START = "[REDACTED:"
 # With or without a tag. Every release must recognise what any other writes.
 PLACEHOLDER = Regex(r"\[REDACTED:[a-z0-9-]{1,40}\]")
+_WIDE_TEXT = Regex(r"(?:\ufffd\ufffd)?\0{0,3}((?:[^\0]\0{1,3}){4,}[^\0]?)")
 _KEEP = ""  # In place of a kind: this text stays as it is.
 _MOST_PASSES = 4
 _LARGE_TEXT = 1_000_000  # From this size, another pass costs more time than it is worth.
@@ -32,26 +33,38 @@ def mask(
     tagged: bool = False,
     known: Finder | None = None,
     guesses: bool = True,
+    replaced: dict[str, str] | None = None,
 ) -> str:
     """`patterns` and `known` find more secrets; a value that `allow` matches whole is kept.
 
     `tagged` tells one secret from another, which takes a key from the state folder.
     Without `guesses`, no value is masked for the name or the syntax beside it.
+    `replaced` is filled with the text that each placeholder, with its line ends, stands for.
     """
     text = two_ends(text)
-    plain = without_colour(text)  # `grep --color` puts its codes in the middle of a secret.
+    plain = _without_wide_gaps(without_colour(text))  # Both put codes in the middle of a secret.
     allowed = [Regex(source) for source in allow]
     masked = plain
     # A placeholder can uncover a secret that was glued to the one that it replaces.
     for _ in range(_MOST_PASSES if len(plain) < _LARGE_TEXT else 1):
         before = masked
-        masked = _replaced(before, _spans(before, patterns, known, guesses), allowed, tagged)
+        spans = _spans(before, patterns, known, guesses)
+        masked = _replaced(before, spans, allowed, tagged, {} if replaced is None else replaced)
         if masked == before:
             break
     return text if masked == plain else masked
 
 
-def _replaced(text: str, spans: Iterable[Span], allowed: list[Regex], tagged: bool) -> str:
+def _without_wide_gaps(text: str) -> str:
+    """UTF-16 that was read as UTF-8 has a NUL beside each letter."""
+    if "\0" not in text:
+        return text
+    return _WIDE_TEXT.sub(lambda run: run[1].replace("\0", ""), text)
+
+
+def _replaced(
+    text: str, spans: Iterable[Span], allowed: list[Regex], tagged: bool, originals: dict[str, str]
+) -> str:
     pieces, done = [], 0
     for start, end, kind in sorted(spans, key=lambda span: (span[0], -span[1])):
         if end <= done:
@@ -63,7 +76,8 @@ def _replaced(text: str, spans: Iterable[Span], allowed: list[Regex], tagged: bo
             start = max(start, done)
             # The line count stays, so that line numbers after a secret are still right.
             line_ends = "\n" * text.count("\n", start, end)
-            pieces += [text[done:start], _placeholder(kind, value, tagged), line_ends]
+            pieces += [text[done:start], _placeholder(kind, value, tagged) + line_ends]
+            originals[pieces[-1]] = text[start:end]
         done = end
     return "".join([*pieces, text[done:]])
 

@@ -18,9 +18,9 @@ _KEY_BYTES = 32
 _NAME = "placeholders"
 
 
-def tag_of(secret: str) -> str:
+def tag_of(secret: str, size: int = _TAG_BYTES) -> str:
     content = secret.encode(errors="surrogatepass")
-    return blake2s(content, key=key(), digest_size=_TAG_BYTES).hexdigest()
+    return blake2s(content, key=key(), digest_size=size).hexdigest()
 
 
 def key() -> bytes:

@@ -24,6 +24,7 @@ class Program:
         self.scope = scope.child()
         self.stdin: str | None = None
         self.writes: list[str] = []  # The files that its output is redirected to.
+        self.reads: list[str] = []  # The files that its input is redirected from.
         self.piped_from: Program | None = None
         self.via_xargs = False
         self.hands_over = False  # Whether the programs that it starts follow it in the list.
@@ -51,6 +52,7 @@ class Program:
         inner.scope.parent = self.scope.parent
         inner.stdin = self.stdin
         inner.writes = self.writes
+        inner.reads = self.reads
         inner.piped_from = self.piped_from
         inner.via_xargs = self.via_xargs
         return inner
@@ -61,6 +63,8 @@ class Program:
             self.stdin = target
         elif ">" in operator and not is_descriptor:
             self.writes.append(target)
+        elif operator == "<":
+            self.reads.append(target)
 
     def prints(self) -> str:
         """Its output, where the command line itself spells that out."""

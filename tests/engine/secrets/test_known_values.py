@@ -186,3 +186,48 @@ def test_claude_sees_no_known_value_and_none_is_stored(project, home):
     for part in (VALUE, in_file[:12]):
         assert part not in json.dumps(turn.requests)
         assert part.encode() not in kept
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-16-le", "utf-32"])
+def test_wide_text_that_was_printed_as_bytes(project, encoding):
+    printed = f"password = {VALUE}\r\nnamé = a\r\n".encode(encoding).decode(errors="replace")
+    assert VALUE[:8] not in masked(project, printed).replace("\0", "")
+    assert masked(project, "a\0b\0c\0d\0e\0") == "a\0b\0c\0d\0e\0"
+
+
+def test_a_file_in_utf_16_and_one_that_git_does_not_ignore_yet(project):
+    project.write(".gitignore", "")
+    project.write(".env.local", f"UPSTREAM={VALUE}\r\n".encode("utf-16"))
+    assert masked(project, VALUE) == MASK
+
+
+@pytest.mark.parametrize("other_folders", [0, 60])
+def test_a_file_at_any_depth(project, other_folders):
+    for number in range(other_folders):
+        project.write(f"src/{number}/a.py", "")
+    project.write("src/zz/api/v2/.env", f"UPSTREAM={VALUE}\n")
+    assert [masked(project, VALUE) for _ in range(2)] == [MASK, MASK]
+
+
+def test_a_value_is_still_known_when_its_file_has_lost_it(project, home):
+    project.write(".env", f"A_KEY={VALUE}\nB_PASSWORD='{AWKWARD}'\nMODE=development\n")
+    assert masked(project, "nothing") == "nothing"
+    project.write(".env", f"B_PASSWORD='{AWKWARD}'\n")
+    assert masked(project, f"x{VALUE}y") == f"x{MASK}y"
+    (project / ".env").unlink()
+    text = f"{VALUE} {json.dumps(AWKWARD)} development"
+    assert [masked(project, text) for _ in range(2)] == [f'{MASK} "{MASK}" development'] * 2
+    kept = b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file())
+    assert VALUE[:8].encode() not in kept
+
+
+def test_claude_gets_no_value_by_an_encoding_a_saved_output_or_a_removal(project, home):
+    project.new("redact").write(".env", f"A_KEY={VALUE}\n")
+    project.write("run.log", f"used {VALUE}\n")
+    encodings = ("od -c .env", "base64 < .env", "cat run.log | base64 -w 0; exit 3")
+    steps = [*encodings, "od -c .gitignore", "seq 20000; cat run.log", "cat run.log; rm .env"]
+    turn = project.claude().run(*map(bash, [*steps, "cat run.log"]))
+    assert ["withheld" in result for result in turn.results] == [True] * 3 + [False] * 4
+    assert VALUE not in json.dumps(turn.requests)
+    (saved,) = home.glob(".claude/projects/*/*/tool-results/*")
+    assert untagged(saved.read_text()).endswith(f"\n20000\nused {MASK}\n")

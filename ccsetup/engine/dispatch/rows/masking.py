@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,7 +12,9 @@ from ccsetup.engine.api import failures
 from ccsetup.engine.api.event import Event
 from ccsetup.engine.dispatch.levels import Levels
 from ccsetup.engine.dispatch.plugin.levels import PluginLevels
-from ccsetup.engine.secrets.masking import PLACEHOLDER_START
+from ccsetup.engine.secrets.masking import PLACEHOLDER, PLACEHOLDER_START
+from ccsetup.engine.secrets.module_marks import mark_as_seen
+from ccsetup.engine.system.bounded import read_file
 from ccsetup.engine.system.folders import is_same, user_claude_dir
 
 # Claude Code numbers the lines of a file that it quotes.
@@ -27,14 +30,43 @@ class Request(NamedTuple):
     tool: str = ""  # For a tool's result, the call that it answers.
     input: object = None
     cwd: str = ""  # Claude may have moved, as to a worktree with .env files of its own.
+    is_prompt: bool = False  # Whether UserPromptSubmit follows.
+    edited_file: str = ""  # In place of masking: tell what the placeholders stand for there.
 
 
 def masked_texts(request: Request, claude_dir: str, is_plugin: bool = False) -> list[str]:
     event = _event(request)
     levels = _levels(claude_dir, event, is_plugin)
-    if not _is_set(levels, "module") or (request.typed and not _is_set(levels, "prompts")):
+    if not _is_set(levels, "module"):
         return request.texts
     event.redaction = levels.redaction()
+    if request.edited_file:
+        return _values_behind(request.texts[0], request.edited_file, event)
+    texts = request.texts
+    if not request.typed or _is_set(levels, "prompts"):
+        texts = _masked(request, event, levels)
+    if request.is_prompt and "@" in texts[0]:
+        for prompt in {*texts, *request.texts}:  # A slash command goes on as it was typed.
+            mark_as_seen(event.session_store, prompt)
+    return texts
+
+
+def _values_behind(sought: str, path: str, event: Event) -> list[str]:
+    """Pairs in a row: a placeholder in `sought`, and the file's text that it stands for."""
+    with suppress(OSError):
+        event.mask(read_file(os.path.join(event.cwd, path)).replace("\r\n", "\n"))
+    pairs = []
+    for placeholder in {match[0] for match in PLACEHOLDER.finditer(sought)}:
+        for shown, value in event.replaced.items():
+            # By its tag, since the kind can depend on how the file was shown.
+            name, bracket, line_ends = shown.partition("]")
+            if placeholder.endswith(name[name.rindex("-") :] + bracket):
+                whole = placeholder + line_ends
+                pairs += [whole if whole in sought else placeholder, value]
+    return pairs
+
+
+def _masked(request: Request, event: Event, levels: Levels) -> list[str]:
     if request.tool in _MAY_QUOTE_A_FILE:
         texts = [_past_line_numbers(text, event.mask) for text in request.texts]
     else:

@@ -12,6 +12,7 @@ from ccsetup.engine.system.fast import Regex
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from typing import Any
 
     from ccsetup.engine.api.event import Event
     from ccsetup.engine.shell.program import Program
@@ -26,41 +27,21 @@ _POWERSHELL_WRITE = Regex(r"(?i)>(?!\s*\$null|&)|-Content\b|Out-File|Tee-Object|
 # Words in the names of MCP tools and their fields.
 _WORD = Regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _READING_WORDS = {
-    "search",
-    "find",
-    "grep",
-    "read",
-    "get",
-    "list",
-    "query",
-    "fetch",
-    "lookup",
-    "view",
-    "show",
-    "describe",
-    "count",
+    *("search", "find", "grep", "read", "get", "list", "query", "fetch", "lookup", "view", "show"),
+    *("describe", "count"),
 }
+# A name with "and" or "or" in it does a second thing, as findAndModify does.
 _WRITING_WORDS = {
-    "write",
-    "create",
-    "update",
-    "edit",
-    "replace",
-    "set",
-    "put",
-    "add",
-    "insert",
-    "append",
-    "save",
-    "upsert",
-    "patch",
-    "push",
-    "upload",
+    *("write", "create", "update", "edit", "replace", "set", "put", "add", "insert", "append"),
+    *("save", "upsert", "patch", "push", "upload", "modify", "post", "send", "store", "and", "or"),
 }
 _SEARCH_FIELDS = {"query", "q", "pattern", "search", "filter", "regex", "sql"}
+_CONTENT_WORDS = {"body", "data", "payload", "content", "document", "replacement", *_WRITING_WORDS}
+_QUOTED = Regex(r"'[^']*'")
 _WRITING_QUERY = Regex(
-    r"(?i)\b(?:(?:insert|replace|merge)\s+into|update\s+\S+\s+set)\b"
-    r"|\b(?:alter|create)\s+(?:user|role|table)\b|\A\s*mutation\b"
+    r"(?is)\b(?:(?:insert|replace|merge|upsert)\b.{0,200}\b(?:into|values)|update\b.{1,500}\bset)\b"
+    r"|\b(?:alter|create)\s+\w|(?:\A|;)\s*(?:mutation|call|exec|execute|copy|[hm]?set)\b"
+    r"|\)\s+set\b|\.(?:update|insert|replace|findOneAnd|findAnd)\w*\("
 )
 
 
@@ -78,6 +59,13 @@ def about_to_be_written(event: Event) -> str | None:
     return _new_to_file(written, os.path.join(event.cwd, event.file_path))
 
 
+def about_to_be_replaced(tool_input: dict[str, Any], cwd: str) -> str | None:
+    """A placeholder in the text that an edit looks for, and that the file does not have."""
+    edits = tool_input.get("edits") or [tool_input]
+    sought = "\n".join(str(edit.get("old_string", "")) for edit in edits)
+    return _new_to_file(sought, os.path.join(cwd, str(tool_input.get("file_path", ""))))
+
+
 def _new_to_file(written: str, path: str) -> str | None:
     lines = [line for line in written.split("\n") if PLACEHOLDER.search(line)]
     # A line that the file already has, in a doc or a test, replaces nothing.
@@ -87,28 +75,36 @@ def _new_to_file(written: str, path: str) -> str | None:
 
 def _from_mcp(event: Event) -> str | None:
     """Only names tell what an MCP tool does. One that is not known to read is taken to write."""
-    tool = event.tool_name.split("__", 2)[-1]
-    words = {word[0].lower() for word in _WORD.finditer(tool)}
-    says_it_writes = bool(words & _WRITING_WORDS)
+    words = _words(event.tool_name.split("__", 2)[-1])
+    method = str(event.tool_input.get("method") or "GET").upper()
+    says_it_writes = bool(words & _WRITING_WORDS) or method in ("POST", "PUT", "PATCH")
+    # A statement's parameters go where the statement puts them.
+    statements = (_QUOTED.sub("''", text) for _, text in _texts(event.tool_input, ()))
+    says_it_writes |= any(map(_WRITING_QUERY.search, statements))
     written = []
-    for field, text in _texts(event.tool_input):
-        looks_for_it = bool(words & _READING_WORDS) or field in _SEARCH_FIELDS
-        if says_it_writes or not looks_for_it or _WRITING_QUERY.search(text):
+    for fields, text in _texts(event.tool_input, ()):
+        looks_for_it = bool(words & _READING_WORDS or _SEARCH_FIELDS.intersection(fields))
+        is_content = bool(_words(" ".join(fields)) & _CONTENT_WORDS - {"and", "or"})
+        if says_it_writes or is_content or not looks_for_it:
             written.append(text)
     path = event.file_path or str(event.tool_input.get("path", ""))
     return _new_to_file("\n".join(written), os.path.join(event.cwd, path))
 
 
-def _texts(value: object, field: str = "") -> Iterator[tuple[str, str]]:
-    """Each text in a tool's input, with the name of its field."""
+def _words(name: str) -> set[str]:
+    return {word[0].lower() for word in _WORD.finditer(name)}
+
+
+def _texts(value: object, fields: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], str]]:
+    """Each text in a tool's input, with the names of the fields that lead to it."""
     if isinstance(value, str):
-        yield field, value
+        yield fields, value
     elif isinstance(value, list):
         for item in value:
-            yield from _texts(item, field)
+            yield from _texts(item, fields)
     elif isinstance(value, dict):
         for name, item in value.items():
-            yield from _texts(item, name)
+            yield from _texts(item, (*fields, name))
 
 
 def _from_shell(event: Event) -> str | None:

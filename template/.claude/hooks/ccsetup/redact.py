@@ -17,9 +17,11 @@ import os
 
 from ccsetup.engine.api import output
 from ccsetup.engine.api.results import replace_response, watch_failed_commands
-from runtime import Event, Result, ask, deny
+from ccsetup.engine.system.fast import Regex
+from runtime import Event, Result, add_context, ask, deny
 
 _MARK = "[REDACTED:"
+_ENCODERS = Regex(r"(?i)\b(?:od|xxd|hexdump|hd|base(?:32|64|nc)|uuencode|openssl|format-hex)\b")
 _LONGEST_FIELD = 1000
 _LINES_NAMED = 5
 
@@ -28,6 +30,12 @@ def post_tool_use(event: Event) -> Result | None:
     response = event.payload.get("tool_response")
     if isinstance(response, dict) and response.get("isImage"):
         return None
+    if isinstance(response, dict) and response.get("persistedOutputPath"):
+        from ccsetup.engine.hooks.redact.saved_output import mask_file
+
+        mask_file(str(response["persistedOutputPath"]), event.mask)
+    if withheld := _withhold_encoded_secret(event):
+        return withheld
     masked = output.map_text(response, event.mask)
     if event.tool_name.startswith("mcp__"):
         masked = _with_fields_masked(masked, event)
@@ -41,14 +49,67 @@ def post_tool_use(event: Event) -> Result | None:
 
 
 def pre_tool_use(event: Event) -> Result | None:
+    may_write = ".env" in event.file_path
+    if event.command:
+        from ccsetup.engine.shell.read_only import is_everyday
+
+        may_write = not all(map(is_everyday, event.commands))
+    if may_write and not event.is_replay:
+        event.known_values()  # Noted now, since the call may remove them.
     return _deny_written_placeholder(event) or _ask_about_dropped_secrets(event)
+
+
+def user_prompt_submit(event: Event) -> Result | None:
+    if "@" not in event.prompt:
+        return None
+    from ccsetup.engine.hooks.redact.mentions import exposed_file
+
+    name = exposed_file(event)
+    if not name:
+        return None
+    event.log(f"refused a prompt that attaches {name}")
+    return deny(
+        f"ccsetup did not send this prompt: @{name} would attach a secret, and attachments cannot "
+        "be masked in this session. Name the file without the @, and Claude will read it masked."
+    )
+
+
+def post_tool_batch(event: Event) -> Result | None:
+    """An Edit whose text is not in the file fails before any other hook sees it."""
+    for call in event.payload.get("tool_calls") or []:
+        if _MARK in str(call.get("tool_input")) and "not found" in str(call.get("tool_response")):
+            from ccsetup.engine.hooks.redact.placeholders import about_to_be_replaced
+
+            if placeholder := about_to_be_replaced(call["tool_input"], event.cwd):
+                return add_context(
+                    f"That edit failed because {placeholder} is not in the file: ccsetup showed it "
+                    "in place of a secret. An edit of the text before or after it works."
+                )
+    return None
 
 
 def session_start(event: Event) -> Result | None:
     from ccsetup.engine.secrets import tags
 
     tags.key()  # Made now, since in Claude Code's sandbox a failed command can only read it.
+    event.known_values()
     return watch_failed_commands() if event.options["failed-commands"] else None
+
+
+def _withhold_encoded_secret(event: Event) -> Result | None:
+    if event.is_replay or not _ENCODERS.search(event.command):
+        return None
+    from ccsetup.engine.hooks.redact.encoders import encoded_source
+
+    source = encoded_source(event)
+    if not source:
+        return None
+    notice = (
+        f"[ccsetup withheld this output, because it encodes {event.mask(source)}, which holds a "
+        "secret. The command did run. Printed as plain text, it is shown with the secret masked.]"
+    )
+    event.log(f"withheld an encoding of {source}", masked=1)
+    return replace_response(output.withheld(event.payload["tool_response"], notice))
 
 
 def _deny_written_placeholder(event: Event) -> Result | None:
@@ -61,8 +122,8 @@ def _deny_written_placeholder(event: Event) -> Result | None:
         return None
     return deny(
         f"{placeholder} is a placeholder that ccsetup showed in place of a secret, and writing it "
-        "would lose the real value. Use Edit on the text around it, with no placeholder in either "
-        "string; copy the value with a command that does not spell it out; or ask the user."
+        "would lose the real value. Edit the text around it, copy the value with a command that "
+        "does not spell it out, or ask the user."
     )
 
 

@@ -13,10 +13,11 @@ const PYTHONS = [['python3'], ['python'], ['py', '-3']];
 const SENT_AT_ONCE = 1_000_000; // Characters. One send takes 4 MiB at most.
 const SURROGATES = /[\ud800-\udfff]/g;
 const EDITING_TOOLS = /^(Edit|MultiEdit|Write|NotebookEdit)$/;
-const ADVICE =
-  'It needs Python 3.9 or later and its scripts; `ccsetup doctor` checks both. ' +
-  'To work without it, set redact.module to false in .claude/ccsetup.local.json.';
-const WITHHELD = `[ccsetup withheld this text, because it could not mask secrets in it. ${ADVICE}]`;
+const PLACEHOLDER_START = '[REDACTED:';
+const CAUSES = 'It needs Python 3.9 or later and its scripts; `ccsetup doctor` checks both.';
+const WITHHELD = `[ccsetup withheld this text, because it could not mask secrets in it. ${CAUSES}]`;
+// Only the person is told how to turn it off.
+const ADVICE = `${CAUSES} To work without it, set redact.module to false in .claude/ccsetup.local.json.`;
 
 let server; // The token of the running process.
 let lastExchange = Promise.resolve();
@@ -50,17 +51,30 @@ async function withholdRow($, row, next) {
 
 // A prompt is also copied to places that are no row, such as the request for a title.
 async function maskPrompt($, prompt, next) {
-  if (prompt.command) return next(prompt);
-  const text = await masked($, prompt.text, mapContent, { typed: isPersons(prompt.origin) });
-  return next({ ...prompt, text });
+  const about = { typed: isPersons(prompt.origin), is_prompt: true };
+  const text = await masked($, prompt.text, mapContent, about);
+  return next(prompt.command ? prompt : { ...prompt, text });
 }
 
 // The transcript keeps an edit's record, which holds the whole file, beside a row that does not.
 async function maskRecord($, call, next) {
-  const outcome = await next(call);
+  const secrets = await secretsSought($, call);
+  const reveal = (text) => secrets.reduce((all, [shown, real]) => all.split(shown).join(real), text);
+  const hide = (text) => secrets.reduce((all, [shown, real]) => all.split(real).join(shown), text);
+  const outcome = await next(secrets.length ? { ...call, old_string: reveal(call.old_string) } : call);
+  if (outcome.isError && secrets.length) return { deny: hide(String(outcome.result)) };
   if (outcome.isError || !outcome.result) return outcome;
-  const result = await masked($, outcome.result, mapRecord, { typed: false });
+  const record = secrets.length ? mapRecord(outcome.result, hide) : outcome.result;
+  const result = await masked($, record, mapRecord, { typed: false });
   return result === outcome.result ? outcome : { result, context: outcome.context };
+}
+
+// Each placeholder in the text that an Edit replaces, with the value that the file has there.
+async function secretsSought($, call) {
+  if (!call.old_string?.includes(PLACEHOLDER_START)) return [];
+  const reply = await inTurn($, { typed: false, texts: [call.old_string], edited_file: call.file_path });
+  const texts = reply.texts ?? [];
+  return texts.flatMap((text, at) => (at % 2 ? [[texts[at - 1], text]] : []));
 }
 
 function withContent(row, content) {
@@ -89,9 +103,7 @@ async function masked($, value, map, about) {
     return text;
   });
   if (!texts.some(Boolean)) return value;
-  const place = [$.session.id(), $.session.root(), $.session.cwd()];
-  const [session, project, cwd] = await Promise.all(place);
-  const reply = await inTurn($, { ...about, session, project, cwd, texts });
+  const reply = await inTurn($, { ...about, texts });
   return reply.texts ? map(value, () => reply.texts.shift()) : value;
 }
 
@@ -102,7 +114,10 @@ function inTurn($, request) {
   return reply;
 }
 
-async function ask($, request) {
+async function ask($, question) {
+  const place = [$.session.id(), $.session.root(), $.session.cwd()];
+  const [session, project, cwd] = await Promise.all(place);
+  const request = { ...question, session, project, cwd };
   if (server) {
     try {
       return await exchange($, request);
