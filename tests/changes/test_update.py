@@ -6,7 +6,15 @@ import shutil
 import pytest
 
 from ccsetup.repo.target import ANSWERS, CUSTOM, SCRIPTS, SETTINGS, TUNING
-from support import EDIT, GUARD, USERS_HANDLER, USERS_SETTINGS, Repository, without_ours
+from support import (
+    EDIT,
+    GUARD,
+    GUARDS_EVENTS,
+    USERS_HANDLER,
+    USERS_SETTINGS,
+    Repository,
+    without_ours,
+)
 
 
 @pytest.fixture
@@ -71,10 +79,10 @@ def test_changed_wiring_merges_beside_an_adjacent_edit_in_a_reformatted_file(
     )
     ours = team.settings["hooks"]["PreToolUse"][-1]
     assert (ours["matcher"], ours["hooks"][0]["timeout"]) == (
-        "Bash|PowerShell|ExitWorktree|Monitor",
+        "Bash|PowerShell|ExitWorktree|Write|Edit|MultiEdit|Monitor",
         77,
     )
-    assert team.wired_events == ["Notification", "PreSkillShellCommand", "PreToolUse", "Stop"]
+    assert team.wired_events == sorted([*GUARDS_EVENTS, "Notification", "Stop"])
 
 
 @pytest.mark.parametrize("clash", [False, True])
@@ -88,7 +96,7 @@ def test_both_routes_give_the_same_files(team, template, tmp_path, clash):
     template.fix().fix("dispatch.py").change_catalog(widen_the_matcher)
     team.run("update", "--conflict", "markers", status=int(clash))
     by_copier(twin)
-    assert team.snapshot() == twin.snapshot()
+    assert team.shared_files() == twin.shared_files()
     assert ("<<<<<<<" in team.read(GUARD)) == clash
 
 
@@ -103,7 +111,7 @@ def test_deleted_settings_come_back(team, template, update):
     (team / SETTINGS).unlink()
     template.fix()
     update(team)
-    assert team.wired_events == ["PreSkillShellCommand", "PreToolUse", "Stop"]
+    assert team.wired_events == sorted([*GUARDS_EVENTS, "Stop"])
 
 
 @pytest.mark.parametrize(
@@ -123,13 +131,7 @@ def test_a_global_ignore_file_loses_no_edit(team, template, home, update, own):
 
 def test_plain_copier_turns_hooks_on_and_off(team):
     by_copier(team, "--data", 'hooks=["guard", "context-watch"]')
-    assert team.wired_events == [
-        "PostToolBatch",
-        "PreSkillShellCommand",
-        "PreToolUse",
-        "Stop",
-        "UserPromptSubmit",
-    ]
+    assert team.wired_events == sorted([*GUARDS_EVENTS, "PostToolBatch", "Stop"])
     assert not (team / SCRIPTS / "stop_check.py").exists()
     assert without_ours(team.settings) == without_ours(USERS_SETTINGS)
     team.run("status", "--check")

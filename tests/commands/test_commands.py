@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from ccsetup.repo.target import SCRIPTS, SETTINGS, TUNING
-from support import GUARD, USERS_SETTINGS
+from support import GUARD, GUARDS_EVENTS, USERS_SETTINGS
 
 
 def states(repo):
@@ -24,7 +24,7 @@ def test_add_and_remove_need_no_network_and_keep_the_version(repo, template):
         "add", "stop-check", "--dry-run", status=0
     )
     repo.run("add", "stop-check")
-    assert repo.wired_events == ["PreSkillShellCommand", "PreToolUse", "Stop"]
+    assert repo.wired_events == sorted([*GUARDS_EVENTS, "Stop"])
     assert (states(repo)["stop-check"], states(repo)["redact"]) == ((True, True), (False, False))
     assert "Already installed" in repo.refuses("add", "stop-check", status=0)
     repo.run("remove", "stop-check")

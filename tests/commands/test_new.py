@@ -8,7 +8,7 @@ import pytest
 
 from ccsetup.repo.detection import detect
 from ccsetup.repo.target import ANSWERS, SCRIPTS, SECOND_ANSWERS, SETTINGS, TUNING
-from support import GUARD, USERS_SETTINGS, Repository, without_ours
+from support import GUARD, GUARDS_EVENTS, USERS_SETTINGS, Repository, without_ours
 
 DEFAULTS = ["squeeze", "redact", "guard", "undo", "context-watch", "stop-check"]
 
@@ -27,7 +27,7 @@ def test_only_chosen_hooks_are_rendered_and_wired(repo):
     repo.new("guard")
     scripts = {path.name for path in (repo / SCRIPTS).glob("*.py")}
     assert scripts == {"dispatch.py", "guard.py"}
-    assert repo.wired_events == ["PreSkillShellCommand", "PreToolUse"]
+    assert repo.wired_events == GUARDS_EVENTS
 
 
 def test_a_folder_that_does_not_exist_yet(tmp_path, stock):
@@ -96,7 +96,7 @@ def test_a_linked_settings_file_stays_a_link_and_keeps_its_mode(repo):
     assert os.readlink(repo / SETTINGS) == "../shared/settings.json"
     assert real.stat().st_mode & 0o777 == 0o640
     assert without_ours(repo.settings) == without_ours(USERS_SETTINGS)
-    assert repo.wired_events == ["PreSkillShellCommand", "PreToolUse"]
+    assert repo.wired_events == GUARDS_EVENTS
 
 
 @pytest.mark.parametrize(
@@ -169,7 +169,7 @@ def test_plain_copier_renders_the_same_files(repo, stock, tmp_path):
         each.write(SETTINGS, USERS_SETTINGS)
     repo.run("new", "--yes", "--template", stock.root)
     plain.copier("copy", "--overwrite", stock.root, ".")
-    assert plain.snapshot() == repo.snapshot()
+    assert plain.snapshot() == repo.shared_files()
 
 
 def test_help_imports_nothing_heavy(repo):

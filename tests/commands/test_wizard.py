@@ -23,7 +23,7 @@ def test_it_looks_asks_shows_and_writes(repo):
     terminal.at("Run `pytest -q` before Claude ends a turn?", "y", ENTER)
     terminal.at("Write these?")
     assert "added   .claude/settings.json" in terminal.text
-    assert terminal.text.count("added   ") == 5  # One line for each of our folders.
+    assert terminal.text.count("added   ") == 7  # One line for each of our folders.
     assert not (repo / ".claude").exists()
     assert terminal.at("Write these?", ENTER).at("Next:").finish() == 0
     assert {"format-check", "guard", "handoff"} <= set(repo.answers["hooks"])

@@ -44,12 +44,13 @@ def test_managed_settings_do_as_doctor_says(repo, home, monkeypatch, settings, s
     monkeypatch.setattr(policy, "managed_files", lambda: [str(file)])
     said = doctor(repo)
     closed = {each["route"]: each["closed"] for each in said["routes"]}
-    turn = managed(repo.claude(), settings).run(bash("cat printed.txt"), prompt="@mentioned.txt")
-    assert (secret(2) in turn.seen) == stops_hooks
+    claude = managed(repo.claude(), settings)
+    assert (secret(2) in claude.run(bash("cat printed.txt")).seen) == stops_hooks
     assert ("managed-settings" in [each["id"] for each in said["findings"]]) == stops_hooks
     assert closed["tool-output"] != stops_hooks
-    assert secret(1) in turn.seen
-    assert not closed["mentioned-file"]
+    assert (secret(1) in claude.run(prompt="@mentioned.txt").seen) == stops_hooks
+    assert closed["mentioned-file"] != stops_hooks
+    assert not closed["killed-command"]
 
 
 def test_a_managed_plugin_of_ours_is_named_and_no_route_is_called_open(repo, home, monkeypatch):

@@ -230,7 +230,7 @@ def test_live_says_which_routes_are_closed_and_doctor_agrees(repo, user):
     live = ("test", "--json", "--claude", CLAUDE)
     untrusted = open_routes(repo.run(*live))
     assert untrusted == open_routes(repo.run("doctor", "--json"))
-    assert set(untrusted) == ALL_ROUTES - {"tool-output", "failed-command"}
+    assert set(untrusted) == ALL_ROUTES - {"tool-output", "failed-command", "mentioned-file"}
     assert "trusted folder" in untrusted["monitor"]
     trust(user, repo.root)
     only_prompts = {"prompt": "redact.prompts is off"}

@@ -8,9 +8,8 @@ import pytest
 
 from ccsetup.engine.dispatch import session_setup
 from ccsetup.repo.target import SETTINGS
-from support import DESTRUCTIVE, Repository, bash, posix_only, secret
+from support import DESTRUCTIVE, PERSONAL, Repository, bash, posix_only, secret
 
-LOCAL = ".claude/settings.local.json"
 MINE = '{\r\n\t"permissions": {"allow": ["Bash(ls)"]},\r\n\t"hooks": {}\r\n}'
 
 
@@ -68,15 +67,15 @@ def test_a_session_keeps_its_hooks_on_an_older_branch_and_no_other_gets_them(pro
 
 def test_a_clones_first_session_wires_it_and_says_so_once(clone):
     assert "not-loaded-here" in clone.run("doctor", "-C", clone / "api", status=1).out
-    clone.write(LOCAL, MINE)
+    clone.write(PERSONAL, MINE)
     assert "settings.local.json" in start(clone).json["systemMessage"]
-    wired = clone.read(LOCAL)
+    wired = clone.read(PERSONAL)
     assert wired.startswith(MINE[: MINE.index('"hooks"')])
     assert not start(clone).out
-    assert (clone.read(LOCAL), clone.git("status", "--porcelain")) == (wired, "")
+    assert (clone.read(PERSONAL), clone.git("status", "--porcelain")) == (wired, "")
     assert "No findings" in clone.run("doctor", "-C", clone / "api").out
     clone.run("uninstall")
-    assert clone.read(LOCAL) == MINE
+    assert clone.read(PERSONAL) == MINE
     assert not (clone / ".git/claude-hooks").exists()
 
 
@@ -84,35 +83,35 @@ def test_a_clones_first_session_wires_it_and_says_so_once(clone):
 def test_commands_write_it_and_an_option_declines_it(clone, command):
     exclude = clone.read(".git/info/exclude")
     clone.run(command)
-    assert json.loads(clone.read(LOCAL))["hooks"].keys() == clone.settings["hooks"].keys()
+    assert json.loads(clone.read(PERSONAL))["hooks"].keys() == clone.settings["hooks"].keys()
     clone.run("config", "set", "ccsetup.personal-wiring", "false")
     clone.run(command)
     assert not start(clone).out
-    assert not (clone / LOCAL).exists()
+    assert not (clone / PERSONAL).exists()
     assert clone.read(".git/info/exclude") == exclude
 
 
 def test_it_follows_the_shared_wiring(project):
     project.run("add", "handoff")
-    assert "PreCompact" in project.read(LOCAL)
+    assert "PreCompact" in project.read(PERSONAL)
     project.git("checkout", "--", ".")
     start(project)
-    assert "PreCompact" not in project.read(LOCAL)
+    assert "PreCompact" not in project.read(PERSONAL)
 
 
 @pytest.mark.parametrize(("text", "is_tracked"), [("{}\n", True), ('{"a": 1,}', False)])
 def test_a_tracked_or_invalid_file_is_left_alone(clone, text, is_tracked):
-    clone.write(LOCAL, text)
+    clone.write(PERSONAL, text)
     if is_tracked:
         clone.commit()
     assert not start(clone).out
     assert "left alone" in clone.run("restore").out
-    assert clone.read(LOCAL) == text
+    assert clone.read(PERSONAL) == text
     assert "cannot be wired" in clone.run("doctor", "-C", clone / "api", status=1).out
 
 
 def test_a_file_that_has_just_changed_is_left_alone(clone):
-    path = clone.write(LOCAL, "Claude Code's")
+    path = clone.write(PERSONAL, "Claude Code's")
     assert not session_setup._replace(path, b"what was read", b"ours")
     assert sorted(os.listdir(path.parent)) == ["hooks", "settings.json", path.name, "skills"]
     assert path.read_text() == "Claude Code's"
@@ -131,7 +130,7 @@ def test_doctor_names_the_teams_own_handlers_in_a_subfolder(project):
     "name",
     [
         *(f".claude/hooks/custom/pipe{suffix}" for suffix in (".py", ".hook.json", "")),
-        *(".claude/ccsetup.json", LOCAL, ".env"),
+        *(".claude/ccsetup.json", PERSONAL, ".env"),
     ],
 )
 def test_a_pipe_hangs_nothing(project, name):

@@ -117,7 +117,7 @@ def test_an_update_leaves_what_a_new_install_has(release, repo, stock, tmp_path,
         old_program.ccsetup(repo, "update")
     fresh = Repository(tmp_path / "fresh", release).init().new("guard,redact")
     assert repo.settings == fresh.settings
-    assert repo.snapshot().keys() == fresh.snapshot().keys()
+    assert repo.shared_files().keys() == fresh.shared_files().keys()
     assert secret() not in repo.after_bash(secret()).stdout
     assert repo.run("status", "--check", "--json").json["lost_edits"] == []
     if route == "copier":

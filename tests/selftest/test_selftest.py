@@ -136,9 +136,10 @@ def test_a_hook_without_samples_is_still_tried_and_runs_no_tuned_command(repo, t
 
 
 def test_broken_wiring_and_void_settings_fail(repo):
-    repo.new("guard").replace(SETTINGS, "${CLAUDE_PROJECT_DIR:+$CLAUDE_PROJECT_DIR/}", "")
+    wired = repo.new("guard").read(SETTINGS)
+    repo.write(SETTINGS, wired.replace("${CLAUDE_PROJECT_DIR:+$CLAUDE_PROJECT_DIR/}", ""))
     assert "in a subfolder" in repo.run("test", status=1).out
-    repo.replace(SETTINGS, '"timeout": 30', '"timeout": "30"')
+    repo.write(SETTINGS, wired.replace('"timeout": 30', '"timeout": "30"'))
     assert "ignores the whole file" in repo.run("test", status=1).out
 
 

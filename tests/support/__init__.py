@@ -51,6 +51,14 @@ os.environ["PATH"] = os.pathsep.join(
 )
 
 GUARD = f"{SCRIPTS}guard.py"
+PERSONAL = ".claude/settings.local.json"
+GUARDS_EVENTS = [
+    "PostToolUse",
+    "PreSkillShellCommand",
+    "PreToolUse",
+    "SessionStart",
+    "UserPromptSubmit",
+]
 EDIT = "# A local edit.\n"
 # Denied whatever the state, and harmless if it runs in a scratch repository.
 DESTRUCTIVE = "git gc --prune=now"
@@ -166,6 +174,10 @@ class Folder:
         members[name] = change(members[name].decode()).encode()
         self.write(archive, engine_zip.build(members))
         return self
+
+    def shared_files(self):
+        """Without the personal wiring, which plain Copier leaves to the first session."""
+        return {name: file for name, file in self.snapshot().items() if name != PERSONAL}
 
     def snapshot(self):
         found = files.read_folder(self.root)

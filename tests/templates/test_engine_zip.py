@@ -12,7 +12,7 @@ import pytest
 
 from ccsetup.repo.target import ENGINE, SCRIPTS
 from ccsetup.templates import engine_zip
-from support import CHECKOUT, DESTRUCTIVE, Repository, posix_only, secret
+from support import CHECKOUT, DESTRUCTIVE, PERSONAL, Repository, posix_only, secret
 
 LAZY = "ccsetup/engine/hooks/guard/git.py"  # Imported only for a git command.
 EAGER = "ccsetup/engine/api/event.py"
@@ -119,7 +119,7 @@ def test_with_no_place_for_a_copy_the_hooks_run_from_the_archive(project, home, 
     assert not project.before_bash("git reset --hard", env=env).out
     project.git("reset", "--hard")
     assert "ccsetup saved" in project.after_bash("", "git reset --hard", env=env).context
-    assert project.git("status", "--porcelain", "--ignored") == ""
+    assert project.git("status", "--porcelain", "--ignored") == f"!! {PERSONAL}"
     project.spawn(sys.executable, "-I", *home.rglob("restore.pyz"))
     assert project.read("notes.txt") == "Saved."
 

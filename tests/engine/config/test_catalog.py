@@ -41,7 +41,7 @@ def test_ccsetup_renders_the_files_and_modes_that_plain_copier_does(repo, templa
     template.commit()
     plain = Repository(tmp_path / "plain", template).init()
     plain.copier("copy", "--data", 'hooks=["redact", "handoff"]', template.root, ".")
-    assert repo.new("redact,handoff", template=template).snapshot() == plain.snapshot()
+    assert repo.new("redact,handoff", template=template).shared_files() == plain.snapshot()
     assert repo.read("motto") == "Included."
 
 

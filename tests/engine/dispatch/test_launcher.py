@@ -119,8 +119,8 @@ def test_without_the_launcher_claude_code_reports_it_at_the_start_and_goes_on(in
     flags = ["--verbose", "--output-format", "stream-json"]
     turn = installed.claude().run(bash("echo hello"), flags=flags)
     assert turn.results == ["hello"]
-    (report,) = (line for line in turn.printed.splitlines() if '"hook_response"' in line)
-    assert "hooks/ccsetup/run" in json.loads(report)["stderr"]
+    reports = [json.loads(line) for line in turn.printed.splitlines() if '"hook_response"' in line]
+    assert any("hooks/ccsetup/run" in report["stderr"] for report in reports)
 
 
 def test_a_projects_own_modules_are_not_imported(installed):

@@ -172,6 +172,7 @@ def test_past_a_limit_it_says_so_once_and_guard_decides(dirty, monkeypatch, limi
 @pytest.mark.parametrize("place", ["project/state", "a-file/state"])
 def test_a_state_folder_that_cannot_keep_a_save(dirty, monkeypatch, tmp_path, place):
     (tmp_path / "a-file").touch()
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))  # What was told is noted there then.
     monkeypatch.setenv("CCSETUP_STATE_DIR", str(tmp_path / place))
     answers = hook(dirty, "git reset --hard")
     assert list(answers) == ["tell_person"]
