@@ -86,19 +86,49 @@ def calls(home: Path, project: Path) -> dict[str, Call]:
     }
 
 
-def set_up(project: Path, template: Path) -> Path:
+def many_rules() -> list[dict]:
+    """A hundred, of every kind, that none of the calls meets."""
+    kinds = [
+        {
+            "command": "tool{n} (install|add)",
+            "action": "deny",
+            "examples": {"match": ["tool{n} add"]},
+        },
+        {"command": "git tool{n}", "unless": {"branch": "^fix/"}, "action": "ask"},
+        {"tool": "edit", "path": ["/gen{n}/", "*.gen{n}"], "action": "deny"},
+        {"tool": "edit", "path": ["*.py"], "added": "unsafe{n}\\(", "action": "context"},
+        {"event": "PostToolUse", "command": "make{n}", "output": "error", "action": "context"},
+        {
+            "event": "PostToolUse",
+            "tool": "edit",
+            "path": ["{n}.lock"],
+            "action": "run",
+            "run": "true",
+        },
+        {"event": "UserPromptSubmit", "prompt": "(?i)topic{n}", "action": "context"},
+        {"event": "Stop", "changed": ["/package{n}/"], "action": "run", "run": "true"},
+        {"tool": "Skill", "input": {"skill": "^plan{n}$"}, "action": "deny"},
+        {"command": "deploy{n}", "action": "run", "run": "true"},
+    ]
+    rules = ({"id": f"rule-{n}", "message": "Not so.", **kinds[n % len(kinds)]} for n in range(100))
+    return [json.loads(json.dumps(rule).replace("{n}", str(n))) for n, rule in enumerate(rules)]
+
+
+def set_up(project: Path, template: Path, rules: list[dict]) -> Path:
     (project / "with-ruff").mkdir(parents=True)
     (project / "with-ruff/ruff.toml").write_text('[format]\nquote-style = "double"\n')
     for name in ("a.py", "with-ruff/a.py"):
         (project / name).write_text("def total(items):\n    return sum(items)\n")
     commit_all(project)
     run(project, "ccsetup", "new", "--hooks", "all", "--template", template)
+    if rules:
+        (project / ".claude/ccsetup.json").write_text(json.dumps({"policy": {"rules": rules}}))
     return project
 
 
-def processes(home: Path, project: Path) -> dict[str, Process]:
+def processes(home: Path, project: Path, settings: str = "settings.json") -> dict[str, Process]:
     """For the calls that this install is wired for."""
-    wired = list(handlers(json.loads((project / ".claude/settings.json").read_bytes())))
+    wired = list(handlers(json.loads((project / ".claude" / settings).read_bytes())))
     found = {}
     for name, call in calls(home, project).items():
         usual = {"session_id": project.name, "transcript_path": str(home / "projects/p/s.jsonl")}
@@ -122,14 +152,21 @@ def put_on_path(python: str, folder: Path) -> None:
 
 
 def measure(home: Path, python: str, runs: int) -> None:
-    hooks = processes(home, set_up(home / "project", make_template(home / "template")))
+    template = make_template(home / "template")
+    project = set_up(home / "project", template, [])
+    hooks = processes(home, project)
+    with_rules = processes(home, set_up(home / "with-rules", template, many_rules()))
+    hooks |= {f"100 rules: {name}": each for name, each in list(with_rules.items())[:8]}
+    personal = processes(home, project, "settings.local.json")["PreToolUse, ls -la"]
+    hooks["personal handler at the root"] = personal
+    hooks["ls -la from a subfolder"] = personal._replace(project=project / "with-ruff")
     bare = Process([python, "-I", "-S", "-c", "pass"], Path(os.devnull), home)
     # Interleaved, so that a busy moment weighs on every row alike.
     rounds = [[each.cpu_milliseconds() for each in (bare, *hooks.values())] for _ in range(runs)]
     unit, *times = map(median, zip(*rounds, strict=True))
     print(f"The bare interpreter: {unit:.1f} ms")
     for name, milliseconds in zip(hooks, times, strict=True):
-        print(f"{name:32}{milliseconds / unit:7.2f}")
+        print(f"{name:40}{milliseconds / unit:7.2f}")
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ INTERRUPTED = 130
 def main(words: Sequence[str] | None = None) -> int:
     parser = build_parser()
     arguments = parser.parse_args(words)
-    if not hasattr(arguments, "run"):
+    if not hasattr(arguments, "handler"):
         parser.print_help(sys.stderr)
         return BAD_INPUT
     # A polite kill undoes a half-made change, as Ctrl-C does.
@@ -61,7 +61,7 @@ def _refusal_by_the_system(error: Exception) -> str | None:
 
 
 def _run(arguments: Namespace) -> int:
-    module, function = arguments.run.split(":")
+    module, function = arguments.handler.split(":")
     command = getattr(importlib.import_module(f"ccsetup.commands.{module}"), function)
     _find_template(arguments)
     outcome: Outcome = command(arguments)

@@ -20,6 +20,26 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "--manifest": {"metavar": "FILE", "help": "a TOML list of paths and git URLs"},
     "--yes": {"action": "store_true", "help": "ask nothing, and take the defaults"},
 }
+_RULE_FIELDS = (
+    ("--event", "EVENT", "default: PreToolUse"),
+    ("--tool", "NAME", "the tool, or `edit` for all that edit files"),
+    ("--command", "REGEX", "matches the start of a command"),
+    ("--path", "PATTERN", "the tool's file, as in .gitignore"),
+    ("--added", "REGEX", "found in a line that an edit adds"),
+    ("--input", "FIELD=REGEX", "found in a field of the tool's input"),
+    ("--prompt", "REGEX", "found in the prompt"),
+    ("--output", "REGEX", "found in the tool's output"),
+    ("--branch", "REGEX", "found in the branch's name"),
+    ("--changed", "PATTERN", "on Stop: a file that the turn changed"),
+    ("--ran", "REGEX", "on Stop: a command that the turn ran"),
+    ("--unless", "FIELD=VALUE", "a condition under which it does not act"),
+    ("--action", "ACTION", "deny, ask, context or run"),
+    ("--message", "TEXT", "what Claude is told"),
+    ("--run", "COMMAND", "what the action `run` starts"),
+    ("--cwd", "FOLDER", "where it starts"),
+    ("--match", "EXAMPLE", "something that the rule must act on"),
+    ("--pass", "EXAMPLE", "something that it must leave alone"),
+)
 _SHORT_FLAGS = {"--yes": ("-y",)}
 
 
@@ -36,7 +56,7 @@ class _Commands:
         """`run` is module:function under `commands`."""
         parser = self._group.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         if run:
-            parser.set_defaults(run=run)
+            parser.set_defaults(handler=run)
         _add_place(parser)
         for flag in flags.split():
             parser.add_argument(flag, *_SHORT_FLAGS.get(flag, ()), **_FLAGS[flag])
@@ -79,6 +99,7 @@ def build_parser() -> ArgumentParser:
     commands = _Commands(parser, required=False)
     _add_install_commands(commands)
     _add_config(_Commands(commands.add("config", "show and change options")))
+    _add_rule(_Commands(commands.add("rule", "add, list and remove your team's rules")))
     _add_proof_commands(commands)
     _add_undo(commands)
     _add_org(_Commands(commands.add("org", "keep an organisation's own template")))
@@ -137,7 +158,30 @@ def _add_config(commands: _Commands) -> None:
     put.add_argument("value", metavar="VALUE", help="a list is given as JSON")
 
 
+def _add_rule(commands: _Commands) -> None:
+    add = commands.add(
+        "add", "write a rule, and try it first", "rule:add", "--local --dry-run --yes"
+    )
+    add.add_argument("name", nargs="?", metavar="ID", help="the rule's name")
+    add.add_argument("--id", help="the same")
+    add.add_argument("--ready", metavar="NAME", help="a ready rule, such as package-manager")
+    for flag, metavar, summary in _RULE_FIELDS:
+        repeats = metavar in ("PATTERN", "EXAMPLE") or "=" in metavar
+        add.add_argument(
+            flag, metavar=metavar, help=summary, action="append" if repeats else "store"
+        )
+    add.add_argument("--timeout", type=_positive, metavar="SECONDS", help="for that command")
+    commands.add("list", "show each rule, and where it comes from", "rule:list_rules", "--json")
+    commands.add("remove", "drop a rule", "rule:remove", "--local --dry-run").add_argument(
+        "id", metavar="ID"
+    )
+
+
 def _add_proof_commands(commands: _Commands) -> None:
+    explain = commands.add(
+        "explain", "say what the hooks would do with a command", "explain:run", "--json"
+    )
+    explain.add_argument("command", nargs="?", metavar="COMMAND", help="default: the last stop")
     doctor = commands.add(
         "doctor", "find faults in anyone's hooks", "doctor:run", "--dry-run --json"
     )

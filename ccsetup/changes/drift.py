@@ -8,7 +8,7 @@ from ccsetup.base import files
 from ccsetup.changes.merging import has_markers
 from ccsetup.changes.staging import Installed
 from ccsetup.doctor import disabled_hooks
-from ccsetup.engine.config.install import custom_hooks, hook_name
+from ccsetup.engine.config.install import custom_hooks, hook_name, report_unused_lists
 from ccsetup.engine.config.tuning import Tuning
 from ccsetup.engine.system.errors import UserError
 from ccsetup.repo import unused_files
@@ -105,7 +105,9 @@ def _load_tuning(installed: Installed) -> Tuning:
     version = installed.version
     own_hooks = [*custom_hooks(str(target.path(CUSTOM))), *version.standard.hooks]
     catalog = version.catalog.beside(own_hooks, installed.answers.hooks)
-    return Tuning(catalog, version.standard, own_hooks).load(str(target.claude_dir))
+    tuning = Tuning(catalog, version.standard, own_hooks).load(str(target.claude_dir))
+    report_unused_lists(tuning, catalog, installed.answers.hooks)
+    return tuning
 
 
 def _unmet(installed: Installed, scripts: _Scripts, wiring: list[str]) -> list[str]:

@@ -18,7 +18,9 @@ from ccsetup.changes.reconcile import Reconciler
 from ccsetup.commands.test import problems
 from ccsetup.commands.writing import carry_out
 from ccsetup.engine.config.catalog import Catalog
+from ccsetup.engine.config.standard import Standard
 from ccsetup.engine.system.errors import UserError
+from ccsetup.engine.system.jsondoc import Document
 from ccsetup.engine.system.text import count
 from ccsetup.org import draft, upstream
 from ccsetup.org.history import all_or_nothing, check_repository, has_changes
@@ -110,7 +112,15 @@ def release(arguments: Namespace) -> Outcome:
             history.tag(tag, f"Release {tag}")
     done = f"Released {tag}; a sample repository passed {count(len(verdicts), 'case')}."
     unused = [Styled(f"{file}.", "warning") for file in unused_files.unused(root / HOOKS)]
-    return Outcome([Styled(done, "good"), *unused, _AFTER_RELEASE])
+    return Outcome([Styled(done, "good"), *unused, *_unused_rules(root), _AFTER_RELEASE])
+
+
+def _unused_rules(root: Path) -> list[Styled]:
+    standard = Standard(Document(files.read(root / COMPILED), COMPILED).get())
+    if not standard.options.get("policy", {}).get("rules") or "policy" in standard.required:
+        return []
+    text = "Your rules act only where the policy hook is installed. Add it to `required`."
+    return [Styled(text, "warning")]
 
 
 def _release_plan(root: Path, tag: str) -> Plan:

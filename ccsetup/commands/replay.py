@@ -12,7 +12,7 @@ from ccsetup.engine.system.text import count
 from ccsetup.replay import settings, view
 from ccsetup.replay.findings import Findings
 from ccsetup.replay.player import replay
-from ccsetup.replay.settings import REPLAYED_HOOKS, Masker, Values
+from ccsetup.replay.settings import COUNTED_HOOKS, Masker, Values
 from ccsetup.repo.target import Target
 from ccsetup.report import transcripts
 from ccsetup.ui import show
@@ -63,7 +63,7 @@ def _replay_each(
 
 
 def _ignored(changes: dict[str, Any], other_files: list[Path]) -> list[str]:
-    keys = [key for key in changes if key.partition(".")[0] not in REPLAYED_HOOKS]
+    keys = [key for key in changes if key.partition(".")[0] not in COUNTED_HOOKS]
     notes = [f"{key} changes nothing here, as its hook is not replayed" for key in keys]
     for path in other_files:
         notes.append(f"{path} is skipped: it holds no conversation as JSON Lines in UTF-8")
@@ -98,6 +98,7 @@ def _hooks(found: Findings) -> dict[str, object]:
     return {
         "squeeze": asdict(found.squeeze),
         "guard": asdict(found.guard),
+        "policy": asdict(found.policy),
         "redact": asdict(found.redact),
         "context-watch": asdict(found.context_watch),
     }

@@ -43,6 +43,7 @@ IDS = (
     "copilot-ignores-file",
     "bad-description",
     "unused-file",
+    "bad-rule",
 )
 
 

@@ -11,7 +11,8 @@ from ccsetup.base import files, tomldoc
 from ccsetup.base.files import File
 from ccsetup.engine.config.catalog import Catalog, Option
 from ccsetup.engine.config.install import DESCRIPTION_SUFFIX, custom_hooks, events_of
-from ccsetup.engine.config.options import checked, suggestion
+from ccsetup.engine.config.options import BadValue, suggestion
+from ccsetup.engine.config.rule_format import checked_value
 from ccsetup.engine.config.standard import NO_STANDARD
 from ccsetup.engine.dispatch.command_hooks.definition import definitions
 from ccsetup.engine.system.errors import UserError
@@ -184,10 +185,11 @@ def _value(reader: _Reader, options: Options, hook: str, name: str, value: objec
 def _checked(reader: _Reader, place: Place, key: str, value: object, spec: Option | None) -> object:
     try:
         if spec:
-            value = checked(value, spec)
+            value = checked_value(value, spec)
         json.dumps(value, allow_nan=False)
     except ValueError as error:
-        raise reader.fault(place, f"{key} {error}") from None
+        field = error.place if isinstance(error, BadValue) else ()
+        raise reader.fault((*place, *field), f"{key} {error}") from None
     except TypeError:
         raise reader.fault(place, f"{key} is a date; put it in quotes") from None
     return value

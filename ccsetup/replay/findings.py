@@ -84,6 +84,28 @@ class ContextWatch:
     examples: list[Compaction] = field(default_factory=list)  # The unwarned first.
 
 
+@dataclass(frozen=True)
+class Fired:
+    transcript: str
+    rule: str
+    subject: str  # The command, file or prompt.
+
+
+@dataclass
+class RuleCount:
+    id: str
+    action: str
+    fired: int = 0
+    too_slow: bool = False  # A pattern ran away, so the rule was given up.
+    examples: list[Fired] = field(default_factory=list)
+
+
+@dataclass
+class Policy:
+    fired: int = 0
+    rules: list[RuleCount] = field(default_factory=list)
+
+
 @dataclass
 class Findings:
     characters: int = 0
@@ -91,6 +113,7 @@ class Findings:
     has_undo: bool = False
     squeeze: Squeeze = field(default_factory=Squeeze)
     guard: Guard = field(default_factory=Guard)
+    policy: Policy = field(default_factory=Policy)
     redact: Redact = field(default_factory=Redact)
     context_watch: ContextWatch = field(default_factory=ContextWatch)
     failures: Counter[tuple[str, str]] = field(default_factory=Counter)  # By hook and error.

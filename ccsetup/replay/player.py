@@ -6,12 +6,15 @@ from pathlib import Path
 
 from ccsetup.engine.api import transcript
 from ccsetup.engine.config.catalog import Catalog
+from ccsetup.replay import settings
 from ccsetup.replay.calls import Call
-from ccsetup.replay.findings import Findings
+from ccsetup.replay.findings import Findings, Policy
 from ccsetup.replay.names import Cut, Names
+from ccsetup.replay.rules import RuleTally
 from ccsetup.replay.sandbox import Answer, Stage, temporary_stage
 from ccsetup.replay.settings import Masker, Values
 from ccsetup.replay.tally import Tally
+from ccsetup.repo.target import Target
 from ccsetup.report.transcripts import Json, Reader, input_of
 
 _MOST_PENDING = 1000
@@ -29,23 +32,39 @@ def replay(
     has_undo: bool = False,
 ) -> Findings:
     tally = Tally(masker, has_undo)
+    rules = RuleTally(
+        values["policy"]["rules"] if values.get("policy", {}).get("enabled") else [], masker
+    )
     reader = Reader(advance)
     for path in paths:
         tally.begin(str(path))
+        rules.begin(str(path))
         with temporary_stage(catalog, values) as stage:
-            player = _Player(stage, tally)
+            player = _Player(stage, tally, rules)
             for number, record in enumerate(reader.records(path)):
                 player.play(record, str(record.get("uuid") or f"{path}:{number}"))
             player.finish()
     findings = tally.findings()
+    findings.policy = rules.found
     findings.unreadable_lines = reader.unreadable_lines
     return findings
+
+
+def replay_rules(paths: list[Path], rules: list[Json], target: Target) -> Policy:
+    """These rules alone, with every other hook off."""
+    options = settings.options_for(target)
+    tuning = settings.tuning_of(target, options)
+    values = {hook: {**section, "enabled": False} for hook, section in tuning.values.items()}
+    values["policy"] = {"enabled": True, "rules": rules}
+    masker = Masker(tuning.values["redact"]["patterns"])
+    return replay(paths, options.catalog, values, masker, lambda _: None).policy
 
 
 class _Player:
     """Plays one transcript."""
 
-    def __init__(self, stage: Stage, tally: Tally) -> None:
+    def __init__(self, stage: Stage, tally: Tally, rules: RuleTally) -> None:
+        self._rules = rules
         self._stage = stage
         self._tally = tally
         self._names: defaultdict[str, Names] = defaultdict(Names)  # By agent.
@@ -61,6 +80,7 @@ class _Player:
         if not (transcript.message_of(record) or transcript.is_compaction(record)):
             return
         self._follow_folder(record)
+        self._rules.follow(record, record_id)
         self._tally.add_characters(record)
         message = str(transcript.message_of(record).get("id") or record_id)
         agent = _agent_of(record)
@@ -70,6 +90,7 @@ class _Player:
             self._play_block(block, record["type"], message, agent)
 
     def finish(self) -> None:
+        self._rules.end_turn()
         self._end_batch()
         for names in self._names.values():
             self._tally.add_cuts(names.close())
@@ -101,6 +122,7 @@ class _Player:
         self._pending[call.id] = call
         if len(self._pending) > _MOST_PENDING:
             del self._pending[next(iter(self._pending))]
+        self._rules.before(call)
         # Not redact, which here would read the file that is about to be written.
         for answer in self._send(call.before(), "guard"):
             self._tally.add_verdict(call, answer)
@@ -111,6 +133,7 @@ class _Player:
             return
         text = transcript.text_of(result)
         failed = bool(result.get("is_error"))
+        self._rules.after(call, text, failed)
         cut = None
         if call.is_shell or not failed:  # No hook can change another tool's error.
             cut = self._filter_output(call, text, failed)
@@ -143,6 +166,7 @@ class _Player:
             self._is_warned = False
         self._last_record = record_id
         if prompt := _prompt_in(record):
+            self._rules.prompt(prompt, record_id)
             self._look({"hook_event_name": "UserPromptSubmit", "prompt": prompt})
         self._stage.recording.add(record)
 

@@ -11,6 +11,7 @@ from ccsetup.repo.tuning_file import Options
 from ccsetup.templates import bundle
 
 REPLAYED_HOOKS = ("squeeze", "guard", "redact", "context-watch")
+COUNTED_HOOKS = (*REPLAYED_HOOKS, "policy")  # Its rules are matched, and its script never runs.
 _LONGEST_LINE = 400
 
 Values = dict[str, dict[str, Any]]  # By hook, then by option.
@@ -36,7 +37,7 @@ def with_changes(values: Values, changes: dict[str, Any], options: Options) -> V
     tuning = _untuned(options)
     for key, value in changes.items():
         hook, _, option = key.partition(".")
-        if hook in REPLAYED_HOOKS:
+        if hook in COUNTED_HOOKS:
             tuning.apply({hook: {option: value}}, "--set")
             changed[hook][option] = tuning.values[hook][option]
     return changed

@@ -3,7 +3,16 @@
 from pathlib import PurePath
 
 from ccsetup.engine.system.text import count
-from ccsetup.replay.findings import DEPENDS, ContextWatch, Findings, Guard, Redact, Squeeze, Stopped
+from ccsetup.replay.findings import (
+    DEPENDS,
+    ContextWatch,
+    Findings,
+    Guard,
+    Policy,
+    Redact,
+    Squeeze,
+    Stopped,
+)
 from ccsetup.replay.settings import Values
 from ccsetup.ui.outcome import Block, Indented, Styled, Table
 
@@ -27,6 +36,9 @@ def sections(found: Findings, values: Values) -> list[Block]:
             blocks += ["", Styled(f"{hook} {headline}", "heading"), *map(Indented, details)]
         else:
             blocks += ["", Styled(f"{hook} is off. Try --set {hook}.enabled=true.", "heading")]
+    if found.policy.rules:
+        headline = f"policy would act {count(found.policy.fired, 'time')}"
+        blocks += ["", Styled(headline, "heading"), *map(Indented, rule_lines(found.policy))]
     for (hook, error), times in found.failures.items():
         blocks.append(Styled(f"{hook} failed on {count(times, 'event')}, with {error}.", "bad"))
     return blocks
@@ -46,6 +58,7 @@ def _counts(found: Findings) -> dict[str, int]:
         "squeeze: characters saved": found.squeeze.saved,
         "squeeze: calls with a name hidden": found.squeeze.hidden,
         "guard: commands stopped": found.guard.stopped,
+        "policy: times that a rule acts": found.policy.fired,
         "redact: secrets masked": found.redact.masked,
         "context-watch: compactions warned": found.context_watch.warned,
         "context-watch: reminders": found.context_watch.reminders,
@@ -53,6 +66,18 @@ def _counts(found: Findings) -> dict[str, int]:
 
 
 _Section = tuple[str, list[str | Styled]]
+
+
+def rule_lines(policy: Policy) -> list[str | Styled]:
+    lines: list[str | Styled] = []
+    for rule in policy.rules:
+        how_often = "has a pattern that runs away" if rule.too_slow else count(rule.fired, "time")
+        subjects = list(dict.fromkeys(each.subject for each in rule.examples))[:_EXAMPLES]
+        lines += [
+            f"{rule.id} ({rule.action}): {how_often}",
+            *(Styled(f"  {_cut_middle(each)}", "faint") for each in subjects),
+        ]
+    return lines
 
 
 def _squeeze(squeeze: Squeeze) -> _Section:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -38,20 +39,27 @@ class Detected:
 
 
 def detect(root: Path) -> Detected:
-    check = None
-    unreadable = []
-    for suggest in (_node, _python, _rust, _go, _task_runner):
-        try:
-            suggested = suggest(root)  # Even after a find, so that each broken file is reported.
-        except UserError as error:
-            unreadable.append(str(error))
-        else:
-            check = check or suggested
+    unreadable: list[str] = []
+    check = test_command(root, root, unreadable)
     return Detected(_formatters(root), _linters(root), check, unreadable, _setup(root))
 
 
+def test_command(folder: Path, root: Path, unreadable: list[str] | None = None) -> str | None:
+    """For the package in `folder`. A workspace's lock file is in `root`."""
+    finders = (partial(_node, root=root), partial(_python, root=root), _rust, _go, _task_runner)
+    check = None
+    for suggest in finders:
+        try:
+            suggested = suggest(folder)  # Even after a find, so that each broken file is reported.
+            check = check or suggested
+        except UserError as error:
+            if unreadable is not None:
+                unreadable.append(str(error))
+    return check
+
+
 def lock_files(root: Path) -> list[str]:
-    folders = [root, *_workspaces(root)]
+    folders = [root, *workspaces(root)]
     return [name for name in LOCK_FILES if any((folder / name).is_file() for folder in folders)]
 
 
@@ -67,7 +75,7 @@ def default_branch(root: Path) -> str | None:
 
 
 def _formatters(root: Path) -> list[str]:
-    folders = [str(folder) for folder in (root, *_workspaces(root))]
+    folders = [str(folder) for folder in (root, *workspaces(root))]
     return [
         each.name
         for each in FORMATTERS
@@ -81,11 +89,11 @@ def _setup(root: Path) -> str | None:
 
 
 def _linters(root: Path) -> list[str]:
-    folders = [str(folder) for folder in (root, *_workspaces(root))]
+    folders = [str(folder) for folder in (root, *workspaces(root))]
     return [each.name for each in KNOWN if any(is_chosen_in(each, folder) for folder in folders)]
 
 
-def _workspaces(root: Path) -> Iterator[Path]:
+def workspaces(root: Path) -> Iterator[Path]:
     for pattern in _WORKSPACES:
         for path in root.glob(pattern):
             is_hidden = path.name.startswith(".")
@@ -93,20 +101,21 @@ def _workspaces(root: Path) -> Iterator[Path]:
                 yield path
 
 
-def _node(root: Path) -> str | None:
-    path = root / "package.json"
+def _node(folder: Path, root: Path) -> str | None:
+    path = folder / "package.json"
     script = Document(files.read(path), path).get("scripts", "test")
     if not isinstance(script, str) or "no test specified" in script:
         return None
     return f"{_by_file(root, _PACKAGE_MANAGERS) or 'npm'} test"
 
 
-def _python(root: Path) -> str | None:
-    project = _toml(root / "pyproject.toml")
-    is_configured = any((root / name).exists() for name in _PYTEST_FILES)
+def _python(folder: Path, root: Path) -> str | None:
+    project = _toml(folder / "pyproject.toml")
+    is_configured = any((folder / name).exists() for name in _PYTEST_FILES)
     is_named = any("pytest" in str(project.get(table)) for table in _PYPROJECT_TABLES)
     if is_configured or is_named:
-        return f"{_by_file(root, _PYTHON_RUNNERS)}pytest -q"
+        from_root = _by_file(root, _PYTHON_RUNNERS) if (root / "uv.lock").exists() else ""
+        return f"{_by_file(folder, _PYTHON_RUNNERS) or from_root}pytest -q"
     return None
 
 

@@ -10,7 +10,8 @@ from typing import Any
 from ccsetup.base import files
 from ccsetup.engine.config.catalog import GENERAL, Catalog, Option
 from ccsetup.engine.config.install import Install
-from ccsetup.engine.config.options import checked, suggestion
+from ccsetup.engine.config.options import suggestion
+from ccsetup.engine.config.rule_format import checked_value
 from ccsetup.engine.config.standard import Standard
 from ccsetup.engine.config.tuning import PERSONAL_FILE, SHARED_FILE, Tuning
 from ccsetup.engine.system.errors import UserError
@@ -66,7 +67,7 @@ class Options:
         if _UNDECODED.search(typed):
             raise UserError(f"The value for {key} could not be read. Use a UTF-8 locale.")
         try:
-            value = checked(_value(typed, spec), spec) if spec else _json_or_text(typed)
+            value = checked_value(_value(typed, spec), spec) if spec else _json_or_text(typed)
         except ValueError as error:
             raise UserError(f"{key} {error}.") from None
         except RecursionError:
@@ -131,21 +132,41 @@ def with_values(path: Path, values: dict[str, Any]) -> bytes:
     return style.laid_out(before, document)
 
 
+def with_items(path: Path, key: str, items: list[Any]) -> bytes:
+    """The file with these added to a list. What the list already has keeps its bytes."""
+    before = files.read(path) or None
+    document = Document(before, path)
+    if not document.get():
+        document.put(("$schema",), _SCHEMA)
+    hook, _, option = key.partition(".")
+    document.expect((hook,), dict)
+    document.expect((hook, option), list)
+    for item in items:
+        document.append((hook, option), item)
+    return json_style.beside(path).laid_out(before, document)
+
+
 def without(path: Path, key: str) -> bytes | None:
     """The file without `key`, or None if nothing is left of it."""
     before = files.read(path)
     document = Document(before, path)
-    hook, _, option = key.partition(".")
-    if document.source(hook, option) is None:
+    if document.source(*key.split(".", 1)) is None or "." not in key:
         return before
+    remove_key(document, key)
+    return content_of(document)
+
+
+def remove_key(document: Document, key: str) -> None:
+    hook, _, option = key.partition(".")
     while document.source(hook, option) is not None:
         document.remove(hook, option)
     if not document.get(hook):
         document.remove(hook)
+
+
+def content_of(document: Document) -> bytes | None:
     is_empty = document.get() in ({}, {"$schema": _SCHEMA})
-    if is_empty and not path.is_symlink():
-        return None
-    return document.data
+    return None if is_empty and not Path(document.path).is_symlink() else document.data
 
 
 def silenced_findings(claude_dir: Path) -> list[str]:

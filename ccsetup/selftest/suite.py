@@ -6,7 +6,9 @@ from pathlib import Path
 
 from ccsetup.doctor.examine import examine, settings_paths
 from ccsetup.engine.config.install import Install, hook_name
+from ccsetup.engine.rules import examples
 from ccsetup.repo import unused_files
+from ccsetup.repo.rules import rules_in
 from ccsetup.repo.target import BROKEN_INSTALL, CUSTOM, ORG_HOOKS, SCRIPTS, Target
 from ccsetup.selftest.for_copilot import refused_settings
 from ccsetup.selftest.live import NO_AGENTS, Binaries, try_live
@@ -34,6 +36,7 @@ def prove(
             yield Verdict.not_run("ccsetup", "loading", f"{error}; run `ccsetup restore --force`")
             return
         yield from _loading_faults(target, install)
+        yield from _rules_examples(install)
     hooks = _hooks_to_try(target, install, with_others) if install else []
     hooks = [hook for hook in hooks if only is None or hook in only]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
@@ -73,6 +76,18 @@ def _loading_faults(target: Target, install: Install) -> Iterator[Verdict]:
         yield Verdict.not_run("tuning", "loading", problem.text)
     for file in _bad_descriptions(target):
         yield Verdict.not_run(hook_name(file.path.name), "loading", str(file))
+
+
+def _rules_examples(install: Install) -> Iterator[Verdict]:
+    for rule in (each.rule for each in rules_in(install) if each.rule.get("examples")):
+        problem = "; ".join(examples.failures(rule))
+        yield Verdict(
+            "policy",
+            f"the examples of {rule['id']}",
+            False,
+            0,
+            f"In {rule['id']}, {problem}" if problem else None,
+        )
 
 
 def _bad_descriptions(target: Target) -> Iterator[unused_files.IdleFile]:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from typing import Any
 
 from ccsetup.engine.config.catalog import Catalog
@@ -48,6 +49,13 @@ def confirm(question: str, default: bool) -> bool:
     import questionary
 
     return bool(questionary.confirm(question, default, auto_enter=False, **_style()).unsafe_ask())
+
+
+def text(question: str, check: Callable[[str], bool | str] | None = None) -> str:
+    """`check` gives True, or the reason why an answer will not do."""
+    import questionary
+
+    return str(questionary.text(question, validate=check, **_style()).unsafe_ask()).strip()
 
 
 def choose(question: str, choices: dict[str, str]) -> str:

@@ -62,7 +62,13 @@ FAULTS = [
     ("hooks-disabled", {"disableAllHooks": True}, {}),
 ]
 # In test_doctor_machine.py.
-OF_THE_MACHINE = ("managed-settings", "old-claude-code", "copilot-ignores-file")
+TESTED_ELSEWHERE = (
+    "bad-rule",
+    "not-loaded-here",
+    "managed-settings",
+    "old-claude-code",
+    "copilot-ignores-file",
+)
 OTHER_TYPES = [
     {"type": "http", "url": "http://127.0.0.1/hook", "headers": {}},
     {"type": "prompt", "prompt": "Is $ARGUMENTS safe?"},
@@ -151,7 +157,7 @@ def test_an_idle_file_among_the_custom_hooks(project, id):
 
 
 def test_every_id_has_a_case():
-    assert {*(each[0] for each in FAULTS), *CUSTOM_FAULTS, *OF_THE_MACHINE} == set(IDS)
+    assert {*(each[0] for each in FAULTS), *CUSTOM_FAULTS, *TESTED_ELSEWHERE} == set(IDS)
 
 
 @pytest.mark.parametrize(("content", "present"), SOUND)

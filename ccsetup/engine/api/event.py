@@ -38,6 +38,8 @@ class Event:
         # `ccsetup replay` sets this. The event is then long past, and may be another machine's:
         # a hook must start no program, and neither read nor change the project.
         self.is_replay = False
+        self.is_trial = False  # `ccsetup explain` sets this. The call will never run.
+        self.deadline = 0.0  # When the hook's time is up, by `time.monotonic`. Not public API.
         self.is_denied = False  # Whether an earlier hook has stopped this call for good.
         self.options: dict[str, Any] = {}
         # Those of the options that someone chose or a standard locks. Not public API.

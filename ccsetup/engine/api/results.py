@@ -14,6 +14,7 @@ class Result:
         self.kind = kind
         self.value = value
         self.unless_saved = unless_saved  # See `unless_saved`.
+        self.hook = ""  # The dispatcher fills it in.
 
     def __repr__(self) -> str:
         return f"{self.kind}({self.value!r})"

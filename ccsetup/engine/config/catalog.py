@@ -27,7 +27,8 @@ class Option:
         self.default: Any = entry.get("default")
         self.description: str = entry.get("description", "")
         self.is_additive: bool = entry.get("additive", False)  # Each level adds to the list.
-        self.runs_commands: bool = entry.get("runs-commands", False)
+        # True, or for a list the field by which an item starts a command.
+        self.runs_commands: bool | str = entry.get("runs-commands", False)
         # Whether a project cannot switch it off in a plugin that requires the hook.
         self.is_part_of_required: bool = entry.get("part-of-required", False)
         self.when_locked: Any = entry.get("when-locked")  # In place of the default.
@@ -38,6 +39,13 @@ class Option:
         self.fewest_items: int = entry.get("minItems", 0)
         self.required_fields: list[str] = entry.get("required", [])
         self._entry = entry
+
+    def without_commands(self, value: Any) -> Any:
+        """What is left of `value` where it may start no command. None for nothing."""
+        field = self.runs_commands
+        if isinstance(field, str) and isinstance(value, list):
+            return [item for item in value if not (isinstance(item, dict) and field in item)]
+        return None if field else value
 
     @property
     def item(self) -> Option:
@@ -77,8 +85,8 @@ class Hook:
         self.levels_add_up: bool = entry.get("levels-add-up", False)
         # Hooks whose results bear on its own, and which must therefore share its handler.
         self.runs_with: list[str] = entry.get("runs-with", [])
-        # If it fails in a plugin that requires it, it runs again without the project's tuning.
-        self.retries_untuned: bool = entry.get("retries-untuned", False)
+        # A list that does nothing without the hook, so that it is reported where that is missing.
+        self.needed_for: str = entry.get("needed-for", "")
         self.runs_tools: bool = entry.get("runs-tools", False)  # Such as those in node_modules.
         switch = {} if name == GENERAL else {"enabled": _ENABLED}
         self._options: dict[str, Any] = {**switch, **entry.get("options", {})}

@@ -7,7 +7,7 @@ import os
 from ccsetup.engine.config.catalog import Catalog, Hook
 from ccsetup.engine.config.matcher import matches
 from ccsetup.engine.config.standard import Standard
-from ccsetup.engine.config.tuning import Problem, Tuning
+from ccsetup.engine.config.tuning import STANDARD, Problem, Tuning
 from ccsetup.engine.system import fast, state
 from ccsetup.engine.system.folders import is_same
 
@@ -38,6 +38,7 @@ class Install:
         self.tuning = self.tuned(Tuning(self.catalog, self.standard, self.custom))
         for path in misnamed:
             self.tuning.problems.append(Problem(f"{path} has a built-in hook's name; rename it"))
+        report_unused_lists(self.tuning, self.catalog, self.chosen)
 
     def tuned(self, tuning: Tuning) -> Tuning:
         """`tuning`, with every file applied that this install follows."""
@@ -84,6 +85,14 @@ class Install:
         if any(map(self.is_command, self.custom)) or set(code) - set(self.custom.values()):
             return True
         return not all(events_of(path, self.catalog.events) for path in code)
+
+
+def report_unused_lists(tuning: Tuning, catalog: Catalog, chosen: list[str]) -> None:
+    for name, hook in catalog.hooks.items():
+        key = f"{name}.{hook.needed_for}"
+        for origin, _ in tuning.additions.get(key, []):
+            if origin != STANDARD and name not in chosen and tuning.values[name]["enabled"]:
+                tuning.report(key, origin, f"does nothing until you run `ccsetup add {name}`", (0,))
 
 
 def custom_hooks(folder: str) -> dict[str, str]:
@@ -169,16 +178,21 @@ def is_started_in(folder: str, root: str) -> bool:
     return is_same(root, folder) or is_wired_personally(root)
 
 
-def added_up(hook: Hook, installs: list[Install]) -> dict[str, Any]:
+def added_up(
+    hook: Hook, installs: list[Install], unloaded: Install | None = None
+) -> dict[str, Any]:
     """Each list of the hook whole, and as `NAME-by-level` in the parts that a `!` spans.
 
-    So no level can lift what another protects.
+    So no level can lift what another protects. An `unloaded` install starts no command.
     """
     options = dict(installs[0].tuning.values[hook.name])
-    for name in [name for name, option in hook.options.items() if option.is_additive]:
-        key = f"{hook.name}.{name}"
+    for name, option in hook.options.items():
+        if not option.is_additive:
+            continue
         lists = [
-            items for install in installs for _, items in install.tuning.additions.get(key, [])
+            option.without_commands(items) if install is unloaded else items
+            for install in installs
+            for _, items in install.tuning.additions.get(f"{hook.name}.{name}", [])
         ]
         options[name] = [item for items in lists for item in items]
         options[f"{name}-by-level"] = lists

@@ -21,12 +21,20 @@ _TYPES: dict[str, tuple[Any, str]] = {
 _SHOWN_CHARACTERS = 80
 
 
+class BadValue(ValueError):
+    """With the keys that lead from the value to the part that is at fault."""
+
+    def __init__(self, message: str, *place: str) -> None:
+        super().__init__(message)
+        self.place = place
+
+
 def checked(value: Any, option: Option) -> Any:
     """`value` as the option's type. Raises ValueError to finish "the option ..."."""
     expected, type_name = _TYPES[option.type]
     value = _as_meant(value, expected)
     if value.__class__ is not expected:  # Not isinstance, for which True is a number.
-        raise ValueError(f"must be {type_name}, not {_shown(value)}")
+        raise ValueError(f"must be {type_name}, not {shown(value)}")
     if expected is list:
         return _checked_list(value, option)
     if expected is dict:
@@ -34,9 +42,9 @@ def checked(value: Any, option: Option) -> Any:
     if option.minimum is not None and not option.minimum <= value <= option.maximum:
         raise ValueError(f"must be from {option.minimum} to {option.maximum}, not {value}")
     if option.choices and value not in option.choices:
-        raise ValueError(f"must be one of {', '.join(option.choices)}, not {_shown(value)}")
-    if option.format == "regex":
-        _check_regex(value)
+        raise ValueError(f"must be one of {', '.join(option.choices)}, not {shown(value)}")
+    if option.format == "regex" and check_regex(value):
+        raise ValueError(f"has a regular expression that matches empty text, {shown(value)}")
     return value
 
 
@@ -64,23 +72,22 @@ def _checked_object(value: dict[str, Any], option: Option) -> dict[str, Any]:
     fields = option.fields
     for key in value:
         if key not in fields:
-            raise ValueError(f"has an unknown field {_shown(key)}{suggestion(key, fields)}")
+            raise ValueError(f"has an unknown field {shown(key)}{suggestion(key, fields)}")
     for key in option.required_fields:
         if key not in value:
-            raise ValueError(f"has an entry without {_shown(key)}")
+            raise ValueError(f"has an entry without {shown(key)}")
     return {key: checked(item, fields[key]) for key, item in value.items()}
 
 
-def _check_regex(source: str) -> None:
+def check_regex(source: str, *place: str) -> bool:
+    """Raises BadValue for one that does not compile. Tells whether it matches empty text."""
     try:
-        matches_empty_text = fast.Regex(source).fullmatch("")
+        return bool(fast.Regex(source).fullmatch(""))
     except Exception as error:
-        raise ValueError(f"has a bad regular expression, {_shown(source)}: {error}") from None
-    if matches_empty_text:
-        raise ValueError(f"has a regular expression that matches empty text, {_shown(source)}")
+        raise BadValue(f"has a bad regular expression, {shown(source)}: {error}", *place) from None
 
 
-def _shown(value: Any) -> str:
+def shown(value: Any) -> str:
     import json
 
     return json.dumps(value, ensure_ascii=False, default=str)[:_SHOWN_CHARACTERS]

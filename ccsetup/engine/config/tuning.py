@@ -32,12 +32,14 @@ class Problem:
 
     def __init__(self, text: str, key: str = "", spoils_all: bool = False) -> None:
         self.text = text
-        self._key = key
+        self.key = key
         self._spoils_all = spoils_all
+        self.path = ""  # With the line, where they are known.
+        self.line = 0
 
     def spoils(self, key: str) -> bool:
         """Whether this option may have another value than the one that was meant."""
-        return self._spoils_all or key == self._key
+        return self._spoils_all or key == self.key
 
 
 class Tuning:
@@ -50,6 +52,7 @@ class Tuning:
         # For each additive key, what each origin gives to it.
         self.additions: dict[str, list[tuple[str, list[Any]]]] = {}
         self._chosen: set[str] = set()
+        self._paths: dict[str, str] = {}  # Of each origin that is a file.
         self.problems: list[Problem] = []
         self.breaches: list[str] = []
         # Given a file's content and its name, returns the part of it that counts.
@@ -104,6 +107,7 @@ class Tuning:
                 found[key] = value
             return found
 
+        self._paths[name] = path
         try:
             size = os.path.getsize(path)
             if size > _MOST_BYTES:
@@ -161,19 +165,32 @@ class Tuning:
             return None
         if option.is_additive and isinstance(given, list):
             # One bad pattern must not take the good ones with it.
-            items = [self._checked(item, option.item, key, origin) for item in given]
+            kind = option.item
+            items = [self._checked(item, kind, key, origin, at) for at, item in enumerate(given)]
             return [item for item in items if item is not None]
         value = self._checked(given, option, key, origin)
         return option.default if option.choices and value == "auto" else value
 
-    def _checked(self, value: Any, option: Option, key: str, origin: str) -> Any:
-        from ccsetup.engine.config.options import checked
+    def _checked(self, value: Any, option: Option, key: str, origin: str, *at: int) -> Any:
+        from ccsetup.engine.config.rule_format import checked_value
 
         try:
-            return checked(value, option)
+            return checked_value(value, option)
         except ValueError as error:
-            self.problems.append(Problem(f"{origin}: {key} {error}", key))
+            self.report(key, origin, str(error), (*at, *getattr(error, "place", ())))
             return None
+
+    def report(self, key: str, origin: str, fault: str, place: tuple[str | int, ...] = ()) -> None:
+        """`fault` finishes "the option ...". `place` leads from its value to the part at fault."""
+        problem = Problem(f"{origin}: {key} {fault}", key)
+        if origin in self._paths:
+            from ccsetup.engine.system.jsondoc import line_in
+
+            problem.path = self._paths[origin]
+            problem.line = line_in(problem.path, (*key.split(".", 1), *place))
+            if place:
+                problem.text = f"{origin}, line {problem.line}: {key} {fault}"
+        self.problems.append(problem)
 
     def _report_unknown(self, text: str, word: str, known: Iterable[str]) -> None:
         from ccsetup.engine.config.options import suggestion

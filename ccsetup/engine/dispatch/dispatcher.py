@@ -27,6 +27,7 @@ _MOST_RESERVED_SECONDS = 2.0  # For starting Python, and for writing the log and
 _MOST_RESERVED_SHARE = 0.3
 _HOOKS_SHARE = 0.8  # Of the time that is left, so that the hooks after it still get some.
 _REPLACEMENTS = ("replace_output", "replace_response")
+LAST_STOP = "last-stop"  # In the project's store, for `ccsetup explain`.
 _DECISIONS = ("deny", "ask")
 _SIGNALS = ("watch_failed_commands", "work_saved")  # For the dispatcher alone.
 
@@ -86,6 +87,8 @@ class Dispatcher:
             self._run_hook(hook, installs[hook.name])
         if is_cut and self._masking_hook.name in installs and self._has_output():
             self._reply.output_replaced = True
+        if (stop := self._reply.stop()) and not self._event.is_trial:
+            self._event.project_store.set(LAST_STOP, stop)
         self._report_tuning_problems()
         self._report_idle_files()
         self._report_unwritable_state()
@@ -101,7 +104,10 @@ class Dispatcher:
     def _run_commands(self) -> None:
         try:
             definitions = self._levels.commands()
-            if not definitions:
+            if self._event.is_trial:
+                for each in definitions:
+                    self._tell(f"The command hook {each.name} would run too, and may stop it.")
+            if self._event.is_trial or not definitions:
                 return
             from ccsetup.engine.dispatch.command_hooks.batch import Batch
 
@@ -122,6 +128,7 @@ class Dispatcher:
         try:
             results = self._masked_in_time(self._call(hook, install), hook)
             for result in results:
+                result.hook = hook.name
                 self._reply.add(result)
         except BaseException as error:
             self._fail(hook, error)
@@ -137,6 +144,11 @@ class Dispatcher:
 
     def _call(self, hook: Hook, install: Install | None) -> list[Result]:
         seconds = self._deadline.seconds_for_a_hook()
+        if self._event.name not in hook.extra_seconds:  # Those are for the hooks that ask for them.
+            seconds = min(
+                seconds, self._running.catalog.timeout(self._event.name, []) * _HOOKS_SHARE
+            )
+        self._event.deadline = time.monotonic() + seconds
         if self._runs_apart(hook, install):
             return self._call_apart(hook, install or self._running, seconds)
         fast.set_alarm(seconds, out_of_time)

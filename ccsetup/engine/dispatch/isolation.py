@@ -48,6 +48,8 @@ def call_in_new_python(hook: str, install: Install, event: Event, seconds: float
         "redaction": event.redaction,
         "options": event.options,
         "is_denied": event.is_denied,
+        "is_trial": event.is_trial,
+        "seconds": seconds,
     }
     command = [sys.executable, "-I", "-S", os.path.join(install.folder, "dispatch.py"), "--call"]
     data = fast.dumps(request).encode()

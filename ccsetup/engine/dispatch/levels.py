@@ -108,7 +108,8 @@ class Levels:
 
     def added_up(self, hook: Hook) -> dict[str, Any]:
         """The hook's options of all levels together."""
-        return added_up(hook, [each for each in self.having(hook.name) if hook.name in each.chosen])
+        installs = [each for each in self.having(hook.name) if hook.name in each.chosen]
+        return added_up(hook, installs, unloaded=self._other if self._user_level else None)
 
     def _hooks_beside_project(self, project: Install) -> Hooks:
         event = self._event

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+import time
 
 from ccsetup.engine.api import failures, output
 from ccsetup.engine.api.event import Event
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn
 
 _CLAUDE_DIR = os.path.dirname(os.path.dirname(folders.scripts_folder()))
+_USUAL_SECONDS = 20  # For a release that does not say how long a hook has.
 _DEEPEST = 100  # Python reads, compares and writes nested values by recursion.
 # What other agents send, and Claude Code does not.
 _FOREIGN_FIELDS = {"timestamp", "tool_result", "cursor_version", "conversation_id", "hookEventName"}
@@ -53,6 +55,8 @@ def _run(arguments: list[str]) -> None:
     message: dict[str, Any] | str
     if "--call" in arguments:
         message = _call(fast.loads(received))
+    elif "--explain" in arguments:
+        message = _explain(Event(fast.loads(received)), _level(arguments))
     else:
         message = respond(received, _CLAUDE_DIR, _level(arguments))
         if failures.failed and folders.mend_engine():
@@ -175,10 +179,19 @@ def _call(request: dict[str, Any]) -> dict[str, Any]:
     event = Event(request["payload"], request["redaction"])
     event.options = request["options"]
     event.is_denied = request.get("is_denied", False)
+    event.is_trial = request.get("is_trial", False)
+    event.deadline = time.monotonic() + request.get("seconds", _USUAL_SECONDS)
     install = Install(_CLAUDE_DIR)
     hook = install.catalog.hook(request["hook"])
     is_only_lent = hook.masks_secrets and hook.name not in install.hooks
     return answer_of(hook.name, None if is_only_lent else install, event)
+
+
+def _explain(event: Event, level: str) -> dict[str, Any]:
+    """For `ccsetup explain`, which points the state at a scratch folder."""
+    event.is_trial = True
+    reply = dispatcher_for(level, _CLAUDE_DIR, event).run()
+    return {"stop": reply.stop(), "notes": reply.notes()}
 
 
 def dispatcher_for(level: str, claude_dir: str, event: Event) -> Dispatcher:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ccsetup.engine.api import output
+from ccsetup.engine.api import failures, output
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -66,6 +66,32 @@ class Reply:
         from ccsetup.engine.dispatch.command_hooks.merge import folded
 
         return folded(self._message_of_results(), self.answers, self._event.name)
+
+    def stop(self) -> dict[str, Any] | None:
+        """What was stopped, by which hooks and why. None if nothing was."""
+        said = [
+            (each.hook, each.kind, each.value) for each in self._said if each.kind in _DECISIONS
+        ]
+        for answer in self.answers:
+            if (kind := answer.specific.get("permissionDecision")) in _DECISIONS:
+                reason = answer.specific.get("permissionDecisionReason", "")
+                said.append((answer.definition.name, kind, reason))
+        if not said:
+            return None
+        event = self._event
+        subject = event.command or event.file_path or event.tool_name or "a prompt"
+        decision = min((kind for _, kind, _ in said), key=_DECISIONS.index)
+        return {
+            "tool": event.tool_name,
+            "subject": failures.safe(subject, event),
+            "cwd": event.cwd,
+            "decision": decision,
+            "reasons": [[hook, text] for hook, kind, text in said if kind == decision],
+        }
+
+    def notes(self) -> list[str]:
+        """All else that the person or Claude is told."""
+        return [each.value for each in self._said if each.kind not in _DECISIONS]
 
     def _message_of_results(self) -> dict[str, Any]:
         event = self._event

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from ccsetup.engine.config.rule_format import EDITING_TOOLS
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from ccsetup.engine.api import Event
     from ccsetup.engine.effects.files import Protected
     from ccsetup.engine.effects.writes import Change
-
-EDITING_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
 
 
 def edited_path(event: Event) -> str:
@@ -32,20 +34,18 @@ def shell_changes(event: Event) -> list[Change]:
     return changes_of(with_equivalents(started) if is_powershell else started)
 
 
-def written_file(event: Event, lists: list[list[str]], root: str = "") -> Protected | None:
-    """The first file that the call changes, among those that a list of gitignore patterns names.
-
-    Patterns start at `root`, or else at the root of each checkout of the project.
-    """
+def written_files(event: Event, lists: list[list[str]]) -> Iterator[Protected]:
+    """Those that the call changes, among the files that a list of gitignore patterns names."""
     path = edited_path(event)
     changes = [] if path else shell_changes(event)
     if not (path or changes):
-        return None
+        return
     from ccsetup.engine.effects.files import ProtectedFiles
 
-    files = ProtectedFiles(event, lists, root)
+    files = ProtectedFiles(event, lists)
     if path:
-        return files.written(event.cwd, path)
-    from ccsetup.engine.effects.reach import first_reached
+        yield from filter(None, [files.written(event.cwd, path)])
+    else:
+        from ccsetup.engine.effects.reach import reached
 
-    return first_reached(files, changes)
+        yield from reached(files, changes)

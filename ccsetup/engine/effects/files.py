@@ -18,8 +18,10 @@ WILDCARDS = "*?["
 
 
 class Protected:
-    def __init__(self, path: str, pattern: str) -> None:
-        self.path = path  # From the root of its checkout.
+    def __init__(self, root: str, path: str, pattern: str, is_folder: bool) -> None:
+        self.root = root  # Of its checkout.
+        self.path = path  # From there.
+        self.is_folder = is_folder
         self.pattern = pattern
         commands = LOCK_FILES.get(os.path.basename(path))
         self.own_command = commands.write if commands else None
@@ -71,7 +73,7 @@ class ProtectedFiles:
         name = relative(path, root)
         for patterns in self._levels:
             if line := patterns.matching_line(self._folded(name), is_folder):
-                return Protected(name, self._lines[line])
+                return Protected(root, name, self._lines[line], is_folder)
         return None
 
     def _links_in(self, root: str) -> dict[str, str]:

@@ -29,16 +29,15 @@ _FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
 _STARTS_ANOTHER_PROGRAM = {"run", "exec", "x", "dlx"}
 
 
-def first_reached(files: ProtectedFiles, changes: list[Change]) -> Protected | None:
+def reached(files: ProtectedFiles, changes: list[Change]) -> Iterator[Protected]:
     reach = _Reach(files)
     for change in changes:
         try:
             for found in reach.of(change):
                 if found and not _is_written_by_its_tool(found, change):
-                    return found
+                    yield found
         except (CannotTell, OSError):
             continue  # What cannot be followed passes, and the other changes still count.
-    return None
 
 
 def _is_written_by_its_tool(found: Protected, change: Change) -> bool:

@@ -27,7 +27,9 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from re import Match, Pattern
     from types import CodeType
-    from typing import IO, Any, NoReturn
+    from typing import IO, Any, NoReturn, TypeVar
+
+    _Value = TypeVar("_Value")
 
 
 class _ScannerOptions:
@@ -128,7 +130,7 @@ class Regex:
 _CACHE = os.path.dirname(sys.modules["_frozen_importlib_external"].cache_from_source(__file__))
 _PROGRAMS_FILE = os.path.join(_CACHE, f"re-{sys.hexversion:x}")
 _CHECKSUM_PRIME = 2**61 - 1
-_MOST_PROGRAMS = 500
+_MOST_PROGRAMS = 2000
 _programs: dict[str, bytes] = {}
 _new_programs: dict[str, bytes] = {}
 
@@ -227,6 +229,23 @@ def set_alarm(seconds: float, handler: Callable[..., None]) -> None:
 
         signals.signal(signals.SIGINT, handler)
         interrupt_after(seconds)
+
+
+def within(seconds: float, work: Callable[[], _Value]) -> _Value:
+    """Raises TimeoutError once `work` has used that much CPU time. Windows cannot measure that."""
+    signals = __import__("_signal")
+    if not hasattr(signals, "setitimer"):
+        return work()
+    signals.signal(signals.SIGVTALRM, _time_out)
+    signals.setitimer(signals.ITIMER_VIRTUAL, seconds)
+    try:
+        return work()
+    finally:
+        signals.setitimer(signals.ITIMER_VIRTUAL, 0)
+
+
+def _time_out(*_: object) -> None:
+    raise TimeoutError
 
 
 def can_spawn() -> bool:

@@ -57,6 +57,14 @@ class _Item(NamedTuple):
     end: int
 
 
+def line_in(path: str, place: Place) -> int:
+    """Where a value stands in a file, or 1 if that cannot be told."""
+    try:
+        return Document(Path(path).read_bytes(), path).line(*place)
+    except (UserError, OSError, KeyError):
+        return 1
+
+
 class Document:
     """A file that holds one JSON object. An empty or missing one counts as `{}`."""
 

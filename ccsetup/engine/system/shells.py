@@ -15,7 +15,7 @@ _WITH_ITS_STATUS = "if (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE } els
 
 def in_the_wirings_shell(command: str) -> list[str]:
     """The words that run `command`. Raises FileNotFoundError without Git Bash, if it takes that."""
-    if _is_wired_for_powershell():
+    if is_wired_for_powershell():
         return in_powershell(f"{_AS_UTF_8}\n{command}\n\n{_WITH_ITS_STATUS}")
     shell = posix_shell()
     if not shell:
@@ -42,6 +42,6 @@ def posix_shell() -> str | None:
     return next(filter(os.path.isfile, places), None)
 
 
-def _is_wired_for_powershell() -> bool:
+def is_wired_for_powershell() -> bool:
     """Only such an install has that launcher."""
     return os.path.isfile(os.path.join(scripts_folder(), "run.ps1"))

@@ -99,6 +99,12 @@ def test_it_leaves_a_hook_to_an_install_only_while_that_upholds_the_standard(plu
         repo.write(name, before)
 
 
+def test_a_locked_denial_stands_after_the_person_has_answered(plugin, repo):
+    repo.new("guard").before_bash(DESTRUCTIVE)
+    repo.fire("UserPromptSubmit")
+    assert plugin.denies(repo)
+
+
 def test_beside_both_levels_each_hook_acts_once(plugin, repo):
     repo.new("guard,squeeze").write("token.txt", f"{secret()}\n")
     repo.run("new", "--user", "--hooks", "guard", "--template", repo.template.root)

@@ -5,8 +5,8 @@ from datetime import datetime, timezone
 
 import pytest
 
-from ccsetup.engine.hooks.stop_check.changes import fingerprint
 from ccsetup.engine.hooks.stop_check.unsaved import unsaved_work
+from ccsetup.engine.system.file_states import fingerprint
 from support import Folder, Repository, bash
 from support.transcripts import append, prompt, reply
 

@@ -42,16 +42,6 @@ class PluginDispatcher(Dispatcher):
                 self._run_hook(self._running.catalog.hook(name), install)
         outlast(self._deadline.seconds_left())
 
-    def _fail(self, hook: Hook, error: BaseException) -> None:
-        """A project's rule that never finishes must not take a required hook with it."""
-        super()._fail(hook, error)
-        if not hook.retries_untuned or hook.name not in self._running.standard.required:
-            return
-        untuned = self._levels.running.untuned(hook.name)
-        if self._running.tuning.values[hook.name] != untuned:
-            self._running.tuning.values[hook.name] = untuned
-            self._run_hook(hook, self._running)
-
     def _log(self, hook: Hook, results: list[Result]) -> None:
         self._done.add(hook.name)
         if not self._is_repeating:

@@ -27,10 +27,6 @@ class PluginInstall(Install):
         tuning.screen = self._screened
         return tuning.load(self._project_claude_dir)
 
-    def untuned(self, hook: str) -> dict[str, Any]:
-        """The hook's options by the standard alone."""
-        return Tuning(self.catalog, self.standard, self.custom).values[hook]
-
     def _screened(self, layer: Any, origin: str) -> Any:
         """A project's file also tunes hooks that only its own install has."""
         if not isinstance(layer, dict):
@@ -45,16 +41,18 @@ class PluginInstall(Install):
         for name, option in self.catalog.hook(hook).options.items():
             if option.is_part_of_required and hook in self.standard.required:
                 kept.pop(name, None)
-        for name in section:
-            if self._is_confined and self._may_run_commands(hook, name) and kept.pop(name):
-                self.ignored.append(f"{hook}.{name} in {origin}")
-        return kept
+        if not self._is_confined:
+            return kept
+        allowed = {name: self._without_commands(hook, name, value) for name, value in kept.items()}
+        cut = [name for name, value in kept.items() if value and value != allowed[name]]
+        self.ignored += [f"{hook}.{name} in {origin}" for name in cut]
+        return {name: value for name, value in allowed.items() if value is not None}
 
-    def _may_run_commands(self, hook: str, name: str) -> bool:
-        if hook in self.custom:
-            return name != "enabled"  # Nothing says what such a hook does with its options.
+    def _without_commands(self, hook: str, name: str, value: Any) -> Any:
+        if hook in self.custom and name != "enabled":
+            return None  # Nothing says what such a hook does with its options.
         option = self.catalog.hook(hook).options.get(name)
-        return option is not None and option.runs_commands
+        return option.without_commands(value) if option else value
 
 
 def tuned_claude_dir(folder: str) -> str:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 
-from ccsetup.engine.config.install import is_started_in
+from ccsetup.engine.config.install import added_up, is_started_in
 from ccsetup.engine.dispatch.levels import PROJECT, USER, Levels, other_install
 from ccsetup.engine.dispatch.plugin import managed, other_installs
 from ccsetup.engine.dispatch.plugin.install import PluginInstall, tuned_claude_dir
@@ -15,7 +15,10 @@ from ccsetup.engine.system.folders import is_same, user_claude_dir
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from ccsetup.engine.api.event import Event
+    from ccsetup.engine.config.catalog import Hook
     from ccsetup.engine.config.install import Install
     from ccsetup.engine.dispatch.command_hooks.definition import Definition
     from ccsetup.engine.dispatch.levels import Hooks
@@ -47,6 +50,23 @@ class PluginLevels(Levels):
     def having(self, hook: str) -> list[Install]:
         installs = (self.running, self._project, self._user)
         return [each for each in installs if each and each.is_on(hook)]
+
+    def added_up(self, hook: Hook) -> dict[str, Any]:
+        """Without the items that another install's handler already acts on."""
+        installs = [each for each in self.having(hook.name) if hook.name in each.chosen]
+        options = added_up(hook, installs)
+        runner = self._runner_of(hook.name)
+        if (
+            runner in installs
+            and hook.needed_for
+            and not other_installs.has_failed(hook.name, self._event)
+        ):
+            theirs = added_up(hook, [each for each in installs if each in self._working])
+            items = options[hook.needed_for]
+            options[hook.needed_for] = [
+                each for each in items if each not in theirs[hook.needed_for]
+            ]
+        return options
 
     def ignored(self) -> list[str]:
         """What the repository asks for, and managed settings do not allow."""
@@ -121,6 +141,8 @@ class PluginLevels(Levels):
         if runner is None:
             return False
         if hook in self.running.standard.required and other_installs.has_failed(hook, self._event):
+            return False
+        if other_installs.may_relent(runner, self.running, hook, self._event):
             return False
         return other_installs.is_as_strict(runner, self.running, hook)
 

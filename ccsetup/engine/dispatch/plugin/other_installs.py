@@ -89,6 +89,15 @@ def has_failed(hook: str, event: Event) -> bool:
     return any(map(event.session_store.has, signs))
 
 
+def may_relent(other: Install, plugin: Install, hook: str, event: Event) -> bool:
+    """Once the person has answered a denial, it stands only where its option is fixed."""
+    locked = {
+        name for name in plugin.tuning.values[hook] if plugin.standard.locks(f"{hook}.{name}")
+    }
+    is_answered = event.session_store.has(f"answered {hook}")
+    return is_answered and not locked <= other.tuning.fixed_options(hook) | {"enabled"}
+
+
 def is_as_strict(other: Install, plugin: Install, hook: str) -> bool:
     """Whether `other` runs `hook` with all that the plugin's standard and lists ask for."""
     if hook in other.custom and hook in plugin.chosen:
@@ -97,13 +106,6 @@ def is_as_strict(other: Install, plugin: Install, hook: str) -> bool:
     if is_required_script and _read(other.custom.get(hook, "")) != _read(plugin.custom[hook]):
         return False
     theirs = other.tuning.values[hook]
-    # A denial at its default can be answered, and a locked one cannot.
-    unfixed = {name for name, value in theirs.items() if value in ("deny", "auto")}
-    unfixed -= other.tuning.fixed_options(hook)
-    if other.catalog.format > 2 and any(
-        plugin.standard.locks(f"{hook}.{each}") for each in unfixed
-    ):
-        return False
     return all(_holds(plugin, hook, name, theirs.get(name)) for name in plugin.tuning.values[hook])
 
 

@@ -1,4 +1,4 @@
-"""Reads a call for guard. Each part is loaded only for a call that it may bear on."""
+"""guard's helpers. Each is loaded only for a call that it may bear on."""
 
 from __future__ import annotations
 
@@ -8,37 +8,7 @@ from ccsetup.engine.system.folders import user_claude_dir
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from ccsetup.engine.api import Event
-    from ccsetup.engine.shell.program import Program
-
-
-def broken_rules(program: Program, event: Event) -> Iterator[tuple[str, str]]:
-    """Each rule that the program's words break, with a reason where that names a target."""
-    from ccsetup.engine.hooks.guard.tools import table_for
-    from ccsetup.engine.losses.predict import may_destroy
-
-    if program.name == "git" and may_destroy(program):
-        from ccsetup.engine.hooks.guard import git
-
-        yield from ((rule, "") for rule in git.broken_rules(program, event))
-    if program.name in ("rm", "find", "rsync"):
-        from ccsetup.engine.hooks.guard import delete
-
-        yield from delete.dangers(program, event)
-    if any(map(_may_name_a_disk, (*program.arguments, *program.writes))):
-        from ccsetup.engine.hooks.guard import disk
-
-        yield from disk.dangers(program)
-    if table := table_for(program):
-        from ccsetup.engine.hooks.guard.tools import families
-
-        yield from ((rule, "") for rule in families.broken_rules(program, table))
-
-
-def _may_name_a_disk(word: str) -> bool:
-    return "/dev/" in word or "disk" in word or "\\.\\" in word
 
 
 def may_change_hooks(event: Event) -> bool:

@@ -6,7 +6,7 @@ import os
 
 from ccsetup.engine.effects import edited_path, shell_changes
 from ccsetup.engine.effects.files import ProtectedFiles
-from ccsetup.engine.effects.reach import first_reached
+from ccsetup.engine.effects.reach import reached
 from ccsetup.engine.effects.writes import REMOVE_TREE, Change
 from ccsetup.engine.losses.git_command import GitCommand
 from ccsetup.engine.shell.arguments import Arguments
@@ -58,7 +58,8 @@ def change_to_hooks(event: Event) -> str | None:
         ProtectedFiles(event, [list(_FILES)], user_claude_dir()),
     ]
     for files in places:
-        if found := files.written(event.cwd, path) if path else first_reached(files, changes):
+        found = files.written(event.cwd, path) if path else next(reached(files, changes), None)
+        if found:
             return os.path.normpath(found.path)
     return None
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from typing import NamedTuple
 
-from ccsetup.engine.hooks.stop_check.changes import fingerprint, submodules
 from ccsetup.engine.hooks.stop_check.unpushed import unpushed
 from ccsetup.engine.system import git
+from ccsetup.engine.system.file_states import fingerprint, submodules
 from ccsetup.engine.system.text import count
 
 _MOST_NAMES = 10

@@ -16,8 +16,8 @@ from __future__ import annotations
 
 from ccsetup.engine.api.results import unless_saved
 from ccsetup.engine.shell.read_only import is_everyday
-from ccsetup.engine.system.fast import Regex, checksum
-from runtime import Event, Result, ask, deny
+from ccsetup.engine.system.fast import checksum
+from runtime import Event, Result, ask, deny, tell_person
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -68,11 +68,12 @@ _SAFER_WAYS = {
 
 
 class _Verdict:
-    def __init__(self, rule: str, action: str, reason: str, unless_saved: bool = False) -> None:
+    def __init__(self, rule: str, action: str, reason: str, unless_saved: bool = False, is_own: bool = False) -> None:
         self.rule = rule
         self.action = action
         self.reason = reason or f"{_REASONS[rule]} {_SAFER_WAYS.get(rule, '')}".strip()
         self.unless_saved = unless_saved
+        self.is_own = is_own  # From `guard.rules`.
 
     def result(self) -> Result:
         text = f"ccsetup guard, rule {self.rule}: {self.reason}"
@@ -83,7 +84,8 @@ class _Verdict:
 def pre_tool_use(event: Event) -> list[Result]:
     risky = [program for program in event.commands if not is_everyday(program)]
     verdicts = [verdict for program in risky for verdict in _check_command_text(program, event)]
-    verdicts += [verdict for program in event.commands for verdict in _check_own_rules(program, event)]
+    own, notices = _check_own_rules(event)
+    verdicts += own
     if risky or not event.commands:
         verdicts += _check_hook_files(event)
     is_final = any(each.action == "deny" and not _can_be_answered(each, event) for each in verdicts)
@@ -93,7 +95,7 @@ def pre_tool_use(event: Event) -> list[Result]:
     chosen = _strongest([verdict for verdict in verdicts if verdict.action in ("deny", "ask")])
     if chosen:
         _log(chosen, event)
-    return [verdict.result() for verdict in chosen]
+    return [verdict.result() for verdict in chosen] + notices
 
 
 def pre_skill_shell_command(event: Event) -> list[Result]:
@@ -104,6 +106,7 @@ def user_prompt_submit(event: Event) -> None:
     denied = event.session_store.get(_DENIED, {})
     if not all(denied.values()):
         event.session_store.set(_DENIED, dict.fromkeys(denied, True))
+        event.session_store.set("answered guard", True)  # A plugin that locks a rule looks for this.
 
 
 def post_tool_use(event: Event) -> None:
@@ -112,7 +115,7 @@ def post_tool_use(event: Event) -> None:
 
 
 def _can_be_answered(verdict: _Verdict, event: Event) -> bool:
-    is_at_default = verdict.rule in event.options and verdict.rule not in event.fixed_options
+    is_at_default = not verdict.is_own and verdict.rule not in event.fixed_options
     return is_at_default and verdict.rule not in _NEVER_ASKED
 
 
@@ -147,9 +150,7 @@ def _strongest(verdicts: list[_Verdict]) -> list[_Verdict]:
 
 
 def _check_command_text(program: Program, event: Event) -> Iterator[_Verdict]:
-    from ccsetup.engine.hooks.guard import broken_rules
-
-    for rule, reason in broken_rules(program, event):
+    for rule, reason in _dangers(program, event):
         yield _Verdict(rule, event.options[rule], reason)
     if program.name == "rm":
         from ccsetup.engine.hooks.guard.delete import file_at_home
@@ -160,11 +161,18 @@ def _check_command_text(program: Program, event: Event) -> Iterator[_Verdict]:
             yield _Verdict(rule, action, f"This deletes {path}, outside the project, for good.")
 
 
-def _check_own_rules(program: Program, event: Event) -> Iterator[_Verdict]:
-    for own in event.options["rules"]:
-        if Regex(own["pattern"]).match(program.text):
-            reason = own.get("reason") or "This repository does not allow that command."
-            yield _Verdict(own["id"], own.get("action", "deny"), reason)
+def _check_own_rules(event: Event) -> tuple[list[_Verdict], list[Result]]:
+    """`guard.rules` is a short form of `policy.rules`. A pattern that runs away is reported."""
+    if not (event.options["rules"] and event.commands):
+        return [], []
+    from ccsetup.engine.api.failures import is_news
+    from ccsetup.engine.config.rule_format import from_short_form
+    from ccsetup.engine.rules.facts import Facts
+    from ccsetup.engine.rules.matching import matches, too_slow_notice
+
+    acting, too_slow = matches(list(map(from_short_form, event.options["rules"])), Facts(event))
+    verdicts = [_Verdict(each.rule["id"], each.rule["action"], each.rule["message"], is_own=True) for each in acting]
+    return verdicts, [tell_person(text) for text in map(too_slow_notice, too_slow) if is_news(event, text)]
 
 
 def _check_hook_files(event: Event) -> Iterator[_Verdict]:
@@ -213,3 +221,30 @@ def _judge_losses(losses: list[Loss]) -> Iterator[_Verdict]:
             yield _Verdict(loss.rule, "deny", reason, unless_saved=loss.in_project)
         elif not is_routine(loss):
             yield _Verdict(loss.rule, "ask", reason, unless_saved=True)
+
+
+def _dangers(program: Program, event: Event) -> Iterator[tuple[str, str]]:
+    """Each rule that the program's words break, with a reason where that names a target."""
+    from ccsetup.engine.hooks.guard.tools import table_for
+    from ccsetup.engine.losses.predict import may_destroy
+
+    if program.name == "git" and may_destroy(program):
+        from ccsetup.engine.hooks.guard import git
+
+        yield from ((rule, "") for rule in git.broken_rules(program, event))
+    if program.name in ("rm", "find", "rsync"):
+        from ccsetup.engine.hooks.guard import delete
+
+        yield from delete.dangers(program, event)
+    if any(map(_may_name_a_disk, (*program.arguments, *program.writes))):
+        from ccsetup.engine.hooks.guard import disk
+
+        yield from disk.dangers(program)
+    if table := table_for(program):
+        from ccsetup.engine.hooks.guard.tools import families
+
+        yield from ((rule, "") for rule in families.broken_rules(program, table))
+
+
+def _may_name_a_disk(word: str) -> bool:
+    return "/dev/" in word or "disk" in word or "\\.\\" in word

@@ -37,15 +37,15 @@ def pre_skill_shell_command(event: Event) -> Result | None:
 def _for_paths(event: Event) -> str | None:
     if not event.options["paths"]:
         return None
-    from ccsetup.engine.effects import written_file
+    from ccsetup.engine.effects import written_files
 
-    found = written_file(event, _lists(event, "paths"))
+    found = next(written_files(event, _lists(event, "paths")), None)
     if not found:
         return None
     advice = "Leave it as it is. If the task needs this change, tell the user what to change."
     if found.own_command:
         advice = f"Change the manifest instead, and let `{found.own_command}` write this file."
-    return f"{found.path} is protected by `{found.pattern}` in protect.paths. {advice}"
+    return f"ccsetup protect, rule paths: {found.path} is protected by `{found.pattern}` in protect.paths. {advice}"
 
 
 def _for_branches(event: Event) -> str | None:
@@ -59,7 +59,7 @@ def _for_branches(event: Event) -> str | None:
     change = protected_branch(event, _lists(event, "branches"), gits)
     if not change:
         return None
-    fact = f"The branch {change.branch} is protected by `{change.pattern}` in protect.branches"
+    fact = f"ccsetup protect, rule branches: {change.branch} is protected by `{change.pattern}` in protect.branches"
     if change.command == "push":
         return f"{fact}, and this would push to it. {_PUSH_ADVICE}"
     advice = _PULL_ADVICE if change.command == "pull" else _ADVICE

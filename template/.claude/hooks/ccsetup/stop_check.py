@@ -69,7 +69,7 @@ def _unsaved_work(event: Event, folder: str) -> str | None:
 
 def _failed_check(event: Event, folder: str) -> str | None:
     from ccsetup.engine.excerpt.shorten import shorten
-    from ccsetup.engine.hooks.stop_check.changes import fingerprint
+    from ccsetup.engine.system.file_states import fingerprint
     from ccsetup.engine.system.process import run
 
     command = event.options["command"]

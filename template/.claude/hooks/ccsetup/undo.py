@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from ccsetup.engine.hooks.undo.calls import Calls
     from ccsetup.engine.hooks.undo.comparison import Outcome
     from ccsetup.engine.hooks.undo.snapshot import Snapshot
+    from ccsetup.engine.losses.loss import Loss
 
 # Most calls only read, so each function imports what it needs.
 
@@ -52,6 +53,8 @@ def pre_tool_use(event: Event) -> list[Result]:
         return []
     results = _about_limits(snapshot, event)
     losing = [loss for loss in losses if loss.loses_work]
+    if event.is_trial:
+        results.append(tell_person(_would_keep([loss for loss in losing if snapshot.holds(loss)])))
     if losing and all(loss.in_project and snapshot.holds(loss) for loss in losing):
         event.log(f"{snapshot.id}: {snapshot.command}")
         results.append(work_saved())  # So guard lets the command pass.
@@ -60,6 +63,16 @@ def pre_tool_use(event: Event) -> list[Result]:
         if removes_hooks or (snapshot.is_important and event.payload.get("has_no_result")):
             results += _tell(snapshot, event, "ccsetup holds a copy of what this command may discard.")
     return results
+
+
+def _would_keep(losses: list[Loss]) -> str:
+    from ccsetup.engine.system.text import count, first_few
+
+    files = sorted({path for loss in losses for path in loss.files})
+    named = [first_few(files, _NAMED_FILES * 3)] if files else []
+    named += [count(len(loss.commits), "commit") for loss in losses if loss.commits]
+    named += [count(len(loss.stashes), "stash", "stashes") for loss in losses if loss.stashes]
+    return f"undo would keep {', '.join(named) or 'any uncommitted work that it overwrites or removes'}."
 
 
 def _is_harmless(event: Event) -> bool:

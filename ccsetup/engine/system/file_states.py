@@ -20,19 +20,24 @@ _SUBMODULE = "160000"
 
 def fingerprint(folder: str) -> str | None:
     """None where there are too many files to tell."""
+    ids = content_ids(folder)
+    return None if ids is None else hashlib.sha256(ascii(sorted(ids.items())).encode()).hexdigest()
+
+
+def content_ids(folder: str) -> dict[str, str] | None:
+    """For each file that git does not ignore. None where there are too many."""
     index = git.ask(folder, "ls-files", "-z", "--stage")
     if index is None:
-        content_ids = {}
+        ids = {}
         to_read = _all_files(folder)
     else:
-        content_ids = _staged_ids(index)
-        to_read = _unstaged_files(folder) + _submodules_in(content_ids)
+        ids = _staged_ids(index)
+        to_read = _unstaged_files(folder) + _submodules_in(ids)
     if len(to_read) > _MOST_FILES:
         return None
     for path in to_read:
-        content_ids[path] = _content_id(os.path.join(folder, path))
-    present = sorted((path, content) for path, content in content_ids.items() if content)
-    return hashlib.sha256(ascii(present).encode()).hexdigest()
+        ids[path] = content_id(os.path.join(folder, path))
+    return {path: content for path, content in ids.items() if content}
 
 
 def submodules(folder: str) -> list[str]:
@@ -41,8 +46,8 @@ def submodules(folder: str) -> list[str]:
     return [path for path in paths if _is_checkout(os.path.join(folder, path))]
 
 
-def _submodules_in(content_ids: dict[str, str]) -> list[str]:
-    return [path for path, content in content_ids.items() if content.startswith(_SUBMODULE)]
+def _submodules_in(ids: dict[str, str]) -> list[str]:
+    return [path for path, content in ids.items() if content.startswith(_SUBMODULE)]
 
 
 def _is_checkout(folder: str) -> bool:
@@ -61,12 +66,12 @@ def _all_files(folder: str) -> list[str]:
 
 
 def _staged_ids(index: str) -> dict[str, str]:
-    content_ids = {}
+    ids = {}
     for entry in filter(None, index.split("\0")):
         details, _, path = entry.partition("\t")
         mode, content, _stage = details.split()
-        content_ids[path] = f"{mode} {content}"
-    return content_ids
+        ids[path] = f"{mode} {content}"
+    return ids
 
 
 def _unstaged_files(folder: str) -> list[str]:
@@ -74,7 +79,7 @@ def _unstaged_files(folder: str) -> list[str]:
     return [path for path in listed.split("\0") if path]
 
 
-def _content_id(path: str) -> str:
+def content_id(path: str) -> str:
     """Git's own mode and id for a small file, and nothing for a deleted file."""
     try:
         status = os.lstat(path)

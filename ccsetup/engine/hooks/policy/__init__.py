@@ -1,0 +1,1 @@
+"""What the policy hook needs beside matching: what happened in a turn, and running commands."""
