@@ -36,7 +36,13 @@ class Process(NamedTuple):
     def cpu_milliseconds(self) -> float:
         env = {**os.environ, "CLAUDE_PROJECT_DIR": str(self.project)}
         with self.payload.open("rb") as stdin:
-            process = subprocess.Popen(self.command, stdin=stdin, stdout=subprocess.PIPE, env=env)
+            process = subprocess.Popen(
+                self.command,
+                stdin=stdin,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env=env,
+            )
             said = process.stdout.read()
             _, process.returncode, usage = os.wait4(process.pid, 0)
         assert process.returncode == 0 and not (said and self.is_quiet), said

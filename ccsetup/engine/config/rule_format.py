@@ -51,6 +51,7 @@ _TYPES = {
 }
 _TYPE_NAMES = {str: "text", list: "a list", dict: "an object", int: "a whole number"}
 _TOOLS = (EDIT, *EDITING_TOOLS, *SHELL_TOOLS, "Read", "Grep", "Glob", "WebFetch", "Skill", "Agent")
+_BY_SMALL_LETTERS = {name.lower(): name for name in _TOOLS}
 
 
 def event_of(rule: Rule) -> str:
@@ -127,10 +128,9 @@ def _check_action(rule: Rule) -> None:
 
 
 def _check_conditions(fields: dict[str, Any], place: tuple[str, ...], event: str) -> None:
-    for name in ALL_CONDITIONS:
-        if name not in fields:
+    for name, value in fields.items():
+        if name not in ALL_CONDITIONS:
             continue
-        value = fields[name]
         if name not in CONDITIONS[event]:
             events = " or ".join(each for each in CONDITIONS if name in CONDITIONS[each])
             raise BadValue(f"has `{name}`, which only {events} can meet", *place, name)
@@ -150,8 +150,7 @@ def _check_tool(rule: Rule) -> None:
     if "tool" not in rule:
         return
     tool = rule["tool"]
-    meant = next((each for each in _TOOLS if each.lower() == tool.lower()), tool)
-    if tool not in _TOOLS and meant != tool:
+    if tool not in _TOOLS and (meant := _BY_SMALL_LETTERS.get(tool.lower())):
         raise BadValue(f"has the tool {shown(tool)} (did you mean {meant}?)", "tool")
     for name, tools in (("command", SHELL_TOOLS), ("added", (EDIT, *EDITING_TOOLS))):
         if name in rule and not any(map(Regex(tool).fullmatch, tools)):

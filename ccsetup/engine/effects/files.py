@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from ccsetup.engine.effects.project import Folder, Project
-from ccsetup.engine.system.disk import is_within, relative
+from ccsetup.engine.system.disk import entries_of, is_within, relative
 from ccsetup.engine.system.gitignore import IgnorePatterns
 from ccsetup.engine.system.paths import flavour_at
 from ccsetup.engine.toolchain.lock_files import LOCK_FILES
@@ -79,7 +79,9 @@ class ProtectedFiles:
     def _links_in(self, root: str) -> dict[str, str]:
         """The links at the places that the patterns spell out, each with what it leads to."""
         if root not in self._links:
-            starts = {_spelled_out(root, line) for line in self._lines.values()}
+            present = {self._folded(entry.name) for entry in entries_of(root)}
+            lines = [line for folded, line in self._lines.items() if _starts_in(present, folded)]
+            starts = {_spelled_out(root, line) for line in lines}
             links = [link for start in starts for link in _links_at(start)]
             self._links[root] = {link: os.path.realpath(link) for link in links}
         return self._links[root]
@@ -94,6 +96,11 @@ def located(path: str) -> str:
     if last in ("", ".", ".."):
         return os.path.realpath(path)
     return os.path.join(os.path.realpath(folder), last)
+
+
+def _starts_in(names: set[str], pattern: str) -> bool:
+    first = pattern.lstrip("/").partition("/")[0]
+    return first in names or any(mark in first for mark in WILDCARDS)
 
 
 def _spelled_out(root: str, pattern: str) -> str:

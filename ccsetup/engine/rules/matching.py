@@ -48,8 +48,9 @@ class Match:
     def acts(self) -> bool:
         """Raises TimeoutError for a pattern that runs away."""
         rule = self.rule
-        if not all(self._holds(name, rule[name]) for name in _ORDER if name in rule):
-            return False
+        for name in _ORDER:
+            if name in rule and not self._holds(name, rule[name]):
+                return False
         unless = rule.get("unless", {})
         return not unless or not all(
             self._excepts(name, unless[name]) for name in _ORDER if name in unless
@@ -133,6 +134,8 @@ def starts_any(pattern: str, commands: list[str]) -> bool:
 
 def _starting_with(pattern: str, commands: list[str]) -> list[int]:
     match = fast.Regex(pattern).match
+    if not commands:
+        return []
     numbered = enumerate(commands)
     return fast.within(PATTERN_SECONDS, lambda: [at for at, text in numbered if match(text)])
 

@@ -95,13 +95,12 @@ class Regex:
 
     def __init__(self, source: str) -> None:
         self.source = source
-        self._compiled: Pattern[str] | None = None
 
     @property
     def compiled(self) -> Pattern[str]:
-        if self._compiled is None:
-            self._compiled = _compile(self.source)
-        return self._compiled
+        if self.source not in _compiled:
+            _compiled[self.source] = _compile(self.source)
+        return _compiled[self.source]
 
     def is_valid(self) -> bool:
         try:
@@ -131,6 +130,7 @@ _CACHE = os.path.dirname(sys.modules["_frozen_importlib_external"].cache_from_so
 _PROGRAMS_FILE = os.path.join(_CACHE, f"re-{sys.hexversion:x}")
 _CHECKSUM_PRIME = 2**61 - 1
 _MOST_PROGRAMS = 2000
+_compiled: dict[str, Pattern[str]] = {}
 _programs: dict[str, bytes] = {}
 _new_programs: dict[str, bytes] = {}
 

@@ -70,13 +70,22 @@ class _Rule:
         self._is_for_folders = pattern.endswith("/")
         pattern = pattern.removeprefix("!").removesuffix("/")
         self._is_anchored = "/" in pattern
-        self._regex = Regex("(?s)" + _PIECE.sub(_translated, pattern.removeprefix("/")))
+        self._pattern = pattern.removeprefix("/")
+        # Most paths lack a pattern's plain text, and then it need not be translated.
+        has_syntax = "[" in pattern or "\\" in pattern
+        self._plain_parts = (
+            [] if has_syntax else pattern.replace("?", "*").replace("/", "*").split("*")
+        )
+        self._regex: Regex | None = None
 
     def matches(self, path: str, is_folder: bool) -> bool:
         if self._is_for_folders and not is_folder:
             return False
         if not self._is_anchored:
             path = path.rpartition("/")[2]
+        if not all(part in path for part in self._plain_parts):
+            return False
+        self._regex = self._regex or Regex("(?s)" + _PIECE.sub(_translated, self._pattern))
         return bool(self._regex.fullmatch(path))
 
 

@@ -15,7 +15,6 @@ It never answers "allow": what it lets through goes on to the user's own permiss
 from __future__ import annotations
 
 from ccsetup.engine.api.results import unless_saved
-from ccsetup.engine.shell.read_only import is_everyday
 from ccsetup.engine.system.fast import checksum
 from runtime import Event, Result, ask, deny, tell_person
 
@@ -82,7 +81,7 @@ class _Verdict:
 
 
 def pre_tool_use(event: Event) -> list[Result]:
-    risky = [program for program in event.commands if not is_everyday(program)]
+    risky = _risky_programs(event) if event.command else []
     verdicts = [verdict for program in risky for verdict in _check_command_text(program, event)]
     own, notices = _check_own_rules(event)
     verdicts += own
@@ -96,6 +95,12 @@ def pre_tool_use(event: Event) -> list[Result]:
     if chosen:
         _log(chosen, event)
     return [verdict.result() for verdict in chosen] + notices
+
+
+def _risky_programs(event: Event) -> list[Program]:
+    from ccsetup.engine.shell.read_only import is_everyday
+
+    return [program for program in event.commands if not is_everyday(program)]
 
 
 def pre_skill_shell_command(event: Event) -> list[Result]:

@@ -10,7 +10,6 @@
 from __future__ import annotations
 
 from ccsetup.engine.api import failures
-from ccsetup.engine.config.rule_format import event_of
 from runtime import Event, Result, add_context, ask, deny, tell_person
 
 TYPE_CHECKING = False
@@ -22,6 +21,7 @@ if TYPE_CHECKING:
 
 # Most calls meet no rule, so each function imports what it needs.
 
+_USUAL_EVENT = "PreToolUse"
 _ACTIONS = {"deny": deny, "ask": ask, "context": add_context}
 _OUTPUT_CHARACTERS = 8000  # For all the commands of one event. Claude Code takes 10,000.
 _MOST_FOR_ONE = 3000
@@ -80,7 +80,7 @@ def session_start(event: Event) -> list[Result]:
 
 
 def _has_rules_on(name: str, event: Event) -> bool:
-    return any(event_of(rule) == name for rule in event.options["rules"])
+    return any(rule.get("event", _USUAL_EVENT) == name for rule in event.options["rules"])
 
 
 def _on_stop(condition: str, event: Event) -> list[str]:
@@ -90,7 +90,7 @@ def _on_stop(condition: str, event: Event) -> list[str]:
 
 
 def _watches_files(event: Event) -> bool:
-    on_stop = [rule for rule in event.options["rules"] if event_of(rule) == "Stop"]
+    on_stop = [rule for rule in event.options["rules"] if rule.get("event", _USUAL_EVENT) == "Stop"]
     return bool(_on_stop("changed", event)) or any("{file" in rule.get("run", "") for rule in on_stop)
 
 
@@ -138,7 +138,7 @@ def _carry_out(acting: list[Match], event: Event) -> list[Result]:
 def _report(run: Run, event: Event, characters: int) -> list[Result]:
     from ccsetup.engine.excerpt.shorten import shorten
 
-    wants_output = event_of(run.rule) in ("UserPromptSubmit", "SessionStart")
+    wants_output = event.name in ("UserPromptSubmit", "SessionStart")
     if not (run.failure or (wants_output and run.output.strip())):
         return []
     output = shorten(event.mask(run.output), characters)
@@ -147,7 +147,7 @@ def _report(run: Run, event: Event, characters: int) -> list[Result]:
     text = f"{_text(run.rule)}\n`{run.rule['run']}` {run.failure}:\n{output}".strip()
     if event.name == "Notification":  # Claude hears nothing then.
         return [tell_person(text)] if failures.is_news(event, f"rule {run.rule['id']}") else []
-    return [deny(text) if event_of(run.rule) == "PreToolUse" else add_context(text)]
+    return [deny(text) if event.name.startswith("Pre") else add_context(text)]
 
 
 def _text(rule: Rule) -> str:
