@@ -7,6 +7,7 @@ import os
 import stat
 
 from ccsetup.engine.system import git
+from ccsetup.engine.system.repository import without_worktrees
 
 _LARGEST_HASHED = 1_000_000
 _MOST_FILES = 20_000
@@ -75,7 +76,8 @@ def _staged_ids(index: str) -> dict[str, str]:
 
 
 def _unstaged_files(folder: str) -> list[str]:
-    listed = git.ask(folder, "ls-files", "-z", "--modified", "--others", "--exclude-standard") or ""
+    words = ("ls-files", "-z", "--modified", "--others", "--exclude-standard")
+    listed = git.ask(folder, *words, "--", *without_worktrees(folder)) or ""
     return [path for path in listed.split("\0") if path]
 
 

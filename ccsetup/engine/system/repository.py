@@ -50,6 +50,14 @@ def worktrees_of(root: str) -> list[str]:
     return list(dict.fromkeys(roots))
 
 
+def without_worktrees(folder: str) -> list[str]:
+    """Pathspecs for all of `folder` but the worktrees inside it, which git takes for new files."""
+    root = repository_root(folder)
+    inside = os.path.join(os.path.realpath(folder), "")
+    nested = [each for each in worktrees_of(root) if each.startswith(inside)] if root else []
+    return [".", *(f":(exclude,literal){each.removeprefix(inside)}" for each in nested)]
+
+
 def first_line(path: str) -> str:
     """Of one of git's small files. Empty if there is none."""
     if not os.path.isfile(path):

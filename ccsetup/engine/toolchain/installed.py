@@ -6,6 +6,7 @@ import os
 
 from ccsetup.engine.api.results import Result, tell_person
 from ccsetup.engine.system.executables import find_on_path, first_program
+from ccsetup.engine.system.repository import main_checkout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,11 +28,15 @@ class Notice:
 
 def find_program(program: str, file: EditedFile) -> str | None:
     """The repository's own copy before any other. A path is taken from the root."""
+    # A worktree seldom has dependencies of its own, and borrows those of the main checkout.
+    roots = dict.fromkeys([file.root, main_checkout(file.root)])
     if "/" in program:
-        return first_program([os.path.join(file.root, program)])
+        return first_program([os.path.join(root, program) for root in roots])
     if NO_OWN_COPIES in os.environ:
         return find_on_path(program)
-    places = [os.path.join(folder, place) for folder in file.folders for place in OWN_COPIES]
+    inside = [os.path.relpath(folder, file.root) for folder in file.folders]
+    folders = [os.path.normpath(os.path.join(root, each)) for root in roots for each in inside]
+    places = [os.path.join(folder, place) for folder in folders for place in OWN_COPIES]
     own_copy = first_program([os.path.join(place, program) for place in places])
     return own_copy or find_on_path(program)
 

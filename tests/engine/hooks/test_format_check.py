@@ -349,3 +349,18 @@ def test_claude_edits_on_after_its_files_were_formatted(repo):
     assert later.seen.count("when the last turn ended, so earlier text may no longer match") == 1
     assert len(later.requests) == 2  # The check ran after the formatter, and nothing restarted.
     assert project.read("a.py") == "x = 1\ny = 3\nz = 5\n"
+
+
+@needs("prettier")
+@pytest.mark.parametrize("place", [".claude/worktrees/task", "../beside"])
+def test_a_worktree_borrows_the_main_checkouts_tools(project, place):
+    project.write("web/.prettierrc", "{}")
+    project.write(".gitignore", "node_modules\n.claude/worktrees\n")
+    project.commit().git("worktree", "add", "--quiet", place)
+    wrapper = f'#!/bin/sh\nexec {shutil.which("prettier")} "$@"\n'
+    project.write("web/node_modules/.bin/prettier", wrapper).chmod(0o755)
+    said = edited(project, f"{place}/web/a.ts", "let x=1\n", cwd=place).context
+    command = re.search("This fixes it: (.+)", said)[1]
+    assert "web/node_modules/.bin/prettier" in command
+    project.spawn("sh", "-c", command, cwd=place)
+    assert project.read(f"{place}/web/a.ts") == "let x = 1;\n"

@@ -161,3 +161,13 @@ def test_claude_is_told_only_of_what_came_after_its_push(origin, stock):
     assert "[STOP-CHECK]" not in claude.run(bash("git push origin feature"), bash("sleep 1")).seen
     commit = "git -c user.name=a -c user.email=a@localhost commit --allow-empty -m More"
     assert f"has 1 commit {DOUBT}" in claude.run(bash(commit), flags=["--continue"]).seen
+
+
+def test_a_worktree_inside_the_checkout_is_no_change(origin):
+    before = fingerprint(str(origin.root))
+    origin.git("worktree", "add", "--quiet", ".worktrees/review [1]")
+    origin.write(".worktrees/review [1]/theirs.txt", "Another session's work.\n")
+    assert said(origin) == []
+    assert fingerprint(str(origin.root)) == before
+    origin.write(".worktrees/notes.txt", "")
+    assert said(origin) == ["1 uncommitted change (.worktrees/)"]

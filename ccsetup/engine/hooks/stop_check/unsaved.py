@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ccsetup.engine.hooks.stop_check.unpushed import unpushed
 from ccsetup.engine.system import git
 from ccsetup.engine.system.file_states import fingerprint, submodules
+from ccsetup.engine.system.repository import without_worktrees
 from ccsetup.engine.system.text import count
 
 _MOST_NAMES = 10
@@ -33,7 +34,8 @@ def unsaved_work(folder: str, transcript_path: str) -> list[Fact]:
 
 
 def _uncommitted(top: str) -> Fact | None:
-    status = git.ask(top, *_STATUS_SETTINGS, "status", "--porcelain", "--ignore-submodules=none")
+    words = ("status", "--porcelain", "--ignore-submodules=none", "--", *without_worktrees(top))
+    status = git.ask(top, *_STATUS_SETTINGS, *words)
     if not status:
         return None
     names = [line[_STATUS_COLUMNS:] for line in status.splitlines()]
