@@ -20,10 +20,10 @@ def applies_here(where: str) -> bool:
     return where == "always" or (where == "cloud" and in_cloud())
 
 
-def checkout_of(event: Event) -> str:
+def checkout_of(event: Event, cwd: str | None = None) -> str:
     """The project's folder, or the same folder in the worktree that Claude has moved to."""
     project = os.path.realpath(event.project_dir)
-    home, top = repository_root(project), repository_root(os.path.realpath(event.cwd))
+    home, top = repository_root(project), repository_root(os.path.realpath(cwd or event.cwd))
     if home and top and shared_git_folder(top) == shared_git_folder(home):
         return os.path.normpath(os.path.join(top, os.path.relpath(project, home)))
     return event.project_dir

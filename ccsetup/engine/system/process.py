@@ -12,6 +12,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, NamedTuple
 
+from ccsetup.engine.system import git
 from ccsetup.engine.system.bounded import read_text
 from ccsetup.engine.system.shells import in_the_wirings_shell
 
@@ -24,6 +25,10 @@ class Finished(NamedTuple):
     status: int | None  # None when the time ran out.
     stdout: str
     stderr: str
+
+
+def environment() -> dict[str, str]:
+    return {**git.environment(), **_UNATTENDED}
 
 
 def run(
@@ -42,7 +47,7 @@ def run(
         source.seek(0)
         words = in_the_wirings_shell(command) if isinstance(command, str) else command
         streams: list[IO[bytes]] = [source, out, out if isinstance(command, str) else err]
-        status = _wait(_start(words, cwd, env or {**os.environ, **_UNATTENDED}, streams), seconds)
+        status = _wait(_start(words, cwd, env or environment(), streams), seconds)
         return Finished(status, read(out), read_text(err))
 
 

@@ -3,9 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from ccsetup.agents.claude.model import Say
+from ccsetup.agents.claude.model import Say, Use
 from ccsetup.engine.config.install import Install
-from support import Repository, secret
+from support import Repository, bash, secret
 
 CLOUD = {"CLAUDE_CODE_REMOTE": "true"}
 
@@ -110,3 +110,48 @@ def test_in_claude_code_a_failed_setup_is_told_and_blocks_nothing(project):
     project.write("uv.lock", "two\n")
     claude.run(Say("A summary."), prompt="/compact", flags=["--continue"])
     assert "$ cat uv.lock\ntwo" in claude.run(flags=["--continue"]).seen
+
+
+@pytest.mark.parametrize("folder", ["node_modules", "web/third_party"])
+def test_setup_runs_again_when_what_it_installed_is_gone(project, folder):
+    project.write("node_modules/a/index.js", "")
+    setup = f"mkdir -p {folder}/a {folder}/.bin; echo run >> runs.txt"
+    start(tuned(project, setup=setup, where="always"))
+    project.write(f"{folder}/added.js", "")
+    start(project)
+    assert project.read("runs.txt") == "run\n"
+    project.spawn("sh", "-c", f"rm -r {folder}/*")
+    start(project)
+    assert project.read("runs.txt") == "run\nrun\n"
+
+
+def test_an_exported_secret_is_never_stored(project, home, tmp_path):
+    project.write("token", secret())
+    setup = 'echo "export TOKEN=$(cat token)" >> "$CLAUDE_ENV_FILE"'
+    tuned(project, setup=setup, where="always")
+    for name in ("first", "second"):
+        start(project, env={"CLAUDE_ENV_FILE": str(tmp_path / name)})
+        assert secret() in (tmp_path / name).read_text()
+    stored = b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file())
+    assert secret().encode() not in stored
+
+
+def test_in_claude_code_every_session_gets_what_setup_exports(project):
+    setup = 'echo run >> runs.txt; echo "export STAGE=local" >> "$CLAUDE_ENV_FILE"'
+    claude = tuned(project, setup=setup, where="always").claude()
+    for _ in range(2):
+        assert claude.run(bash("printenv STAGE")).results == ["local"]
+    assert project.read("runs.txt") == "run\n"
+
+
+def test_in_claude_code_a_worktree_is_set_up_before_its_first_command(project):
+    tuned(project, setup="echo ready >> installed.txt", where="always").commit()
+    project.git("worktree", "add", "--quiet", ".worktrees/old")
+    steps = [
+        bash("cd .worktrees/old && cat installed.txt; cd ../.."),
+        Use("EnterWorktree", {"name": "task"}),
+        bash("cat installed.txt"),
+        bash("cat installed.txt; git branch --show-current"),
+    ]
+    results = project.claude().run(*steps).results
+    assert [results[0], *results[2:]] == ["ready", "ready", "ready\nworktree-task"]

@@ -165,7 +165,7 @@ def test_claude_is_told_only_of_what_came_after_its_push(origin, stock):
 
 def test_a_worktree_inside_the_checkout_is_no_change(origin):
     before = fingerprint(str(origin.root))
-    origin.git("worktree", "add", "--quiet", ".worktrees/review [1]")
+    origin.git("worktree", "add", "--quiet", "--detach", ".worktrees/review [1]")
     origin.write(".worktrees/review [1]/theirs.txt", "Another session's work.\n")
     assert said(origin) == []
     assert fingerprint(str(origin.root)) == before

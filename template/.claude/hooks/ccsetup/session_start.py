@@ -22,11 +22,16 @@ _COMMAND_CHARACTERS = 100
 _FAILURE_CHARACTERS = 2000
 
 
+def has_setup(event: Event) -> bool:
+    return bool(event.options["setup"].strip()) and applies_here(event.options["where"])
+
+
 def set_up(event: Event, folder: str) -> list[Result]:
-    """Run `session-start.setup`, once for each checkout and state of its lock files."""
+    """Run `session-start.setup`, unless this checkout already has what it installs."""
     from ccsetup.engine.excerpt.shorten import shorten
     from ccsetup.engine.hooks.session_start.setup import run_once
 
+    event.session_store.set(f"set up {folder}", True)
     done = run_once(event, folder)
     if done is None:
         return []
@@ -77,8 +82,18 @@ def session_start(event: Event) -> list[Result]:
     source = event.payload.get("source")
     results = []
     # Compaction comes in the middle of work, which an install would disturb.
-    if options["setup"].strip() and applies_here(options["where"]) and source != "compact":
+    if has_setup(event) and source != "compact":
         results += set_up(event, checkout_of(event))
     if options["context"] and source in _FORGETFUL_SOURCES:
         results += briefing(event, checkout_of(event))
     return results
+
+
+def pre_tool_use(event: Event) -> list[Result]:
+    """Set up a worktree that Claude has entered, before its first command there."""
+    if not has_setup(event) or event.is_denied or event.is_replay or event.is_trial:
+        return []
+    folders = {checkout_of(event, each.cwd) for each in event.commands if not each.is_remote}
+    folders -= {event.project_dir, checkout_of(event, event.project_dir)}
+    new = [folder for folder in sorted(folders) if not event.session_store.has(f"set up {folder}")]
+    return [result for folder in new for result in set_up(event, folder)]
