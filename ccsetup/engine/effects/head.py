@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from ccsetup.engine.shell.arguments import Arguments
 from ccsetup.engine.shell.expansion import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ccsetup.engine.losses.checkout import Checkout
     from ccsetup.engine.losses.git_command import GitCommand
+    from ccsetup.engine.shell.program import Program
 
 BRANCHES = "refs/heads/"
+_FORGE_VALUED = "-R --repo -b --body -F --body-file -t --subject -A --author-email -c --comment"
+_COMMITS = ("commit", "cherry-pick", "revert", "am")
 _NO_BRANCH = ""
 _CREATES = {
     "switch": ("-c", "-C", "--create", "--force-create", "--orphan"),
@@ -22,6 +26,7 @@ class Head:
         self._checkout = checkout
         self._visited: list[str] = []  # The branches that the line switches to.
         self._made: list[str] = []
+        self._committed_on: list[str] = []
         # Whether the last command prints the branch, as in $(git branch --show-current).
         self.is_asked_for = False
 
@@ -53,12 +58,51 @@ class Head:
         commits = f"{self.branch}@{{upstream}}..{BRANCHES}{self.branch}"
         return bool(self._checkout.attempt("rev-list", "-1", "--end-of-options", commits))
 
+    def would_gain(self, branch: str, revision: str) -> bool:
+        """Whether `revision` has commits that `branch` lacks, both here and on the remotes."""
+        if revision in ("HEAD", "@"):
+            revision = self.branch or revision
+        if revision in self._committed_on and branch in self.branches():
+            return True
+        if revision in self._made:
+            revision = "HEAD"
+        commit = self._checkout.resolve(revision)
+        has = (f"{BRANCHES}{branch}", f"--remotes=*/{branch}")
+        return bool(commit and self._checkout.attempt("rev-list", "-1", commit, "--not", *has))
+
     def follow(self, git: GitCommand) -> None:
+        """Also takes a command of `gh` or `glab`."""
         self.is_asked_for = git.name == "symbolic-ref" or git.has("--show-current", "--abbrev-ref")
-        if git.name in _CREATES:
+        if git.program.name != "git":
+            self._follow_forge(git.program)
+        elif git.name in _COMMITS:
+            self._committed_on.append(self.branch)
+        elif git.name in _CREATES:
             self._switch(git)
         elif git.name == "branch" and git.operands:
             self._name_branch(git)
+
+    def _follow_forge(self, program: Program) -> None:
+        arguments = Arguments(program.arguments, _FORGE_VALUED)
+        kind, action, request = [*arguments.operands, "", "", ""][:3]
+        if kind in ("pr", "mr") and action == "checkout":
+            self._go_to(request if request in self.branches() else UNKNOWN)
+        elif (
+            kind == "pr" and action in ("merge", "close") and arguments.has("-d", "--delete-branch")
+        ):
+            # A number or a URL may well be this branch's own pull request.
+            is_other = request != self.branch and request in self.branches()
+            if not is_other and not arguments.has("-R", "--repo", "--auto"):
+                self._go_to(self._base())
+
+    def _base(self) -> str:
+        """The branch that a pull request from this one most likely merges into."""
+        default = (
+            self._checkout.attempt("symbolic-ref", "--short", "refs/remotes/origin/HEAD") or ""
+        )
+        usual = [name for name in ("main", "master") if name in self.branches()]
+        names = [self.setting(f"branch.{self.branch}.gh-merge-base"), default.partition("/")[2]]
+        return next(filter(None, [*names, *usual]), UNKNOWN)
 
     def _name_branch(self, git: GitCommand) -> None:
         if git.has("-m", "-M", "--move"):

@@ -28,8 +28,8 @@ def branch_at(path: str) -> str:
 def branch_for(line: list[Program], position: int) -> str:
     """After any `cd` and any switch that comes earlier on the line."""
     program = line[position]
-    gits = [each for each in line[: position + 1] if each.name == "git"]
-    if all({"switch", "checkout", "-C"}.isdisjoint(each.arguments) for each in gits):
+    gits = [each for each in line[: position + 1] if each.name in ("git", "gh", "glab")]
+    if all({"switch", "checkout", "-C", "pr"}.isdisjoint(each.arguments) for each in gits):
         return branch_at(program.scope.cwd)
     from ccsetup.engine.effects.head import Head
     from ccsetup.engine.losses.checkout import Checkout, Clock

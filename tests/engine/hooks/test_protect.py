@@ -194,6 +194,49 @@ def test_commits_and_pushes(project):
     assert_stops(project.root, "git pull\n", "git pull --ff-only\ngit pull --rebase")
 
 
+MOVES_MAIN = """
+git branch -f main HEAD
+git branch --force main
+git branch -M work main
+git branch -C main
+git checkout -B main
+git switch -C main work
+git update-ref refs/heads/main work
+git fetch . work:main
+git rebase work main
+git -C ../project reset --hard work
+git -C ../project rebase work
+gh pr merge --squash --delete-branch && git commit
+gh pr merge 12 -d && git push
+gh pr close work -d; git commit
+"""
+LEAVES_MAIN = """
+git branch -f main origin/main
+git branch -f main HEAD~1
+git branch -f other HEAD
+git branch release/2
+git branch -M release/3
+git checkout -B main origin/main
+git fetch origin main:main
+git rebase main
+git -C ../project reset --hard origin/main
+git -C ../project reset work -- src
+git -C ../project reset src
+gh pr merge && git commit
+gh pr merge --auto -d && git commit
+gh pr merge -d && git switch -c next && git commit
+cd ../project && gh pr checkout 12 && git commit
+"""
+
+
+def test_moving_a_protected_branch_and_switching_to_it_with_gh(project):
+    tree = Folder(project / "../tree")
+    assert_stops(tree.root, "git commit && git branch -f main HEAD\n", "git branch -f main HEAD")
+    Folder(project / "../other").commit("News on the remote")
+    tree.commit("Own work").git("fetch", "--quiet")
+    assert_stops(tree.root, MOVES_MAIN, LEAVES_MAIN)
+
+
 def test_an_edit_is_told_the_pattern_and_what_to_do(project):
     assert "`uv lock`" in refusal(project.root, "Edit", file_path=str(project / "src/../alias"))
     notebook = "db/migrations/a.ipynb"

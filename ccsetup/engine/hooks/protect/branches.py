@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from ccsetup.engine.effects.head import Head
 from ccsetup.engine.effects.project import Project
 from ccsetup.engine.effects.pushes import pushed_branches
+from ccsetup.engine.hooks.protect.moves import moved_branches
 from ccsetup.engine.losses.checkout import Checkout, Clock
 from ccsetup.engine.losses.git_command import GitCommand
 from ccsetup.engine.losses.loss import CannotTell
@@ -52,7 +53,7 @@ def protected_branch(
             continue
         head = heads.setdefault(root, Head(Checkout(root, root, clock)))
         try:
-            if change := _change(git, head, lists):
+            if git.program.name == "git" and (change := _change(git, head, lists)):
                 return change
             head.follow(git)
         except CannotTell:
@@ -78,6 +79,10 @@ def _change(git: GitCommand, head: Head, lists: list[list[str]]) -> BranchChange
         pattern = _protecting_pattern(head.branch, lists)
         if pattern and _commits(git, head):
             return BranchChange(git.name, head.branch, pattern)
+    for branch, revision in moved_branches(git, head).items():
+        pattern = _protecting_pattern(branch, lists)
+        if pattern and head.would_gain(branch, revision):
+            return BranchChange(git.name, branch, pattern)
     return None
 
 

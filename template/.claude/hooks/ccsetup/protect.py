@@ -14,7 +14,11 @@ from __future__ import annotations
 
 from runtime import Event, Result, deny
 
-_GIT_CHANGES_A_BRANCH = {"commit", "merge", "cherry-pick", "revert", "am", "pull", "push"}
+_GIT_CHANGES_A_BRANCH = {
+    *("commit", "merge", "cherry-pick", "revert", "am", "pull", "push"),
+    *("branch", "reset", "rebase", "fetch", "update-ref", "checkout", "switch"),
+}
+_GIT_TOOLS = ("git", "gh", "glab")
 _ADVICE = "Start a branch with `git switch -c NAME`, which keeps your changes, and commit there."
 _PULL_ADVICE = "Use `git pull --ff-only`, or start a branch with `git switch -c NAME`."
 _PUSH_ADVICE = "Push another branch, as in `git push -u origin HEAD:NAME`, and open a pull request."
@@ -51,7 +55,7 @@ def _for_paths(event: Event) -> str | None:
 def _for_branches(event: Event) -> str | None:
     if not event.options["branches"]:
         return None
-    gits = [each for each in event.commands if each.name == "git" and not each.is_remote]
+    gits = [each for each in event.commands if each.name in _GIT_TOOLS and not each.is_remote]
     if all(_GIT_CHANGES_A_BRANCH.isdisjoint(program.arguments) for program in gits):
         return None
     from ccsetup.engine.hooks.protect.branches import protected_branch
@@ -63,7 +67,7 @@ def _for_branches(event: Event) -> str | None:
     if change.command == "push":
         return f"{fact}, and this would push to it. {_PUSH_ADVICE}"
     advice = _PULL_ADVICE if change.command == "pull" else _ADVICE
-    return f"{fact}, and `git {change.command}` would commit on it. {advice}"
+    return f"{fact}, and `git {change.command}` would add commits to it. {advice}"
 
 
 def _lists(event: Event, option: str) -> list[list[str]]:
