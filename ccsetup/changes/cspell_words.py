@@ -4,14 +4,14 @@ import re
 
 from ccsetup.base import files
 from ccsetup.changes.plan import Plan
-from ccsetup.engine.toolchain.detection import ANY_CONTENT, has_sign
+from ccsetup.engine.toolchain.detection import ANY_CONTENT, PRE_COMMIT_CONFIGS, has_sign
 from ccsetup.repo import json_style
 
 FILE = ".claude/.cspell.json"
 _WORDS = {"words": ["ccsetup"]}
 _ONLY_OURS = re.compile(rb'\{"words":\["ccsetup"(,"LASTEXITCODE")?\]\}')  # Format 2 wrote both.
 _CONFIGURATIONS = dict.fromkeys(("cspell.*", ".cspell*", "cSpell.json"), ANY_CONTENT)
-_SIGNS = _CONFIGURATIONS | dict.fromkeys(("package.json", ".pre-commit-config.yaml"), "cspell")
+_SIGNS = _CONFIGURATIONS | dict.fromkeys(("package.json", *PRE_COMMIT_CONFIGS), "cspell")
 
 
 def add(plan: Plan) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ccsetup.agents.claude import host
 from ccsetup.doctor.spelling import nearest
 from ccsetup.engine.config.matcher import PYTHON_ONLY_SYNTAX, listed_names
+from ccsetup.engine.dispatch.agents.editors import CURSOR_TOOLS
 
 _MATCH_EVERYTHING = ("", "*", ".*")
 _MCP_TOOL = re.compile(r"mcp__.+__.")
@@ -43,7 +44,7 @@ def _flaw_in_names(event: str, matcher: str, names: list[str]) -> Flaw | None:
     some_match = len(unknown) < len(names)
     for name in unknown:
         fix = _respelling(name, names, values)
-        if not fix:
+        if not fix or (some_match and name in CURSOR_TOOLS):
             continue
         if some_match:
             return Flaw(f"`{name}` in `{matcher}` never matches.", fix)

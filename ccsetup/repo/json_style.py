@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from ccsetup.engine.system.jsondoc import Document
+from ccsetup.engine.toolchain.detection import BIOME_CONFIGS
 from ccsetup.engine.toolchain.pre_commit import hooks_in
 from ccsetup.repo.target import SCRIPTS
 
 _TAB = "\t"
 _DEPTH_OF_OPTIONS = 2
-_BIOME = ("biome.json", "biome.jsonc")
 _BIOME_1 = re.compile(r'biomejs\.dev/schemas/1\.|"@biomejs/biome": *"[~^]?1\.')
 _PRETTIER = (".prettierrc", ".prettierrc.*", "prettier.config.*", "package.json", ".oxfmtrc.json*")
 # Where the options that hold for every file end.
@@ -73,7 +73,7 @@ def in_repository(root: Path, path: Path) -> Style:
     for hook in hooks_in(str(root)):
         if hook.id == "pretty-format-json" and hook.covers(path.relative_to(root).as_posix()):
             return _of_pretty_format_json(" ".join(hook.args))
-    biome = _general_options(root, _BIOME)
+    biome = _general_options(root, BIOME_CONFIGS)
     style = Style(uses_tabs=bool(biome))
     for options in (*_editorconfig_sections(root), _general_options(root, _PRETTIER), biome):
         style = _overlaid(style, options)
@@ -84,7 +84,7 @@ def for_our_folders(root: Path) -> dict[str, Any]:
     """The `json_style` answer. It is empty where our folders turn the checkers away."""
     path = root / SCRIPTS / "catalog.json"
     style = in_repository(root, path)
-    biome = _general_options(root, _BIOME)
+    biome = _general_options(root, BIOME_CONFIGS)
     has_biome_1 = biome and _BIOME_1.search(biome + _text(root / "package.json"))
     if style.width and not has_biome_1:
         return {}

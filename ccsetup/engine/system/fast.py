@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 class _ScannerOptions:
     strict = True
     object_hook = None
+    array_hook = None  # From Python 3.15.
     parse_int = int
     parse_float = parse_constant = float
 

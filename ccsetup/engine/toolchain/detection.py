@@ -8,6 +8,9 @@ from ccsetup.engine.system.fast import Regex
 from ccsetup.engine.toolchain.wildcards import matches
 
 ANY_CONTENT = ""
+# Each in the order in which its tool looks.
+BIOME_CONFIGS = ("biome.json", "biome.jsonc", ".biome.json", ".biome.jsonc")
+PRE_COMMIT_CONFIGS = ("prek.toml", ".pre-commit-config.yaml", ".pre-commit-config.yml")
 
 
 def has_sign(folder: str, signs: dict[str, str]) -> bool:
@@ -18,6 +21,12 @@ def has_sign(folder: str, signs: dict[str, str]) -> bool:
             if matches(name, pattern) and contains(os.path.join(folder, name), content):
                 return True
     return False
+
+
+def pre_commit_config(folder: str) -> str:
+    """Its path, or an empty text."""
+    paths = (os.path.join(folder, name) for name in PRE_COMMIT_CONFIGS)
+    return next(filter(os.path.isfile, paths), "")
 
 
 def names_in(folder: str) -> list[str]:

@@ -1,18 +1,15 @@
-"""What .pre-commit-config.yaml says of how a tool is run, and on which files."""
+"""What the configuration of pre-commit or prek says of how a tool is run, and on which files."""
 
 from __future__ import annotations
 
-import os
-
 from ccsetup.engine.system.fast import Regex
-from ccsetup.engine.toolchain import small_yaml
-from ccsetup.engine.toolchain.detection import read
+from ccsetup.engine.toolchain import small_toml, small_yaml
+from ccsetup.engine.toolchain.detection import pre_commit_config, read
+from ccsetup.engine.toolchain.wildcards import alternatives, covers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
-
-CONFIG = ".pre-commit-config.yaml"
 
 
 class PreCommitHook:
@@ -23,30 +20,40 @@ class PreCommitHook:
         self.entry = _text(fields, "entry")  # The command, for a hook of the repository's own.
         self.args = _texts(fields, "args")
         self.types = _texts(fields, "types") + _texts(fields, "types_or")
-        # Regular expressions: the whole file's, and the hook's own.
-        self.files = [_text(each, "files") for each in (config, fields) if _text(each, "files")]
-        self.exclude = [
-            _text(each, "exclude") for each in (config, fields) if _text(each, "exclude")
-        ]
+        # The whole file's, and the hook's own.
+        self.files = [each["files"] for each in (config, fields) if each.get("files")]
+        self.exclude = [each["exclude"] for each in (config, fields) if each.get("exclude")]
 
     def covers(self, path: str) -> bool:
         """Whether `files` and `exclude` let it run on `path`, which has `/`."""
-        if any(Regex(pattern).search(path) for pattern in self.exclude):
+        if any(_selects(pattern, path) for pattern in self.exclude):
             return False
-        return all(Regex(pattern).search(path) for pattern in self.files)
+        return all(_selects(pattern, path) for pattern in self.files)
+
+    def is_valid(self) -> bool:
+        patterns = [each for each in self.files + self.exclude if not isinstance(each, dict)]
+        return all(isinstance(each, str) and Regex(each).is_valid() for each in patterns)
 
 
 def hooks_in(folder: str) -> list[PreCommitHook]:
     """Empty where there is no configuration, or one that pre-commit would refuse too."""
+    path = pre_commit_config(folder)
+    reader = small_toml if path.endswith(".toml") else small_yaml
     try:
-        config = small_yaml.parse(read(os.path.join(folder, CONFIG)))
+        config = reader.parse(read(path))
     except ValueError:
         return []
     entries = [hook for repo in _tables(config, "repos") for hook in _tables(repo, "hooks")]
     hooks = [PreCommitHook(fields, config) for fields in entries]
-    return [
-        hook for hook in hooks if all(Regex(each).is_valid() for each in hook.files + hook.exclude)
-    ]
+    return [hook for hook in hooks if hook.is_valid()]
+
+
+def _selects(pattern: str | dict[str, Any], path: str) -> bool:
+    """`pattern` is a regular expression, or prek's `{glob = ...}` with one wildcard or a list."""
+    if isinstance(pattern, str):
+        return bool(Regex(pattern).search(path))
+    globs = _texts(pattern, "glob") or [_text(pattern, "glob")]
+    return covers([each for glob in globs for each in alternatives(glob)], path)
 
 
 def _text(fields: dict[str, Any], key: str) -> str:

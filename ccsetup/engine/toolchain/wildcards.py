@@ -24,3 +24,12 @@ def covers(patterns: list[str], path: str) -> bool:
             if matches(name, form) or matches(path, form):
                 return True
     return False
+
+
+def alternatives(pattern: str) -> list[str]:
+    """`*.{a,b}` is `*.a` and `*.b`."""
+    start, brace, rest = pattern.partition("{")
+    if not brace:
+        return [pattern]
+    choices, _, end = rest.partition("}")
+    return [start + choice + tail for choice in choices.split(",") for tail in alternatives(end)]

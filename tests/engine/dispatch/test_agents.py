@@ -240,3 +240,11 @@ def test_the_docs_give_every_hook_its_row():
         copilot, cursor, vs_code = (f"No: {each}" if each else "Yes" for each in reasons)
         assert cursor == vs_code
         assert f"| `{hook}` | {copilot} | {cursor} |" in page
+
+
+def test_cursors_delete_reaches_protect(repo):
+    repo.new("protect").tune({"protect": {"paths": ["keep.txt"]}})
+    call = {**CURSORS, "tool_name": "Delete", "tool_input": {"path": str(repo / "keep.txt")}}
+    done = repo.send("PreToolUse", json.dumps(call).encode(), tool="Delete")
+    assert "protect.paths" in refusal(done.json)
+    repo.run("doctor")

@@ -364,3 +364,17 @@ def test_a_worktree_borrows_the_main_checkouts_tools(project, place):
     assert "web/node_modules/.bin/prettier" in command
     project.spawn("sh", "-c", command, cwd=place)
     assert project.read(f"{place}/web/a.ts") == "let x = 1;\n"
+
+
+@needs("biome")
+def test_biomes_hidden_configuration_chooses_it(project):
+    project.write(".biome.json", "{}")
+    assert "as biome would" in edited(project, "a.ts", "let x=1\n").context
+    project.write(".biome.json", '{"formatter": {"enabled": false}}')
+    assert edited(project, "a.ts").out == ""
+
+
+def test_a_hook_in_prek_toml_chooses_the_formatter_and_its_style(project):
+    hook = '{ id = "ruff-format", args = ["--line-length=10"] }'
+    project.write("prek.toml", f'[[repos]]\nrepo = "ruff"\nhooks = [{hook}]\n')
+    assert "--line-length=10" in edited(project, "a.py", "x = [1, 2, 3, 4]\n").context

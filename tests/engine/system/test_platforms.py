@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import sys
 
 import pytest
@@ -81,3 +82,13 @@ def test_the_workflow_names_all_three_systems():
 @needs("actionlint")
 def test_the_workflow_passes_actionlint(repo):
     assert repo.spawn("actionlint", WORKFLOW).said == ""
+
+
+@pytest.mark.parametrize("name", ["python-oldest", "python-newest"])
+def test_every_python_takes_the_quick_way_through_json(repo, name):
+    python = shutil.which(name) or pytest.skip(f"{name} is not installed")
+    code = (
+        "import sys; from ccsetup.engine.system import fast;"
+        "print(fast.dumps(fast.loads('[{}]')), 'json' in sys.modules)"
+    )
+    assert repo.spawn(python, "-BSc", code).out == "[{}] False\n"

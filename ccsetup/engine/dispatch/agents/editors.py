@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from ccsetup.engine.dispatch.agents.copilot import Dispatch
 
-_CURSOR_TOOLS = {"Shell": SHELL_TOOL, "StrReplace": "Edit", "Delete": "Edit"}
+CURSOR_TOOLS = {"Shell": SHELL_TOOL, "StrReplace": "Edit", "Delete": "Edit"}
 VS_CODE_TOOLS = {
     "run_in_terminal": SHELL_TOOL,
     "read_file": "Read",
@@ -105,7 +105,7 @@ def _folder_of(payload: dict[str, Any]) -> str:
 
 
 def _calls_of(tool: str, given: Any, cwd: str) -> list[Call]:
-    tool = {**_CURSOR_TOOLS, **VS_CODE_TOOLS}.get(tool, tool)
+    tool = {**CURSOR_TOOLS, **VS_CODE_TOOLS}.get(tool, tool)
     if tool not in _FILE_TOOLS:
         return [Call(tool, renamed(given, {}))]
     if patch := patches.patch_in(given):

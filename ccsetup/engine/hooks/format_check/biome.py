@@ -6,7 +6,8 @@ import os
 
 from ccsetup.engine.system.fast import Regex, loads
 from ccsetup.engine.system.gitignore import IgnorePatterns
-from ccsetup.engine.toolchain.detection import read
+from ccsetup.engine.toolchain.detection import BIOME_CONFIGS, read
+from ccsetup.engine.toolchain.wildcards import alternatives
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
 
     from ccsetup.engine.toolchain.edited import EditedFile
 
-_CONFIGURATIONS = ("biome.json", "biome.jsonc")
 _ROOT_CONFIGURATION = "//"
 _LANGUAGES = {".json": "json", ".jsonc": "json", ".css": "css", ".graphql": "graphql"}
 _USUAL_LANGUAGE = "javascript"
@@ -25,7 +25,7 @@ _LAST_COMMA = Regex(rf"{_STRING}|,(?=\s*[\]}}])")
 
 def formats(folders: list[str], file: EditedFile | None) -> bool:
     """Whether it formats `file`, or with no file any language. `folders` go up to the root."""
-    paths = [os.path.join(folder, name) for folder in folders for name in _CONFIGURATIONS]
+    paths = [os.path.join(folder, name) for folder in folders for name in BIOME_CONFIGS]
     found = list(filter(os.path.isfile, paths))
     if not found:
         return True
@@ -90,17 +90,8 @@ def _includes(section: object, path: str) -> bool:
 
 
 def _matches(patterns: list[Any], path: str) -> bool:
-    lines = [line for each in patterns for line in _alternatives(str(each).removeprefix("./"))]
+    lines = [line for each in patterns for line in alternatives(str(each).removeprefix("./"))]
     return IgnorePatterns(lines).matches(path)
-
-
-def _alternatives(pattern: str) -> list[str]:
-    """`*.{a,b}` is `*.a` and `*.b`."""
-    start, brace, rest = pattern.partition("{")
-    if not brace:
-        return [pattern]
-    choices, _, end = rest.partition("}")
-    return [start + choice + tail for choice in choices.split(",") for tail in _alternatives(end)]
 
 
 def _list(section: object, key: str) -> list[Any]:

@@ -5,15 +5,13 @@ from __future__ import annotations
 import os
 
 from ccsetup.engine.hooks.format_check.formatters import FORMATTERS, RUFF, Choice, Formatter
-from ccsetup.engine.toolchain.detection import has_sign, names_in
+from ccsetup.engine.toolchain.detection import has_sign, names_in, pre_commit_config
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from ccsetup.engine.toolchain.edited import EditedFile
-
-_PRE_COMMIT = ".pre-commit-config.yaml"
 
 
 # Where a repository keeps the commands that it runs: files, and folders of them.
@@ -67,7 +65,7 @@ def _nearest_chosen(candidates: list[Formatter], folders: list[str]) -> Choice |
 def _chosen_in(folder: str, candidates: list[Formatter]) -> Formatter | None:
     """One that the repository runs comes before one whose configuration may be left over."""
     names = names_in(folder)
-    if _PRE_COMMIT in names:
+    if pre_commit_config(folder):
         from ccsetup.engine.hooks.format_check.commit_hooks import first_with_a_hook
 
         if formatter := first_with_a_hook(candidates, folder):
@@ -92,7 +90,7 @@ def _as_the_repository_runs_it(choice: Choice, file: EditedFile) -> Choice | Non
     if _is_switched_off(choice.formatter, file.folders, file):
         return None
     for folder in file.folders:
-        if os.path.isfile(os.path.join(folder, _PRE_COMMIT)):
+        if pre_commit_config(folder):
             from ccsetup.engine.hooks.format_check.commit_hooks import as_its_hook_runs_it
 
             return as_its_hook_runs_it(choice, file, folder)

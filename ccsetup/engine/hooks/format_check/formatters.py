@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ccsetup.engine.toolchain.detection import ANY_CONTENT
+from ccsetup.engine.toolchain.detection import ANY_CONTENT, BIOME_CONFIGS
 from ccsetup.engine.toolchain.wildcards import covers
 
 # What is filled in, in a formatter's commands.
@@ -91,7 +91,7 @@ FORMATTERS = [
         files=_JS,
         check="biome format --no-errors-on-unmatched --colors=off {file}",
         fix="biome format --write {file}",
-        signs={"biome.json": ANY_CONTENT, "biome.jsonc": ANY_CONTENT},
+        signs=dict.fromkeys(BIOME_CONFIGS, ANY_CONTENT),
         fault="Formatter would have printed",
     ),
     _known(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from ccsetup.engine.hooks.lint.linters import KNOWN, Linter
-from ccsetup.engine.toolchain.detection import contains, names_in, read
+from ccsetup.engine.toolchain.detection import contains, names_in, pre_commit_config, read
 from ccsetup.engine.toolchain.wildcards import covers, matches
 
 TYPE_CHECKING = False
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from ccsetup.engine.toolchain.edited import EditedFile
     from ccsetup.engine.toolchain.pre_commit import PreCommitHook
 
-_PRE_COMMIT = ".pre-commit-config.yaml"
 # Files that many tools share, each with the text that starts a linter's part.
 _SHARED_CONFIGS = {
     "ruff": ("pyproject.toml", "[tool.ruff"),
@@ -117,7 +116,7 @@ def _ruff_lints(config: str) -> bool:
 
 
 def _hooks(ids: list[str], folder: str) -> list[PreCommitHook]:
-    text = read(os.path.join(folder, _PRE_COMMIT))
+    text = read(pre_commit_config(folder))
     if not any(name in text for name in ids):
         return []
     from ccsetup.engine.toolchain.pre_commit import hooks_in
