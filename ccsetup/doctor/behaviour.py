@@ -16,6 +16,10 @@ _EXITS_WITH_MAIN = re.compile(r"\b(?:exit|SystemExit)\(main\(")
 _CHECKS_FOR_A_RESTART = re.compile(r"(?i)stop_?hook_?active")
 _WRITES_CONTEXT = re.compile(r"""\badditionalContext\\?["']?\]?\s*[:=]""")
 _OTHER_CHANNEL = re.compile(r"hookSpecificOutput|systemMessage|\bdecision\b|stopReason")
+_OBJECT = re.compile(r"\{(?:[^{}]|\$?\{[\w.]*\}){1,2000}\}")
+_KEY = re.compile(r"""[{,]\s*\\?["']?(\w+)\\?["']?\s*:""")
+_REPLY_KEYS = {"continue", "suppressOutput"}
+_MADE_UP_MESSAGE_KEYS = {"feedback", "message", "context", "output", "text", "prompt", "warning"}
 _UNKNOWN_STATUS = re.compile(
     r"""\b(?:exit|Exit)(?: +"?\$|\((?!\d*\)))|(?m:^[ \t]*(?:source|\.|exec) )"""
 )
@@ -52,6 +56,7 @@ _MOST_LINE_CHARACTERS = 500  # Keeps the patterns quick on minified code.
 def check(call: Invocation, settings_env: set[str]) -> Iterator[Finding]:
     yield from variables.check(call, settings_env)
     yield from _auto_fix(call)
+    yield from _made_up_reply(call)
     # These rest on what the hook never does, which the code that it loads might do.
     if not source_text.loads_unread_code(call):
         code = source_text.code_of(call)
@@ -91,9 +96,22 @@ def _invisible_output(call: Invocation, code: str) -> Iterator[Finding]:
         message = "`additionalContext` is at the top level, where the model never sees it."
         yield call.finding("invisible-output", "error", message, "Put it in `hookSpecificOutput`.")
     elif event in _STDOUT_UNSEEN and not _may_be_heard(call, code) and _prints_words(call, code):
+        if any(_made_up_reply(call)):
+            return  # That finding says it better.
         message = f"The hook prints a message, but on {event} the model never sees plain output."
         fix = "Print JSON with hookSpecificOutput.additionalContext, or use stderr and exit 2."
         yield call.finding("invisible-output", "warning", message, fix)
+
+
+def _made_up_reply(call: Invocation) -> Iterator[Finding]:
+    """A message under a key of its author's, in what is plainly a reply with no real channel."""
+    for literal in _OBJECT.findall(source_text.code_of(call)):
+        keys = set(_KEY.findall(literal))
+        made_up = keys & _MADE_UP_MESSAGE_KEYS
+        if made_up and keys & _REPLY_KEYS and not _OTHER_CHANNEL.search(literal):
+            message = f"Claude Code reads no `{min(made_up)}` in a reply, so nobody sees its text."
+            fix = "Use hookSpecificOutput.additionalContext for Claude, or systemMessage for you."
+            yield call.finding("invisible-output", "error", message, fix)
 
 
 def _may_be_heard(call: Invocation, code: str) -> bool:

@@ -1,10 +1,13 @@
 """Tells the code of a hook from its comments, its strings and the text that it only passes on."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import takewhile
+from pathlib import Path
 
-from ccsetup.doctor.invocation import Invocation, without_comments
+from ccsetup.doctor.invocation import Invocation, Script, without_comments
 from ccsetup.engine.shell import parser
 
 # As Python and JavaScript write them. A mark that is never closed takes the rest, in one pass.
@@ -87,9 +90,38 @@ def with_nested(commands: list[parser.Command]) -> Iterator[parser.Command]:
 
 def loads_unread_code(call: Invocation) -> bool:
     """Whether a part of the hook is in a file of its author's that the command does not name."""
-    if any(_LOADS_ITS_OWN_CODE.search(source) for source in other_sources(call)):
-        return True
-    return _imports_a_neighbour(call) or any(map(_sources_a_file, shell_commands(call)))
+    return imports_own_code(call) or any(map(_sources_a_file, shell_commands(call)))
+
+
+def imports_own_code(call: Invocation) -> bool:
+    is_loaded = any(_LOADS_ITS_OWN_CODE.search(source) for source in other_sources(call))
+    return is_loaded or _imports_a_neighbour(call)
+
+
+def sourced_texts(call: Invocation) -> list[str] | None:
+    """Of the files that the hook sources, at any depth. None if one of them is not found."""
+    pending = [(each.text, each.path) for each in call.scripts if each.is_shell]
+    pending += [(call.text, None)] if call.is_sh else []
+    texts: dict[Path, str] = {}
+    for text, path in pending:
+        for command in filter(_sources_a_file, with_nested(parsed(text))):
+            library = _sourced_file(command.words[1], [path and path.parent, call.project])
+            if library is None:
+                return None
+            if library not in texts:
+                texts[library] = Script(library.name, str(library), library, "source").text
+                pending.append((texts[library], library))
+    return list(texts.values())
+
+
+def _sourced_file(word: list[parser.Part], folders: list[Path | None]) -> Path | None:
+    """The variable in "$DIR/lib.sh" is taken for one of `folders`."""
+    literal = takewhile(lambda part: part.kind in (parser.PLAIN, parser.QUOTED), reversed(word))
+    end = as_written(reversed(list(literal))).lstrip("/")
+    if not end.endswith((".sh", ".bash")):  # A file such as .env differs between machines.
+        return None
+    paths = (Path(os.path.realpath(folder / end)) for folder in folders if folder)
+    return next(filter(os.path.isfile, paths), None)
 
 
 def _imports_a_neighbour(call: Invocation) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ccsetup.agents.claude import host
 from ccsetup.doctor import source_text
 from ccsetup.doctor.findings import Finding
-from ccsetup.doctor.invocation import Invocation
+from ccsetup.doctor.invocation import Invocation, without_comments
 from ccsetup.engine.shell import parser
 from ccsetup.engine.shell.walk import SHELLS
 
@@ -25,6 +25,7 @@ _INTERPRETER = re.compile(r"python[\d.]*|node|ruby|bun")
 _TESTS = ("[", "[[", "test")
 _TESTS_OF_PRESENCE = ("-n", "-z")
 _NEEDS_A_SHELL = re.compile(r"~(?=/)|\$\{HOME\}|\$(?:HOME|CLAUDE_PROJECT_DIR)(?=/)")
+_SETS_BY_NAME = re.compile(r"""\beval\b|\b(?:export|declare(?: -\w+)*|printf -v|read) +["']?\$""")
 _MOST_CONDITION_CHARACTERS = 200
 
 
@@ -35,10 +36,11 @@ class Read(NamedTuple):
 
 def check(call: Invocation, settings_env: set[str]) -> Iterator[Finding]:
     yield from _unexpanded_words(call)
-    if _may_set_anything(call):
+    sourced = source_text.sourced_texts(call)
+    if sourced is None or _may_set_anything(call, sourced):
         return
     for name in _relied_on(call):
-        if name in settings_env:
+        if name in settings_env or any(_may_assign(text, name) for text in sourced):
             continue
         if re.search("PROJECT|ROOT", name.upper()):
             fix = "Use $CLAUDE_PROJECT_DIR."
@@ -72,9 +74,15 @@ def _is_made_up(call: Invocation, variable: str) -> bool:
     return bool(is_inline and host.NEVER_SET_INLINE.fullmatch(variable))
 
 
-def _may_set_anything(call: Invocation) -> bool:
+def _may_set_anything(call: Invocation, sourced: list[str]) -> bool:
     words = [command.words[0] for command in source_text.shell_commands(call) if command.words]
-    return "eval" in map(source_text.as_written, words) or source_text.loads_unread_code(call)
+    has_eval = "eval" in map(source_text.as_written, words)
+    return has_eval or source_text.imports_own_code(call) or any(map(_SETS_BY_NAME.search, sourced))
+
+
+def _may_assign(library: str, variable: str) -> bool:
+    """Any mention counts but a plain read, since a library's helpers may take a variable's name."""
+    return bool(re.search(rf"(?<![$\w{{]){variable}\b|\{{{variable}:?=", without_comments(library)))
 
 
 def _assigns(code: str, variable: str) -> bool:

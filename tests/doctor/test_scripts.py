@@ -27,6 +27,14 @@ MISTAKES = [
     ("unset-variable", "py", f"path = os.environ.get('{PATH}')"),
     ("unset-variable", "py", f"json.load(sys.stdin)\npath = os.environ['{PATH}']"),
     ("unset-variable", "js", f"lint(process.env.{PATH});"),
+    ("unset-variable", "sh", 'source "$(dirname "$0")/common.sh"\nwc "$TOOL_INPUT"'),
+    ("invisible-output", "sh", """echo '{"continue":true,"feedback":"Run the tests"}'"""),
+    (
+        "invisible-output",
+        "sh",
+        r'. ./common.sh; echo "{\"message\": \"${a}\", \"continue\": true}"',
+    ),
+    ("invisible-output", "py", "print(json.dumps({'continue': True, 'feedback': f'{n} left'}))"),
     ("wrong-field", "sh", "tool_response=$(jq -r .tool_output)"),
     ("wrong-field", "js", "const name = input.toolName;"),
     ("invisible-output", "sh", GETS_A_COMMAND + "build"),
@@ -43,6 +51,10 @@ LOOKALIKES = [
     ("unset-variable", "sh", 'TOOL_NAME=$(jq -r .tool_name)\nwc "$TOOL_NAME"'),
     ("unset-variable", "sh", 'mapfile -t TOOL_INPUT\nwc "$TOOL_INPUT"'),
     ("unset-variable", "sh", 'source "$(dirname "$0")/lib.sh"\nwc "$TOOL_NAME"'),
+    ("unset-variable", "sh", 'source "$DIR/common.sh"\nwc "$TOOL_NAME"'),
+    ("unset-variable", "sh", '. ./common.sh\n. "$DIR/.env"\nwc "$TOOL_INPUT"'),
+    ("invisible-output", "sh", """curl -d '{"message": "Done"}' host; echo '{"continue":true}'"""),
+    ("invisible-output", "js", "reply({continue: false, message: why, stopReason: why})"),
     ("unset-variable", "sh", 'eval "$(./parse)"\nwc "$TOOL_NAME"'),
     ("unset-variable", "sh", f'wc "${{{PATH}:-}}"'),
     ("unset-variable", "sh", f'wc "${{1:-${PATH}}}"'),
@@ -84,6 +96,9 @@ def ids_found(root, id, language, code):
         (root / f"hook.{language}").write_text(code + "\n")
         command = f'{RUNNERS[language]} "$CLAUDE_PROJECT_DIR"/hook.{language}'
     (root / "helper.py").touch()
+    (root / "common.sh").write_text('. "${BASH_SOURCE%/*}/inner.sh"\nshow() { wc "$TOOL_INPUT"; }')
+    (root / "inner.sh").write_text("TOOL_NAME=$(jq -r .tool_name)\n. ./common.sh\n")
+    (root / ".env").touch()
     event = "Stop" if id == "stop-unguarded" else "PostToolUse"
     path = root / "settings.json"
     hooks = [{"type": "command", "command": command}]
