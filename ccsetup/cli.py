@@ -12,6 +12,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from ccsetup.engine.system.errors import UserError
+from ccsetup.engine.system.git import REPOSITORY_VARIABLES
 from ccsetup.parser import build_parser
 from ccsetup.ui.outcome import Outcome, one_line
 
@@ -28,6 +29,8 @@ def main(words: Sequence[str] | None = None) -> int:
         return BAD_INPUT
     # A polite kill undoes a half-made change, as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for name in REPOSITORY_VARIABLES:  # Here, so that the git that Copier starts lacks them too.
+        os.environ.pop(name, None)
     if sys.stdout is None:  # It was closed before we started.
         sys.stdout = open(os.devnull, "w")  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -30,6 +31,7 @@ _NETWORK_COMMANDS = ("fetch", "push")
 _CAUSE_STARTS = ("fatal", "error", " !")
 _REMOTE = "remote:"
 _MOST_TOLD_CHARACTERS = 400
+_OTHER_ALGORITHM = re.compile(r"mismatched algorithms: client \w+; server (\w+)")
 _LINK_MODE = b"120000"
 _EXECUTABLE_MODE = b"100755"
 
@@ -184,13 +186,28 @@ def authorship(folder: Path) -> dict[str, str]:
 
 def ensure_sound(entry: Path, bare: bool) -> None:
     """Make this cache entry a repository, anew and empty if it is damaged. Hold its lock."""
-    if _is_sound(entry):
-        for stale in (entry if bare else entry / ".git").rglob("*.lock"):  # Left by a kill.
-            stale.unlink()
-        return
+    if not _is_sound(entry):
+        start_anew(entry, bare, "sha1")
+    for stale in (entry if bare else entry / ".git").rglob("*.lock"):  # Left by a kill.
+        stale.unlink()
+
+
+def start_anew(entry: Path, bare: bool, algorithm: str) -> None:
     cache.discard(entry)
     (entry if bare else entry / ".git").mkdir(parents=True)
-    run(entry, "init", "--quiet", "--bare" if bare else "--no-bare")
+    run(entry, "init", "--quiet", "--bare" if bare else "--no-bare", f"--object-format={algorithm}")
+
+
+def fetch_into(entry: Path, *arguments: str, seconds: float | None) -> None:
+    """A cache entry takes on its source's hash algorithm, which git names when they differ."""
+    words = ("fetch", "--quiet", "--prune", *arguments)
+    try:
+        output(entry, *words, env={"LANGUAGE": "en"}, seconds=seconds)
+    except GitError as error:
+        if not (mismatch := _OTHER_ALGORITHM.search(str(error))):
+            raise
+        start_anew(entry, not (entry / ".git").is_dir(), mismatch[1])
+        output(entry, *words, seconds=seconds)
 
 
 def _is_sound(entry: Path) -> bool:

@@ -35,8 +35,8 @@ def _refresh_clone(clone: Path, url: str) -> None:
     git.ensure_sound(clone, bare=False)
     if git.ask(clone, "ls-files", "--unmerged") is None:  # The index is damaged.
         (clone / ".git/index").unlink(missing_ok=True)
+    git.fetch_into(clone, "--", url, *_REFSPECS, seconds=_FETCH_SECONDS)
     git.run(clone, "config", "--", "remote.origin.url", url)
-    git.output(clone, "fetch", "--quiet", "--prune", "origin", *_REFSPECS, seconds=_FETCH_SECONDS)
     git.run(clone, "checkout", "--quiet", "--force", "--detach", REMOTE_HEAD)
     git.run(clone, "clean", "--quiet", "--force", "-dx")
     # Only what was pushed counts here, so no branch outlives a run.

@@ -10,6 +10,7 @@ from types import ModuleType
 from ccsetup.base import cache, git
 from ccsetup.engine.config.catalog import Catalog
 from ccsetup.engine.dispatch.loader import load_script
+from ccsetup.engine.system.git import algorithm_of
 from ccsetup.repo.target import SCRIPTS
 from ccsetup.templates import packing
 
@@ -57,6 +58,9 @@ def _has_refs(repository: Path, refs: dict[str, str]) -> bool:
 
 
 def _fill(repository: Path, stamp: packing.Stamp, packed: bytes) -> None:
+    algorithm = algorithm_of(stamp.refs["HEAD"])
+    if git.run(repository, "rev-parse", "--show-object-format") != algorithm:
+        git.start_anew(repository, bare=True, algorithm=algorithm)
     (repository / "shallow").unlink(missing_ok=True)
     if stamp.shallow:
         (repository / "shallow").write_bytes(stamp.shallow.encode())

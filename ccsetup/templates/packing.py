@@ -35,7 +35,7 @@ def pack(root: Path, folder: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         repository = Path(scratch)
         paths = (*TEMPLATE_PATHS, CHANGELOG, ":!*.pyc", ":!*/__pycache__/*")
-        _git(repository, "init", "--quiet")
+        _git(repository, "init", "--quiet", "--object-format=sha1")
         _git(root, f"--git-dir={scratch}/.git", f"--work-tree={root}", "add", "--force", *paths)
         commit = _git(repository, "commit-tree", "-m", "ccsetup", _git(repository, "write-tree"))
         _git(repository, "update-ref", "HEAD", commit)

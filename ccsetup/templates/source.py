@@ -25,7 +25,6 @@ URL = re.compile(r"[^/\\]{2,}:")
 _COMMIT_NAME = re.compile(r"(.+-g)?[0-9a-f]{7,64}")
 _REMOTE_HEAD = "refs/remote-head"
 _REFSPECS = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*", f"+HEAD:{_REMOTE_HEAD}")
-_FETCH_OPTIONS = ("--quiet", "--prune", "--update-shallow")
 
 
 class MissingTemplate(UserError):
@@ -91,11 +90,11 @@ class Source:
             return
         if self.is_only_cached:
             bundle.unpack()
-        command = ("fetch", *_FETCH_OPTIONS, "--", self.location, *_REFSPECS)
+        words = ("--update-shallow", "--", self.location, *_REFSPECS)
         with cache.lock(self.mirror):
             self._check_mirror()
             try:
-                git.output(self.mirror, *command, seconds=seconds)
+                git.fetch_into(self.mirror, *words, seconds=seconds)
             except git.GitError as error:
                 raise MissingTemplate(
                     f"The template at {self.url} cannot be reached: {error}"

@@ -42,6 +42,7 @@ class Checkout:
         self.folder = folder  # Where the command runs, and so where its pathspecs start.
         self.clock = clock
         self._env = {"GIT_DIR": git_dir, "GIT_WORK_TREE": root} if git_dir else None
+        self._failure = ""  # Git's words for the last one.
 
     def path(self, name: str) -> str:
         return os.path.join(self.root, name)
@@ -54,13 +55,14 @@ class Checkout:
             return git.run(self.folder, *arguments, seconds=self.clock.check(), env=self._env)
         except git.GitTimeout:
             raise _too_slow() from None
-        except git.GitError:
+        except git.GitError as error:
+            self._failure = str(error)
             return None
 
     def ask(self, *arguments: str) -> str:
         output = self.attempt(*arguments)
         if output is None:
-            raise CannotTell(f"`git {arguments[0]}` failed here")
+            raise CannotTell(self._failure)
         return output
 
     def entries(self, command: str, *arguments: str) -> list[str]:

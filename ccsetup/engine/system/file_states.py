@@ -36,8 +36,9 @@ def content_ids(folder: str) -> dict[str, str] | None:
         to_read = _unstaged_files(folder) + _submodules_in(ids)
     if len(to_read) > _MOST_FILES:
         return None
+    algorithm = git.algorithm_of(next(iter(ids.values()), "").partition(" ")[2])
     for path in to_read:
-        ids[path] = content_id(os.path.join(folder, path))
+        ids[path] = content_id(os.path.join(folder, path), algorithm)
     return {path: content for path, content in ids.items() if content}
 
 
@@ -81,23 +82,23 @@ def _unstaged_files(folder: str) -> list[str]:
     return [path for path in listed.split("\0") if path]
 
 
-def content_id(path: str) -> str:
+def content_id(path: str, algorithm: str = "sha1") -> str:
     """Git's own mode and id for a small file, and nothing for a deleted file."""
     try:
         status = os.lstat(path)
         if stat.S_ISLNK(status.st_mode):
-            return _blob_id(_LINK, os.fsencode(os.readlink(path)))
+            return _blob_id(_LINK, os.fsencode(os.readlink(path)), algorithm)
         if _is_checkout(path):
             return fingerprint(path) or ""
         if status.st_size > _LARGEST_HASHED or not stat.S_ISREG(status.st_mode):
             return f"{status.st_size} {status.st_mtime_ns}"
         mode = _PROGRAM if status.st_mode & stat.S_IXUSR else _FILE
         with open(path, "rb") as file:
-            return _blob_id(mode, file.read())
+            return _blob_id(mode, file.read(), algorithm)
     except OSError:
         return ""
 
 
-def _blob_id(mode: str, content: bytes) -> str:
+def _blob_id(mode: str, content: bytes, algorithm: str) -> str:
     blob = b"blob %d\0%s" % (len(content), content)
-    return f"{mode} {hashlib.sha1(blob).hexdigest()}"
+    return f"{mode} {hashlib.new(algorithm, blob).hexdigest()}"

@@ -14,13 +14,14 @@ if TYPE_CHECKING:
 REPOSITORY_VARIABLES = (
     *("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"),
     *("GIT_PREFIX", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_GRAFT_FILE", "GIT_SHALLOW_FILE"),
-    *("GIT_IMPLICIT_WORK_TREE", "GIT_NAMESPACE", "GIT_QUARANTINE_PATH"),
+    *("GIT_IMPLICIT_WORK_TREE", "GIT_NAMESPACE", "GIT_QUARANTINE_PATH", "GIT_CONFIG"),
 )
 # In a partial clone, git fetches a missing object unasked, through programs that the repository's
 # configuration names. A git that is too old for the first variable still obeys the second.
 NO_FETCHING = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 NO_HOOKS = ("-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
 _USUAL_SECONDS = 15
+_SHA256_DIGITS = 64
 
 
 class GitError(Exception):
@@ -98,3 +99,8 @@ def ask(
 
 def lines(folder: str, *arguments: str, stdin: bytes | None = None) -> list[str]:
     return (ask(folder, *arguments, stdin=stdin) or "").splitlines()
+
+
+def algorithm_of(object_id: str) -> str:
+    """As `hashlib` and git's `--object-format` name it."""
+    return "sha256" if len(object_id) == _SHA256_DIGITS else "sha1"
