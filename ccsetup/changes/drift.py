@@ -11,7 +11,7 @@ from ccsetup.doctor import disabled_hooks
 from ccsetup.engine.config.install import custom_hooks, hook_name, report_unused_lists
 from ccsetup.engine.config.tuning import Tuning
 from ccsetup.engine.system.errors import UserError
-from ccsetup.repo import unused_files
+from ccsetup.repo import ignoring, unused_files
 from ccsetup.repo.settings import Settings
 from ccsetup.repo.target import CUSTOM, ENGINE, ORG_HOOKS, SCRIPTS, SETTINGS
 
@@ -25,6 +25,7 @@ class Drift:
     wiring: list[str]
     tuning: list[str]
     breaches: list[str]
+    ignored: list[str]  # By git, where it shares the rest.
     lacks_entries: bool  # Of the standard's, in settings.json. Each is also among the breaches.
 
     def __bool__(self) -> bool:
@@ -50,6 +51,8 @@ def find_drift(installed: Installed) -> Drift:
     breaches = [*tuning.breaches, *lacking]
     if installed.version.standard.name:
         breaches += _unmet(installed, scripts, wiring)
+    needed = ignoring.needed(installed.target, installed.pristine.files)
+    ignored = ignoring.ignored(installed.target, needed)
     return Drift(
         edited=scripts.edited,
         missing=scripts.missing,
@@ -58,6 +61,7 @@ def find_drift(installed: Installed) -> Drift:
         wiring=wiring,
         tuning=[problem.text for problem in tuning.problems],
         breaches=breaches,
+        ignored=ignored if ignoring.is_half_shared(needed, ignored) else [],
         lacks_entries=bool(lacking),
     )
 

@@ -14,6 +14,7 @@ from ccsetup.fleet import jobs, members
 from ccsetup.fleet.pull_requests import PullRequests
 from ccsetup.fleet.rows import FAULTS, Row, StatusRow, UpdateRow, as_json, is_trouble
 from ccsetup.fleet.workers import run_all
+from ccsetup.repo import ignoring
 from ccsetup.templates.source import Source, given_url
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Table, Verbatim
 
@@ -25,7 +26,11 @@ def status(arguments: Namespace) -> Outcome:
     cells = [(row.repository, row.version or "", _state(row)) for row in rows]
     table = Table(("Repository", "Version", "State"), cells)
     fails = any(_fails(row, faults) for row in rows)
-    return Outcome([table, *_summary(rows)], _data(rows), int(fails))
+    blocks = [table, *_summary(rows)]
+    for row in rows:
+        if row.ignored:
+            blocks += [Styled(row.repository, "warning"), Indented(ignoring.lack(row.ignored))]
+    return Outcome(blocks, _data(rows), int(fails))
 
 
 def _chosen_faults(typed: str | None, template: str | None) -> list[str] | None:

@@ -57,6 +57,9 @@ def _set_up(target: Target, arguments: Namespace) -> Outcome:
     _add_tuning(plan, target, chosen.tuning)
 
     personal.follow(plan)
+    needed = ignoring.needed(target, rendering.files)
+    if asks:
+        _offer_to_share(plan, target, needed)
     would_write = not arguments.dry_run and not plan.conflicts
     if asks and would_write and not _is_approved(plan):
         return Outcome(["Nothing was changed."])
@@ -67,6 +70,7 @@ def _set_up(target: Target, arguments: Namespace) -> Outcome:
         return outcome
     said = [Styled(done, "good")] if asks else outcome.blocks  # The wizard has listed the files.
     notes = _notes(target, version, chosen.untold)
+    notes += [Styled(text, "warning") for text in ignoring.warnings(target, needed)]
     notes += _own_handlers(target, version)
     return Outcome([*said, *notes, *_next_steps(target, chosen.unoffered)])
 
@@ -87,6 +91,15 @@ def _add_tuning(plan: Plan, target: Target, values: dict[str, Any]) -> None:
         path = target.path(TUNING)
         plan.put(path, tuning_file.with_values(path, values))
         plan.move_to_end(target.answers_path)
+
+
+def _offer_to_share(plan: Plan, target: Target, needed: list[str]) -> None:
+    if lines := ignoring.cure(target, needed):
+        cause = "Git ignores files that teammates need. These lines in .gitignore let them in:"
+        wizard.say("", cause, *map(Indented, lines))
+        if wizard.confirm("Add them?", True):
+            plan.put(target.root / ignoring.GITIGNORE, ignoring.with_lines(target, lines))
+            plan.move_to_end(target.answers_path)
 
 
 def _is_approved(plan: Plan) -> bool:
@@ -146,7 +159,6 @@ def _notes(target: Target, version: Version, unreadable: list[str]) -> list[Bloc
         )
     if target.is_user:
         notes.append("Cloud sessions ignore user-level hooks; for those, set up the repository.")
-    notes += ignoring.sharing_warnings(target) + ignoring.update_warnings(target)
     return [Styled(note, "warning") for note in notes]
 
 

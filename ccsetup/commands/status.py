@@ -48,10 +48,13 @@ def _report(installed: Installed, arguments: Namespace) -> Outcome:
         *(("Lost edit", Styled(_lost_note(edit), "warning")) for edit in lost),
         *(("Unused", Styled(str(file), "warning")) for file in unused),
     ]
+    needed = ignoring.needed(installed.target, installed.pristine.files)
     blocks = [Table(("", ""), rows), *_advice(installed.target, drift)]
+    blocks += [Styled(text, "warning") for text in ignoring.warnings(installed.target, needed)]
     fails_check = arguments.check and bool(drift)
     data = _data(installed, newer, drift)
     data.update(unused=list(map(str, unused)), lost_edits=list(map(asdict, lost)), departure=None)
+    data["ignored"] = ignoring.ignored(installed.target, needed)
     return Outcome(blocks, data, status=int(fails_check))
 
 
@@ -102,7 +105,6 @@ def _advice(target: Target, drift: Drift) -> list[Block]:
         advice.append(f"{target.command('diff')} shows the edits, and updates keep them.")
     if drift.is_restorable:
         advice.append(f"{target.command('restore')} puts back files and wiring.")
-    advice += [Styled(text, "warning") for text in ignoring.update_warnings(target)]
     if target.is_user:
         advice.append(Styled("Cloud sessions ignore user-level hooks.", "faint"))
     return advice
@@ -144,6 +146,7 @@ def _departure_data(left: Departure) -> dict[str, Any]:
         "wiring": [],
         "tuning": [],
         "breaches": [left.message.removesuffix(".")],
+        "ignored": [],
         "unused": [],
         "lost_edits": [],
         "departure": {"state": left.state, "message": left.message, "fix": left.fix},

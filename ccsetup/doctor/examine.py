@@ -5,7 +5,16 @@ from pathlib import Path
 
 from ccsetup.agents.claude import host
 from ccsetup.base import files
-from ccsetup.doctor import behaviour, machine, overlap, own_hooks, shape, startup, subfolder
+from ccsetup.doctor import (
+    behaviour,
+    machine,
+    overlap,
+    own_hooks,
+    repository,
+    shape,
+    startup,
+    subfolder,
+)
 from ccsetup.doctor.checkout import Checkout
 from ccsetup.doctor.findings import Finding, Scope, SettingsFile
 from ccsetup.doctor.invocation import Invocation
@@ -45,7 +54,7 @@ def examine(
     if started_in:
         findings += [each for file in loaded for each in subfolder.check(target, started_in, file)]
         findings += machine.check(target, loaded, calls, _variables_set_by(loaded))
-    own = own_hooks.check(target, _variables_set_by(loaded))
+    own = [*own_hooks.check(target, _variables_set_by(loaded)), *repository.check(target)]
     findings += [each for each in own if each.scope in paths]
 
     silenced = set(silenced_findings(target.claude_dir))

@@ -27,6 +27,8 @@ IDS = (
     "missing-script",
     "not-executable",
     "untracked-script",
+    "ignored-file",
+    "git-refuses",
     "crlf-script",
     "interpreter",
     "unset-variable",

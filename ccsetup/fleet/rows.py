@@ -32,6 +32,7 @@ class StatusRow:
     findings: list[str] = field(default_factory=list)
     detail: str | None = None
     template: str | None = None
+    ignored: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

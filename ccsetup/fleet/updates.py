@@ -9,7 +9,7 @@ from ccsetup.changes.plan import Plan
 from ccsetup.changes.settings_summary import changed_settings, rules_left
 from ccsetup.changes.staging import Installed
 from ccsetup.engine.system.errors import UserError
-from ccsetup.repo import detection, proposals, tuning_file
+from ccsetup.repo import detection, ignoring, proposals, tuning_file
 from ccsetup.repo.target import ANSWERS, MODULE, SCRIPTS, SECOND_ANSWERS, TUNING, Target
 from ccsetup.templates.packing import without_credentials
 from ccsetup.templates.source import Version
@@ -43,10 +43,15 @@ def set_up(target: Target, version: Version, default_branch: str | None) -> Move
     check = tuning.pop(proposals.CHECK_OPTION, None)
     if tuning:
         plan.put(target.path(TUNING), tuning_file.with_values(target.path(TUNING), tuning))
-        plan.move_to_end(target.answers_path)
+    if lines := ignoring.cure(target, ignoring.needed(target, rendering.files)):
+        plan.put(target.root / ignoring.GITIGNORE, ignoring.with_lines(target, lines))
+    plan.move_to_end(target.answers_path)
     news = _hook_lines("Adds", {*hooks, *version.standard.hooks}, version)
     news += [f"Sets `{key}` to {_shown(value)}." for key, value in tuning.items()]
     news += changed_settings(plan, target)
+    if lines:
+        listed = ", ".join(f"`{line}`" for line in lines)
+        news.append(f"Adds {listed} to `.gitignore`, so that git shares the hooks and no more.")
     if check:
         key = proposals.CHECK_OPTION
         news.append(f"Leaves `{key}` unset. To use it: `ccsetup config set {key} '{check}'`")
