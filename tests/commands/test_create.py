@@ -52,7 +52,8 @@ def test_create_refuses(installed, name, event, message):
     assert message in installed.refuses("create", name, "--event", event)
 
 
-def test_it_gets_the_channel_the_stop_guard_redaction_and_logging(installed):
+def test_it_gets_the_channel_the_stop_guard_redaction_and_logging(repo):
+    installed = repo.new("redact")
     installed.write("key.txt", secret())
     installed.write(f"{CUSTOM}_shared.py", "def key():\n    return open('key.txt').read()\n")
     script = """from _shared import key
