@@ -244,6 +244,10 @@ def _add_fleet(commands: _Commands) -> None:
     update.add_argument("--branch", metavar="NAME", help="commit there, and leave checkouts alone")
     update.add_argument("--push", action="store_true", help="push that branch to origin")
     update.add_argument("--pr", action="store_true", help="push it, and open a pull request")
+    repeated: dict[str, Any] = {"action": "append", "default": [], "metavar": "NAME"}
+    update.add_argument("--label", help="for a new pull request; repeat it for more", **repeated)
+    update.add_argument("--reviewer", help="the same for a reviewer", **repeated)
+    update.add_argument("--draft", action="store_true", help="open it as a draft")
     for each in (status, update):
         each.add_argument(
             "folders", nargs="*", metavar="DIR", help="folders to search for checkouts"

@@ -11,6 +11,7 @@ from ccsetup.base import git
 from ccsetup.engine.system.errors import UserError
 from ccsetup.engine.system.text import count
 from ccsetup.fleet import jobs, members
+from ccsetup.fleet.forges import Wishes
 from ccsetup.fleet.pull_requests import PullRequests
 from ccsetup.fleet.rows import FAULTS, Row, StatusRow, UpdateRow, as_json, is_trouble
 from ccsetup.fleet.workers import run_all
@@ -96,7 +97,7 @@ def update(arguments: Namespace) -> Outcome:
     if job.template:
         _ = Source(job.template).wanted(job.ref).catalog  # A wrong one is refused once.
     if job.propose:
-        rows = _with_pull_requests(job, fleet, arguments.jobs)
+        rows = _with_pull_requests(job, fleet, arguments)
     else:
         rows = run_all("Updating", job, fleet, arguments.jobs)
     table = Table(("Repository", "Result"), [(row.repository, _result(row)) for row in rows])
@@ -118,17 +119,28 @@ def _about_conflicts(job: jobs.Update) -> str:
 
 
 def _with_pull_requests(
-    job: jobs.Update, fleet: list[members.Member], processes: int | None
+    job: jobs.Update, fleet: list[members.Member], arguments: Namespace
 ) -> list[UpdateRow]:
-    pulls = PullRequests(fleet, tell=lambda text: print(text, file=sys.stderr))
+    pulls = PullRequests(fleet, _wishes(arguments), tell=lambda text: print(text, file=sys.stderr))
     rows = {member: job.failed(member, why) for member, why in pulls.obstacles.items()}
     ready = [member for member in fleet if member not in rows]
-    rows.update(zip(ready, run_all("Updating", job, ready, processes, pulls.settle), strict=True))
+    rows.update(
+        zip(ready, run_all("Updating", job, ready, arguments.jobs, pulls.settle), strict=True)
+    )
     return [rows[member] for member in fleet]
+
+
+def _wishes(arguments: Namespace) -> Wishes:
+    def names(given: list[str]) -> list[str]:
+        return [name.strip() for name in ",".join(given).split(",") if name.strip()]
+
+    return Wishes(names(arguments.label), names(arguments.reviewer), arguments.draft)
 
 
 def _check_branch(arguments: Namespace) -> None:
     branch = arguments.branch
+    if any(_wishes(arguments)) and not arguments.pr:
+        raise UserError("--label, --reviewer and --draft need --pr.")
     if arguments.pr and not branch:
         raise UserError("--pr needs --branch NAME.")
     if arguments.push and not branch:

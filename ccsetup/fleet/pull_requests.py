@@ -11,21 +11,25 @@ from dataclasses import replace
 
 from ccsetup.base import git
 from ccsetup.engine.system.errors import UserError
-from ccsetup.fleet.forges import Forge, GitHub, GitLab, PullRequest
+from ccsetup.fleet.forges import Forge, GitHub, GitLab, PullRequest, Wishes
 from ccsetup.fleet.members import Member
 from ccsetup.fleet.rate_limit import Pace
 from ccsetup.fleet.rows import Proposal, PullState, UpdateRow
 from ccsetup.templates import urls
 
 # Any other name, such as `work` or `github.com-work`, is an alias that only the tools can resolve.
-_REAL_HOST = re.compile(r"(?!ssh\.github\.|altssh\.gitlab\.)([\w-]+\.)+[a-z0-9]+")
+_REAL_HOST = re.compile(r"(?!ssh\.github\.|altssh\.gitlab\.)([\w-]+\.)+[a-z0-9]+(:\d+)?")
 _NAMES_IN_HOSTS: dict[str, type[Forge]] = {"github": GitHub, "gitlab": GitLab}
+_ON_ANOTHER_FORGE = (
+    "If the host is neither GitHub nor GitLab, use --push, and open the pull requests there."
+)
 
 
 class PullRequests:
-    def __init__(self, members: list[Member], tell: Callable[[str], None]) -> None:
+    def __init__(self, members: list[Member], wishes: Wishes, tell: Callable[[str], None]) -> None:
         """Finds out, before anything is pushed, whose pull request could not be opened."""
         self.obstacles: dict[Member, str] = {}
+        self._wishes = wishes
         self._forges: dict[Member, Forge] = {}
         self._paces: dict[str, Pace] = defaultdict(lambda: Pace(tell))
         tools: dict[str, type[Forge] | UserError] = {}
@@ -33,7 +37,7 @@ class PullRequests:
             name, path = _origin(member)
             host = name if _REAL_HOST.fullmatch(name) else ""
             if name not in tools:
-                tools[name] = _tool(member, name, host)
+                tools[name] = _tool(member, name, host, self._paces[host])
             tool = tools[name]
             if isinstance(tool, UserError):
                 self.obstacles[member] = str(tool)
@@ -43,11 +47,13 @@ class PullRequests:
             raise UserError(" ".join(dict.fromkeys(self.obstacles.values())))
 
     def settle(self, member: Member, row: UpdateRow) -> UpdateRow:
-        if row.proposal is None:
+        if (proposal := row.proposal) is None:
             return row
         forge = self._forges[member]
+        pace = self._paces[forge.host]
         try:
-            url, state = _settle(forge, row.proposal, self._paces[forge.host])
+            # From the search on, since a write that ended in an error may still have been made.
+            url, state = pace.retried(lambda: _settle(forge, proposal, self._wishes, pace))
         except UserError as error:
             return replace(row, state="failed", detail=f"The branch is pushed. {error}")
         except (ValueError, LookupError, TypeError, AttributeError):
@@ -60,10 +66,14 @@ def _origin(member: Member) -> tuple[str, str]:
     """Its host's name and its path, or two empty texts."""
     url = member.url or git.ask(member.path, "config", "remote.origin.url") or ""
     remote = urls.remote(url)
-    return (remote.host, remote.path) if remote else ("", "")
+    if remote is None:
+        return "", ""
+    # The port of an ssh URL is not that of the API.
+    has_port = remote.scheme.startswith("http") and remote.port not in ("80", "443")
+    return f"{remote.host}:{remote.port}" if has_port else remote.host, remote.path
 
 
-def _tool(member: Member, name: str, host: str) -> type[Forge] | UserError:
+def _tool(member: Member, name: str, host: str, pace: Pace) -> type[Forge] | UserError:
     """The one that the host's name calls for, or else the first that is signed in there."""
     named = [tool for word, tool in _NAMES_IN_HOSTS.items() if word in name]
     candidates = named or list(_NAMES_IN_HOSTS.values())
@@ -72,26 +82,27 @@ def _tool(member: Member, name: str, host: str) -> type[Forge] | UserError:
     for tool in candidates:
         if shutil.which(tool.program):
             try:
-                tool(member.path, host, "").check_sign_in()
+                pace.retried(tool(member.path, host, "").check_sign_in)
             except UserError as error:
                 obstacles.append(str(error))
             else:
                 return tool
-    return UserError(" ".join(obstacles) or f"--pr needs {programs}, which is not on PATH.")
+    cause = " ".join(dict.fromkeys(obstacles)) or f"--pr needs {programs}, which is not on PATH."
+    return UserError(cause if named else f"{cause} {_ON_ANOTHER_FORGE}")
 
 
-def _settle(forge: Forge, proposal: Proposal, pace: Pace) -> tuple[str, PullState]:
-    found = pace.read(lambda: forge.find(proposal.branch))
+def _settle(forge: Forge, proposal: Proposal, wishes: Wishes, pace: Pace) -> tuple[str, PullState]:
+    found = forge.find(proposal.branch)
     if current := next((each for each in found if each.state == "open"), None):
         if _tells(current, proposal):
             return current.url, "open"
-        pace.write(lambda: forge.edit(current.number, proposal))
+        pace.write(lambda: forge.edit(current, proposal))
         return current.url, "updated"
     for each in found:
         # The team has decided on this very change, and is not asked twice.
         if each.commit == proposal.commit or _tells(each, proposal):
             return each.url, "merged" if each.state == "merged" else "closed"
-    return pace.write(lambda: forge.open(proposal)), "opened"
+    return pace.write(lambda: forge.open(proposal, wishes)), "opened"
 
 
 def _tells(pull_request: PullRequest, proposal: Proposal) -> bool:

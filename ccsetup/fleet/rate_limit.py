@@ -11,11 +11,19 @@ _Answer = TypeVar("_Answer")
 _SECONDS_APART = 1  # This also keeps under the limit of 80 writes a minute.
 _MOST_IN_AN_HOUR = 500
 _HOUR = 3600
-_BACK_OFF_SECONDS = (60, 120, 240)
+_QUIET_WAIT_SECONDS = 60
 
 
-class RateLimited(UserError):
-    pass
+class Unavailable(UserError):
+    """The host cannot answer now, and may soon."""
+
+    cause = "The host is unavailable"
+    waits = (5, 15, 45)
+
+
+class RateLimited(Unavailable):
+    cause = "The host's rate limit was reached"
+    waits = (60, 120, 240)
 
 
 class Pace:
@@ -24,27 +32,23 @@ class Pace:
         self._writes: deque[float] = deque(maxlen=_MOST_IN_AN_HOUR)  # When each one ended.
         self._last_refusal = ""  # Once set, the host is left alone: it bans those who go on.
 
-    def read(self, request: Callable[[], _Answer]) -> _Answer:
-        if self._last_refusal:
-            raise UserError(self._last_refusal)
-        for seconds in _BACK_OFF_SECONDS:
+    def retried(self, requests: Callable[[], _Answer]) -> _Answer:
+        attempt = 0
+        while not self._last_refusal:
             try:
-                return request()
-            except RateLimited:
-                self._tell(f"The host's rate limit was reached. Waiting {seconds} s.")
-                time.sleep(seconds)
-        try:
-            return request()
-        except RateLimited:
-            self._last_refusal = "The host's rate limit still holds. Run this again in an hour."
-            raise UserError(self._last_refusal) from None
+                return requests()
+            except Unavailable as error:
+                if attempt < len(error.waits):
+                    self._tell(f"{error.cause}. Waiting {error.waits[attempt]} s.")
+                    time.sleep(error.waits[attempt])
+                    attempt += 1
+                else:
+                    self._last_refusal = f"{error.cause}. Run this again later. {error}"
+        raise UserError(self._last_refusal)
 
     def write(self, request: Callable[[], _Answer]) -> _Answer:
-        return self.read(lambda: self._in_turn(request))
-
-    def _in_turn(self, request: Callable[[], _Answer]) -> _Answer:
         if len(self._writes) == _MOST_IN_AN_HOUR and (rest := self._left(0, _HOUR)):
-            if rest > _BACK_OFF_SECONDS[0]:
+            if rest > _QUIET_WAIT_SECONDS:
                 self._tell(f"{_MOST_IN_AN_HOUR} requests in an hour. Waiting {rest / 60:.0f} min.")
             time.sleep(rest)
         if self._writes:

@@ -29,3 +29,9 @@ class Fleet(Folder):
 
     def states(self, *words, status=0):
         return {name: row["state"] for name, row in self.rows(*words, status=status).items()}
+
+    def host(self, name, url):
+        """Give origin a host's URL, which git turns back into the local remote."""
+        repo = Folder(self / name)
+        repo.git("config", "--global", f"url.{self.remote(name).root}.insteadOf", url)
+        repo.git("config", "remote.origin.url", url)
