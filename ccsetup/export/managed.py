@@ -22,11 +22,20 @@ def managed_settings(origin: Origin, address: Address) -> dict[str, Any]:
     if rules := {kind: standard[kind] for kind in RULE_LISTS if standard.get(kind)}:
         ours["permissions"] = rules
     settings = _merged(standard.get("settings", {}), ours)
-    if address.source["source"] != "directory":
+    source = dict(address.source)
+    if source["source"] != "directory":
         settings = _merged(_INSTALL_BEFORE_STARTING, settings)
+    if tag := pinned_tag(origin, address):
+        source["ref"] = tag
     # Whole, since the keys of two kinds of source do not mix.
-    settings["extraKnownMarketplaces"][name]["source"] = address.source
+    settings["extraKnownMarketplaces"][name]["source"] = source
     return settings
+
+
+def pinned_tag(origin: Origin, address: Address) -> str:
+    """Claude Code clones a marketplace again only when its address changes."""
+    is_unpinned = address.source["source"] != "directory" and "ref" not in address.source
+    return origin.release if is_unpinned else ""
 
 
 def _merged(under: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:

@@ -29,7 +29,7 @@ class Origin:
     rendering: Rendering  # The template's files and wiring, before any edit.
     files: dict[str, File]  # What goes into the plugin, by its name in a repository.
     warnings: list[str]
-    is_as_released: bool  # A repository's choice, edits and tuning change with no release.
+    release: str  # Its tag. A repository has none, as its edits and tuning change at any time.
 
     @property
     def standard(self) -> dict[str, Any]:
@@ -57,14 +57,14 @@ def _of_repository(installed: Installed) -> Origin:
     _check_can_be_plugin(rendering, target.command("update"))
     left_out = own_files.bound_to_project(target)
     warnings = [f"{name} is left out: it names a file of this project." for name in left_out]
-    return Origin(rendering, own_files.read(installed, left_out), warnings, is_as_released=False)
+    return Origin(rendering, own_files.read(installed, left_out), warnings, release="")
 
 
 def _of_organisation(root: Path) -> Origin:
     check_repository(root)
     tag = newest_tag(root)
     commit = tag and git.commit_of(root, tag)
-    if not commit:
+    if not tag or not commit:
         raise UserError(f"{root} has no release yet. Run `ccsetup org release 1.0`.")
     version = Version(str(root), root, commit)
     named = version.standard.required + version.standard.default
@@ -78,7 +78,9 @@ def _of_organisation(root: Path) -> Origin:
             f"The working tree differs from release {version.name}, which is what is exported. "
             "To include the changes, run `ccsetup org release VERSION`."
         )
-    return Origin(rendering, _hook_files(rendering), warnings, is_as_released=True)
+    return Origin(
+        rendering, _hook_files(rendering), warnings, release=tag.removeprefix("refs/tags/")
+    )
 
 
 def _check_can_be_plugin(rendering: Rendering, remedy: str) -> None:

@@ -17,7 +17,7 @@ def plugin_version(origin: Origin) -> str:
     version = origin.rendering.version
     number = _release_of(version)
     build = _rest_of(number) if number else [f"g{version.commit[:_DIGITS]}"]
-    if not origin.is_as_released:
+    if not origin.release:
         build.append(_digest(origin.files))
     core = _core_of(number) if number else "0.0.0"
     return f"{core}+{'.'.join(build)}" if build else core

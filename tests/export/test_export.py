@@ -245,15 +245,22 @@ def test_managed_settings_switch_the_plugin_on(org, market, elsewhere):
     assert "Deploys go through the pipeline." in assert_hooks_work(claude).seen
 
 
-def test_from_git_the_handlers_run_from_the_first_turn(org, market, elsewhere):
+def test_from_git_each_release_runs_from_the_first_turn(org, market, elsewhere):
     """Claude Code seats the hooks module of a managed plugin only from a folder."""
-    org.run("export", "plugin", market.root)
-    url = market.init().commit().root.as_uri()
-    settings = org.run("export", "managed", "--marketplace", url).json
-    claude = managed(elsewhere.claude("src"), settings)
-    denied, token = claude.run(bash(DESTRUCTIVE), bash("cat token.txt")).results
+
+    def deploy(release):
+        org.run("export", "plugin", market.root)
+        market.init().commit().git("tag", release)
+        done = org.run("export", "managed", "--marketplace", market.root.as_uri())
+        assert f"the tag {release}" in done.err
+        return managed(elsewhere.claude("src"), done.json)
+
+    denied, token = deploy("1.0").run(bash(DESTRUCTIVE), bash("cat token.txt")).results
     assert "ccsetup guard" in denied
     assert "[REDACTED:" in token
+    org.append("standard.toml", '[[options.guard.rules]]\nid = "no-ls"\npattern = "ls"\n')
+    release_untried(org, "1.1")
+    assert "no-ls" in deploy("1.1").run(bash("ls")).results[0]
 
 
 def test_each_kind_of_address_is_understood(tmp_path):
