@@ -230,12 +230,18 @@ def _add_org(commands: _Commands) -> None:
     init.add_argument("--name", help="the organisation's name (default: the folder's)")
     release = commands.add("release", "check, test, commit and tag", "org:release", "--dry-run")
     release.add_argument("number", metavar="VERSION")
+    release.add_argument(
+        "--notes", action="append", default=[], metavar="TEXT", help="an entry for the changelog"
+    )
     commands.add("upgrade", "bring in a newer ccsetup", "org:upgrade", f"{flags} --conflict")
 
 
 def _add_fleet(commands: _Commands) -> None:
     flags = "--manifest --template --json"
     status = commands.add("status", "one row a repository", "fleet:status", flags)
+    status.add_argument(
+        "--fetch", action="store_true", help="judge origin's default branch, not the checkout"
+    )
     faults = "not-set-up, other-template, behind, edited, broken, breaches, findings"
     status.add_argument("--fail-on", metavar="A,B", help=f"exit 1 only for these, of: {faults}")
     flags = "--manifest --template --ref --dry-run --json"

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ccsetup.base import files
+from ccsetup.changes import breaches
 from ccsetup.changes.merging import has_markers
 from ccsetup.changes.staging import Installed
-from ccsetup.doctor import disabled_hooks
-from ccsetup.engine.config.install import custom_hooks, hook_name, report_unused_lists
+from ccsetup.engine.config.install import custom_hooks, report_unused_lists
 from ccsetup.engine.config.tuning import Tuning
 from ccsetup.engine.system.errors import UserError
 from ccsetup.repo import ignoring, unused_files
 from ccsetup.repo.settings import Settings
-from ccsetup.repo.target import CUSTOM, ENGINE, ORG_HOOKS, SCRIPTS, SETTINGS
+from ccsetup.repo.target import CUSTOM, ENGINE, ORG_HOOKS, SETTINGS
 
 
 @dataclass(frozen=True)
@@ -42,15 +42,20 @@ class _Scripts:
     edited: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
     broken: list[str] = field(default_factory=list)
+    changed: list[str] = field(default_factory=list)  # The edited ones, and the engine.
 
 
-def find_drift(installed: Installed) -> Drift:
+def find_drift(installed: Installed, with_minimum: bool = True) -> Drift:
     scripts = _compare_scripts(installed)
     wiring, lacking = _compare_settings(installed)
     tuning = _load_tuning(installed)
-    breaches = [*tuning.breaches, *lacking]
-    if installed.version.standard.name:
-        breaches += _unmet(installed, scripts, wiring)
+    unmet = [
+        *tuning.breaches,
+        *lacking,
+        *breaches.of_files(installed, scripts.changed, scripts.missing),
+        *breaches.of_settings(installed, wiring),
+        *(breaches.of_version(installed) if with_minimum else []),
+    ]
     needed = ignoring.needed(installed.target, installed.pristine.files)
     ignored = ignoring.ignored(installed.target, needed)
     return Drift(
@@ -60,7 +65,7 @@ def find_drift(installed: Installed) -> Drift:
         descriptions=list(map(str, unused_files.bad_descriptions(installed.target.path(CUSTOM)))),
         wiring=wiring,
         tuning=[problem.text for problem in tuning.problems],
-        breaches=breaches,
+        breaches=unmet,
         ignored=ignored if ignoring.is_half_shared(needed, ignored) else [],
         lacks_entries=bool(lacking),
     )
@@ -80,9 +85,11 @@ def _compare_scripts(installed: Installed) -> _Scripts:
             continue
         if name == ENGINE:
             scripts.broken.append(f"{name} is not the template's")
+            scripts.changed.append(name)
             continue
         if files.plain(found) != files.plain(file.data):
             scripts.edited.append(name)
+            scripts.changed.append(name)
         if has_markers(found):
             scripts.broken.append(f"{name} has conflict markers")
         elif found != files.runnable(name, files.File(found)).data:
@@ -112,21 +119,3 @@ def _load_tuning(installed: Installed) -> Tuning:
     tuning = Tuning(catalog, version.standard, own_hooks).load(str(target.claude_dir))
     report_unused_lists(tuning, catalog, installed.answers.hooks)
     return tuning
-
-
-def _unmet(installed: Installed, scripts: _Scripts, wiring: list[str]) -> list[str]:
-    """The ways in which required hooks may not be running."""
-    standard = installed.version.standard
-    breaches = []
-    for hook in standard.required:
-        is_gone = any(hook_name(Path(name).name) == hook for name in scripts.missing)
-        if is_gone or hook not in (*installed.answers.hooks, *standard.hooks):
-            breaches.append(f"{hook}, which {standard.name} requires, is not installed")
-    if f"{SCRIPTS}installed.json" in scripts.edited + scripts.missing:
-        breaches.append(f"installed.json, which holds {standard.name}'s standard, is changed")
-    if wiring and standard.required:
-        breaches.append(f"the hooks that {standard.name} requires are not fully wired")
-    if standard.required:
-        for cause in disabled_hooks.causes(installed.target, standard):
-            breaches.append(f"{cause}, which can stop the hooks that {standard.name} requires")
-    return breaches

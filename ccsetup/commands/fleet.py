@@ -22,7 +22,7 @@ from ccsetup.ui.outcome import Block, Indented, Outcome, Styled, Table, Verbatim
 
 def status(arguments: Namespace) -> Outcome:
     faults = _chosen_faults(arguments.fail_on, arguments.template)
-    job = jobs.Status(_template(arguments))
+    job = jobs.Status(_template(arguments), arguments.fetch)
     rows = run_all("Checking", job, _members(arguments), arguments.jobs)
     cells = [(row.repository, row.version or "", _state(row)) for row in rows]
     table = Table(("Repository", "Version", "State"), cells)

@@ -21,23 +21,22 @@ from ccsetup.engine.config.catalog import Catalog
 from ccsetup.engine.config.standard import Standard
 from ccsetup.engine.system.errors import UserError
 from ccsetup.engine.system.jsondoc import Document
-from ccsetup.engine.system.text import count
+from ccsetup.engine.system.text import count, utf8_text
 from ccsetup.org import draft, upstream
 from ccsetup.org.history import all_or_nothing, check_repository, has_changes
-from ccsetup.org.standard import COMPILED, HOOKS, STANDARD, compile_standard
+from ccsetup.org.standard import COMPILED, HOOKS, MINIMUM, STANDARD, compile_standard
 from ccsetup.org.trial import try_template
 from ccsetup.repo import unused_files
 from ccsetup.templates import changelog
-from ccsetup.templates.packing import TEMPLATE_PATHS
+from ccsetup.templates.packing import CHANGELOG, TEMPLATE_PATHS
 from ccsetup.templates.source import Source, first_version, given_url, version_tags
 from ccsetup.ui.outcome import Outcome, Styled
 
 _UPSTREAM_PATHS = (*TEMPLATE_PATHS, upstream.RECORD, changelog.UPSTREAM, patches.FOLDER)
-_RELEASED_PATHS = (*_UPSTREAM_PATHS, STANDARD, COMPILED, HOOKS)
+_RELEASED_PATHS = (*_UPSTREAM_PATHS, STANDARD, COMPILED, HOOKS, CHANGELOG)
 _AFTER_INIT = (
     f"Edit {STANDARD}, put hooks of your own in {HOOKS}/, and run `ccsetup org release 1.0`."
 )
-_AFTER_RELEASE = "Publish it with `git push --follow-tags`."
 _AFTER_UPGRADE = "Teams get it with `ccsetup org release VERSION`."
 
 
@@ -96,10 +95,11 @@ def release(arguments: Namespace) -> Outcome:
     root = _root(arguments)
     tag = arguments.number
     with cache.lock(root):
-        plan = _release_plan(root, tag)
+        plan = _release_plan(root, tag, arguments.notes)
         if _is_released(plan, tag):
             return Outcome([f"{tag} is already released."])
         _check_number(root, tag)
+        _check_minimum(root, tag)
         verdicts = try_template(draft.template_after(plan))
         if failed := [each for each in verdicts if each.problem]:
             refusal = "The sample repository failed; nothing was released."
@@ -112,7 +112,7 @@ def release(arguments: Namespace) -> Outcome:
             history.tag(tag, f"Release {tag}")
     done = f"Released {tag}; a sample repository passed {count(len(verdicts), 'case')}."
     unused = [Styled(f"{file}.", "warning") for file in unused_files.unused(root / HOOKS)]
-    return Outcome([Styled(done, "good"), *unused, *_unused_rules(root), _AFTER_RELEASE])
+    return Outcome([Styled(done, "good"), *unused, *_unused_rules(root), _how_to_publish(root)])
 
 
 def _unused_rules(root: Path) -> list[Styled]:
@@ -123,13 +123,32 @@ def _unused_rules(root: Path) -> list[Styled]:
     return [Styled(text, "warning")]
 
 
-def _release_plan(root: Path, tag: str) -> Plan:
+def _how_to_publish(root: Path) -> str:
+    if git.ask(root, "rev-parse", "@{upstream}"):
+        return "Publish it with `git push --follow-tags`."
+    remotes = git.run(root, "remote").split()
+    push = f"git push --follow-tags --set-upstream {remotes[0] if remotes else 'origin'} HEAD"
+    if remotes:
+        return f"Publish it with `{push}`."
+    return f"The template has no remote yet. Run `git remote add origin URL`, then `{push}`."
+
+
+def _release_plan(root: Path, tag: str, notes: list[str]) -> Plan:
     plan = draft.compiling(root)
     standard = tomldoc.read(root / STANDARD)
     if standard.get("version") != tag:
         standard["version"] = tag
         plan.put(root / STANDARD, tomlkit.dumps(standard).encode())
+    _add_notes(plan, tag, notes)
     return plan
+
+
+def _add_notes(plan: Plan, tag: str, notes: list[str]) -> None:
+    path = plan.root / CHANGELOG
+    written = files.plain(files.read(path) or b"")
+    text = changelog.with_release(utf8_text(written, path), tag, notes).encode()
+    if text != written:
+        plan.put(path, text)
 
 
 def _is_released(plan: Plan, tag: str) -> bool:
@@ -148,6 +167,13 @@ def _check_number(root: Path, tag: str) -> None:
     tags = version_tags(root)
     if tags and number <= max(tags):
         raise UserError(f"{tags[max(tags)]} is already released. Choose a higher version.")
+
+
+def _check_minimum(root: Path, tag: str) -> None:
+    minimum = tomldoc.read(root / STANDARD).get(MINIMUM)
+    if minimum and Number(minimum) > Number(tag):
+        message = f"{MINIMUM} is above {tag}, so no repository could meet it"
+        raise tomldoc.fault(root / STANDARD, (MINIMUM,), message)
 
 
 def upgrade(arguments: Namespace) -> Outcome:

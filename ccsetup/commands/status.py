@@ -37,7 +37,8 @@ def _report(installed: Installed, arguments: Namespace) -> Outcome:
     if not arguments.offline:
         with suppress(UserError):
             installed.source.fetch(_FETCH_SECONDS)
-    drift = find_drift(installed)
+    # Offline, as in a git hook, the result must not depend on what was last fetched.
+    drift = find_drift(installed, with_minimum=bool(arguments.template) or not arguments.offline)
     newer = updating.waiting(installed)
     unused = unused_files.unused(installed.target.path(CUSTOM))
     lost = lost_edits(installed)

@@ -95,10 +95,12 @@ def _settings(plan: Plan, installed: Installed, new: Version) -> list[Block]:
 def _defaults(installed: Installed, new: Version) -> list[Block]:
     blocks: list[Block] = []
     for change in changed_defaults(installed, new):
-        line = f"{change.key}: {_shown(change.before)} -> {_shown(change.after)}"
-        if change.is_overridden:
-            line += ", but your own value holds"
-        blocks.append(Indented(f"{line}. {change.description}".rstrip()))
+        remark = ", but your own value holds" if change.is_overridden else ""
+        if items := change.changed_items():
+            blocks += [Indented(f"{change.key}: {item}{remark}") for item in items]
+        else:
+            line = f"{change.key}: {_shown(change.before)} -> {_shown(change.after)}{remark}"
+            blocks.append(Indented(f"{line}. {change.description}".rstrip()))
     return ["Defaults that change:", *blocks] if blocks else []
 
 

@@ -13,6 +13,7 @@ from ccsetup.fleet.sparse_copy import Outline
 _SUBJECT = "Update Claude Code hooks to "
 _NETWORK_SECONDS = 300
 _SIGNING_SECONDS = 120
+_MOST_BODY_BYTES = 60_000  # GitHub takes 65,536 characters.
 _HEADS = "refs/heads/"
 _ORIGIN = "refs/remotes/origin/"
 _DEFAULT_BRANCHES = (REMOTE_HEAD, f"{_ORIGIN}HEAD", f"{_ORIGIN}main", f"{_ORIGIN}master")
@@ -137,7 +138,7 @@ class Branch:
         git.run(checkout, "update-ref", self._remote_ref, self._tip)
 
     def proposal(self, base: str) -> Proposal | None:
-        """Made of the updates' messages, so that every run gives the same text."""
+        """Made of the commit messages, the newest first, so that every run gives the same text."""
         if not self._tip:
             return None
         ours = ("--first-parent", f"--grep=^{_SUBJECT}", f"{self._default}..{self._tip}", "--")
@@ -146,8 +147,16 @@ class Branch:
         if not messages:
             return None
         title = messages[0][0]
-        body = "\n\n".join(text.strip() or subject for subject, _, text in reversed(messages))
-        return Proposal(self._ref.removeprefix(_HEADS), base, self._tip, title, body)
+        body = "\n\n".join(text.strip() or subject for subject, _, text in messages)
+        return Proposal(self._ref.removeprefix(_HEADS), base, self._tip, title, _fitted(body))
+
+
+def _fitted(body: str) -> str:
+    data = body.encode(errors="replace")
+    if len(data) <= _MOST_BODY_BYTES:
+        return body
+    whole_lines = data[:_MOST_BODY_BYTES].rpartition(b"\n")[0].decode()
+    return f"{whole_lines}\n\nThe rest is in the commit messages."
 
 
 def shared_folder(checkout: Path) -> Path:
@@ -172,10 +181,31 @@ def catch_up(checkout: Path, name: str) -> str:
         names.append(name)
     else:
         git.run(checkout, "update-ref", "-d", _ORIGIN + name)
+    _fetch(checkout, names)
+    return base
+
+
+def copy_of_default(checkout: Path, folder: Path) -> Path:
+    """Fetch origin's default branch, and check it out in `folder`. Gives the project's place."""
+    base = remote_default(checkout)
+    _fetch(checkout, [base])
+    algorithm = git.run(checkout, "rev-parse", "--show-object-format")
+    git.run(folder, "init", "--quiet", f"--object-format={algorithm}")
+    into_folder = {
+        "GIT_DIR": git.run(checkout, "rev-parse", "--absolute-git-dir"),
+        "GIT_INDEX_FILE": str(folder / ".git/index"),
+        "GIT_WORK_TREE": str(folder),
+        "GIT_LFS_SKIP_SMUDGE": "1",
+    }
+    words = ("read-tree", "-u", "--reset", "--no-sparse-checkout", "--no-recurse-submodules")
+    git.run(folder, *words, _ORIGIN + base, env=into_folder, may_fetch=True)
+    return folder / _prefix(checkout)
+
+
+def _fetch(checkout: Path, names: list[str]) -> None:
     refspecs = [f"+{_HEADS}{each}:{_ORIGIN}{each}" for each in names]
     options = ("--quiet", "--no-tags", "--no-recurse-submodules")
     git.output(checkout, "fetch", *options, "origin", *refspecs, seconds=_NETWORK_SECONDS)
-    return base
 
 
 def _remote_heads(checkout: Path, *refs: str) -> tuple[str, list[str]]:

@@ -12,7 +12,7 @@ from ccsetup.changes.staging import Installed
 from ccsetup.doctor.examine import examine
 from ccsetup.engine.system.errors import UserError
 from ccsetup.fleet import updates
-from ccsetup.fleet.branch import Branch, catch_up, remote_default, shared_folder
+from ccsetup.fleet.branch import Branch, catch_up, copy_of_default, remote_default, shared_folder
 from ccsetup.fleet.members import Member
 from ccsetup.fleet.rows import StatusRow, UpdateRow
 from ccsetup.fleet.sources import Sources
@@ -26,9 +26,17 @@ from ccsetup.templates.source import MissingTemplate, Source
 @dataclass(frozen=True)
 class Status:
     template: str | None  # The one that every repository should follow.
+    fetch: bool
 
     def run(self, member: Member, sources: Sources) -> StatusRow:
-        target = Target(member.path)
+        if member.url or not self.fetch:
+            return self._judged(member, Target(member.path), sources)
+        with tempfile.TemporaryDirectory() as scratch:
+            with cache.lock(shared_folder(member.path)):
+                copy = copy_of_default(member.path, Path(scratch).resolve())
+            return self._judged(member, Target(copy), sources)
+
+    def _judged(self, member: Member, target: Target, sources: Sources) -> StatusRow:
         findings = [finding.id for finding in examine(target, {"project": target.path(SETTINGS)})]
         if not target.is_set_up:
             return StatusRow(member.name, "not set up", findings=findings)

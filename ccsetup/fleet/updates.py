@@ -11,6 +11,7 @@ from ccsetup.changes.staging import Installed
 from ccsetup.engine.system.errors import UserError
 from ccsetup.repo import detection, ignoring, proposals, tuning_file
 from ccsetup.repo.target import ANSWERS, MODULE, SCRIPTS, SECOND_ANSWERS, TUNING, Target
+from ccsetup.templates import changelog
 from ccsetup.templates.packing import without_credentials
 from ccsetup.templates.source import Version
 from ccsetup.ui.outcome import one_line
@@ -75,7 +76,10 @@ def description(move: Move) -> str:
         ]
     kept = [f"Keeps your edits to `{move.plan.name(path)}`." for path in move.plan.kept]
     items = [f"- {one_line(line)}" for line in (*news, *_other_files(move.plan), *kept)]
-    return "\n".join([one_line(opening), "", *items]).strip()
+    notes = changelog.news(installed.version, version) if installed else {}
+    for heading, entries in notes.items():
+        items += ["", f"**New in {one_line(heading)}**", "", *(f"- {one_line(e)}" for e in entries)]
+    return "\n".join([one_line(opening), "", *items]).strip().replace("\n\n\n", "\n\n")
 
 
 def _named(version: Version, name: str) -> str:
@@ -103,9 +107,12 @@ def _hook_lines(verb: str, hooks: set[str], version: Version) -> list[str]:
 def _changed_defaults(installed: Installed, new: Version) -> list[str]:
     lines = []
     for change in changed_defaults(installed, new):
-        values = f"from {_shown(change.before)} to {_shown(change.after)}"
         remark = " Your own value holds." if change.is_overridden else ""
-        lines.append(f"Changes the default of `{change.key}` {values}.{remark}")
+        if items := change.changed_items():
+            lines += [f"In `{change.key}`, {item}.{remark}" for item in items]
+        else:
+            values = f"from {_shown(change.before)} to {_shown(change.after)}"
+            lines.append(f"Changes the default of `{change.key}` {values}.{remark}")
     return lines
 
 

@@ -7,6 +7,9 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
+from packaging.version import InvalidVersion
+from packaging.version import Version as Number
+
 from ccsetup.base import files, tomldoc
 from ccsetup.base.files import File
 from ccsetup.engine.config.catalog import Catalog, Option
@@ -23,6 +26,7 @@ from ccsetup.repo.tuning_file import Options
 
 STANDARD = "standard.toml"
 HOOKS = "hooks"
+MINIMUM = "minimum-version"
 COMPILED = "standard.json"
 COMPILED_HOOKS = "template/.claude/hooks/ccsetup/org/"
 _PLAIN_NAME = re.compile(r"[\w.-]+(/[\w.-]+)*(?<!\.jinja)")
@@ -66,7 +70,7 @@ class _Reader:
 def compile_standard(root: Path, catalog: Catalog) -> dict[str, File]:
     """The generated files. Raises UserError, with file and line, for any fault."""
     reader = _Reader(root / STANDARD)
-    reader.table(keys=("name", "version", "hooks", "permissions", "settings", "options"))
+    reader.table(keys=("name", "version", MINIMUM, "hooks", "permissions", "settings", "options"))
     name = _name(reader)
     reader.table("hooks", keys=("required", "default"))
     scripts = custom_hooks(str(root / HOOKS))
@@ -87,6 +91,8 @@ def compile_standard(root: Path, catalog: Catalog) -> dict[str, File]:
         "hooks": list(scripts),
         "events": sorted(events),
     }
+    if minimum := _minimum(reader):
+        standard["minimum_version"] = minimum
     if needs := _command_events(root / HOOKS):
         standard["command_events"] = needs
     return {COMPILED: _json_for_copier(standard), **_hook_files(root / HOOKS)}
@@ -103,6 +109,17 @@ def _name(reader: _Reader) -> str:
     if not isinstance(name, str) or not name.strip():
         raise reader.fault(("name",), "name must give the organisation's name, in quotes")
     return name
+
+
+def _minimum(reader: _Reader) -> str:
+    minimum: str = reader.table().get(MINIMUM, "")
+    try:
+        if minimum != "":
+            Number(minimum)
+    except (InvalidVersion, TypeError):
+        message = f'{MINIMUM} must be a release in quotes, such as "1.2"'
+        raise reader.fault((MINIMUM,), message) from None
+    return minimum
 
 
 def _required(reader: _Reader, hooks: list[str], values: dict[str, dict[str, Any]]) -> list[str]:

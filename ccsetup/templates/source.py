@@ -218,9 +218,9 @@ def recordable(url: str) -> str:
     return url if understood or url.endswith(".git") else f"git+{url}"
 
 
-def version_tags(repository: Path) -> dict[Number, str]:
+def version_tags(repository: Path, *filters: str) -> dict[Number, str]:
     numbers = {}
-    tags = git.run(repository, "for-each-ref", "--format=%(refname:strip=2)", "refs/tags")
+    tags = git.run(repository, "for-each-ref", "--format=%(refname:strip=2)", *filters, "refs/tags")
     for tag in tags.split():
         with suppress(InvalidVersion):
             numbers[Number(tag)] = tag

@@ -178,3 +178,14 @@ def test_writes_keep_within_githubs_limits(clock):
     assert min(later - earlier for earlier, later in pairwise(times)) == 1
     assert {times[at + 500] - times[at] for at in range(600)} == {3600}
     assert len(told) == 2
+
+
+def test_a_long_text_is_cut_to_what_the_forge_takes(fleet, template, forge):
+    join(fleet, "a")
+    entries = "".join(f"- Änderung {number}, {'lang ' * 20}\n" for number in range(2000))
+    template.append("CHANGELOG.md", f"\n## 9.0\n\n{entries}")
+    template.fix()
+    assert [*states(fleet), *states(fleet)] == ["opened", "open"]
+    body = forge.pulls["a"][0]["body"]
+    assert len(body) < 65_536
+    assert body.endswith("lang\n\nThe rest is in the commit messages.")

@@ -150,9 +150,10 @@ def test_the_documented_walk(tmp_path, template, forge, monkeypatch):
         fleet.host(team.root.name, f"https://{GITHUB}/shop/{team.root.name}")
     here.git("init", "--bare", "--initial-branch=main", "published.git")
     monkeypatch.setenv("STANDARD", (here / "published.git").as_uri())
-    monkeypatch.setenv("MARKETPLACE", "https://git.example.org/platform/marketplace.git")
+    monkeypatch.setenv("MARKETPLACE", (here / "marketplace.git").as_uri())
+    here.git("init", "--bare", "marketplace.git")
     monkeypatch.setenv("PWD", str(tmp_path))
-    text = page("organisations.md")
+    text = page("organisations.md").partition("## Later releases")[0]
     (check,) = re.findall(r'ccsetup (status --check .*"\$STANDARD")', text)
     check = shlex.split(os.path.expandvars(check))
 
@@ -166,6 +167,7 @@ def test_the_documented_walk(tmp_path, template, forge, monkeypatch):
                 team.run(*check, status=1)
                 team.git("merge", "--ff-only", "origin/hooks")
                 team.run(*check)
+                team.git("push", "origin", "main")
     assert list(done.json["enabledPlugins"].values()) == [True]
     assert "Read(./.env)" in done.json["permissions"]["deny"]
     assert [len(pulls) for pulls in forge.pulls.values()] == [1, 1]

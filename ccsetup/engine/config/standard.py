@@ -12,6 +12,7 @@ class Standard:
 
     def __init__(self, entries: dict[str, Any]) -> None:
         self.name: str = entries.get("name", "")
+        self.minimum_version: str = entries.get("minimum_version", "")
         self.required: list[str] = list(entries.get("required", []))
         self.default: list[str] = list(entries.get("default", []))
         self.options: dict[str, dict[str, Any]] = entries.get("options", {})
