@@ -1,8 +1,15 @@
 """Every command and flag. It imports nothing of the commands, so that --help is quick."""
 
-from argparse import SUPPRESS, Action, ArgumentParser, ArgumentTypeError
+from argparse import (
+    SUPPRESS,
+    Action,
+    ArgumentParser,
+    ArgumentTypeError,
+    RawDescriptionHelpFormatter,
+)
 from typing import Any, NoReturn
 
+from ccsetup.help import WithoutCommands, examples, grouped
 from ccsetup.ui.outcome import one_line
 
 _FLAGS: dict[str, dict[str, Any]] = {
@@ -50,11 +57,20 @@ class _Parser(ArgumentParser):
 
 class _Commands:
     def __init__(self, parser: ArgumentParser, required: bool = True) -> None:
-        self._group = parser.add_subparsers(metavar="COMMAND", required=required)
+        self._group = parser.add_subparsers(metavar="COMMAND", required=required, prog=parser.prog)
+        self.summaries: dict[str, str] = {}
 
     def add(self, name: str, summary: str, run: str = "", flags: str = "") -> ArgumentParser:
         """`run` is module:function under `commands`."""
-        parser = self._group.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        parser = self._group.add_parser(
+            name,
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            formatter_class=RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+        parser.epilog = examples(parser.prog.removeprefix("ccsetup "))
+        self.summaries[name] = summary
         if run:
             parser.set_defaults(handler=run)
         _add_place(parser)
@@ -88,9 +104,9 @@ def _positive(text: str) -> int:
 def build_parser() -> ArgumentParser:
     parser = _Parser(
         "ccsetup",
-        description="Set up, update and prove Claude Code hooks.",
-        epilog="Exit 0: done, or nothing wrong. 1: findings, drift or conflicts. 2: bad input. "
-        "3: a fault in ccsetup.",
+        epilog="Start with `ccsetup new`. `ccsetup COMMAND --help` has flags and an example.\n"
+        "Exit 0: all is well. 1: findings or conflicts. 2: bad input. 3: our fault.",
+        formatter_class=WithoutCommands,
         allow_abbrev=False,
     )
     parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show ccsetup's version")
@@ -105,11 +121,21 @@ def build_parser() -> ArgumentParser:
     _add_org(_Commands(commands.add("org", "keep an organisation's own template")))
     _add_fleet(_Commands(commands.add("fleet", "see and update many repositories")))
     _add_export(_Commands(commands.add("export", "hand the hooks out as a plugin")))
+    completion = commands.add("completion", "print tab completion for a shell", "completion:run")
+    completion.add_argument("shell", choices=("bash", "zsh"))
+    parser.description = (
+        f"Set up, update and test Claude Code hooks.\n\n{grouped(commands.summaries)}"
+    )
     return parser
 
 
 def _add_install_commands(commands: _Commands) -> None:
-    new = commands.add("new", "set up hooks", "new:run", "--yes --template --ref --dry-run")
+    new = commands.add(
+        "new",
+        "choose hooks, and install them in a repository",
+        "new:run",
+        "--yes --template --ref --dry-run",
+    )
     new.add_argument("path", nargs="?", metavar="PATH", help="default: this repository")
     new.add_argument("--hooks", metavar="A,B|all", help="the hooks to install")
     new.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="an option")
@@ -125,18 +151,23 @@ def _add_install_commands(commands: _Commands) -> None:
     commands.add("uninstall", "remove ccsetup", "hooks:uninstall", "--force --dry-run --yes")
 
     status = commands.add(
-        "status", "show version, edits and drift", "status:run", "--offline --template --json"
+        "status",
+        "show the version, and check the install",
+        "status:run",
+        "--offline --template --json",
     )
     status.add_argument(
-        "--check", action="store_true", help="exit 1 on drift, or if --template is not followed"
+        "--check", action="store_true", help="exit 1 if the install differs from its template"
     )
     commands.add("diff", "show local edits to the scripts", "status:diff", "--json")
+    accept = commands.add("accept", "record that local edits are meant", "accept:run", "--dry-run")
+    accept.add_argument("files", nargs="*", metavar="FILE", help="default: every edited file")
     commands.add("restore", "put back missing files and wiring", "restore:run", "--force --dry-run")
 
-    summary = "copy this repository's hooks to the user level"
+    summary = "copy these hooks to ~/.claude, for all your projects"
     sync = commands.add("sync", summary, "sync:run", "--force --dry-run --json")
     sync.add_argument("--check", action="store_true", help="exit 1 if the two differ")
-    summary = "bring the handlers of settings.json under ccsetup"
+    summary = "bring the hooks that you already have under ccsetup"
     adopt = commands.add("adopt", summary, "adopt:run", "--dry-run --json")
     adopt.add_argument("names", nargs="*", metavar="NAME", help="default: list them, or ask")
     adopt.add_argument("--all", action="store_true", help="every one that can be adopted")
@@ -163,14 +194,16 @@ def _add_rule(commands: _Commands) -> None:
         "add", "write a rule, and try it first", "rule:add", "--local --dry-run --yes"
     )
     add.add_argument("name", nargs="?", metavar="ID", help="the rule's name")
-    add.add_argument("--id", help="the same")
+    add.add_argument("--id", help="another way to give ID")
     add.add_argument("--ready", metavar="NAME", help="a ready rule, such as package-manager")
     for flag, metavar, summary in _RULE_FIELDS:
         repeats = metavar in ("PATTERN", "EXAMPLE") or "=" in metavar
         add.add_argument(
             flag, metavar=metavar, help=summary, action="append" if repeats else "store"
         )
-    add.add_argument("--timeout", type=_positive, metavar="SECONDS", help="for that command")
+    add.add_argument(
+        "--timeout", type=_positive, metavar="SECONDS", help="for the command in --run"
+    )
     commands.add("list", "show each rule, and where it comes from", "rule:list_rules", "--json")
     commands.add("remove", "drop a rule", "rule:remove", "--local --dry-run").add_argument(
         "id", metavar="ID"
@@ -187,7 +220,7 @@ def _add_proof_commands(commands: _Commands) -> None:
     )
     doctor.add_argument("--fix", action="store_true", help="make the safe repairs")
 
-    test = commands.add("test", "run the hooks and check what they say", "test:run", "--json")
+    test = commands.add("test", "run each hook on sample events", "test:run", "--json")
     test.add_argument("--all", action="store_true", help="also run handlers that are not ccsetup's")
     test.add_argument("--live", action="store_true", help="also run them in Claude Code, offline")
     test.add_argument("--claude", metavar="PATH", help="Claude Code's binary; implies --live")
@@ -195,7 +228,7 @@ def _add_proof_commands(commands: _Commands) -> None:
         "--copilot", metavar="PATH", help="also run them in this Copilot CLI, offline"
     )
 
-    report = commands.add("report", "show what fills the context", "report:run", "--json")
+    report = commands.add("report", "show what fills Claude's context", "report:run", "--json")
     summary = "show what the hooks would do to past conversations"
     replay = commands.add("replay", summary, "replay:run", "--json")
     replay.add_argument(
@@ -228,7 +261,9 @@ def _add_org(commands: _Commands) -> None:
     init = commands.add("init", "make the organisation's template", "org:init", flags)
     init.add_argument("folder", metavar="DIR")
     init.add_argument("--name", help="the organisation's name (default: the folder's)")
-    release = commands.add("release", "check, test, commit and tag", "org:release", "--dry-run")
+    release = commands.add(
+        "release", "test the standard, then commit and tag it", "org:release", "--dry-run"
+    )
     release.add_argument("number", metavar="VERSION")
     release.add_argument(
         "--notes", action="append", default=[], metavar="TEXT", help="an entry for the changelog"
@@ -238,21 +273,25 @@ def _add_org(commands: _Commands) -> None:
 
 def _add_fleet(commands: _Commands) -> None:
     flags = "--manifest --template --json"
-    status = commands.add("status", "one row a repository", "fleet:status", flags)
+    status = commands.add(
+        "status", "show which repositories follow the standard", "fleet:status", flags
+    )
     status.add_argument(
         "--fetch", action="store_true", help="judge origin's default branch, not the checkout"
     )
     faults = "not-set-up, other-template, behind, edited, broken, breaches, findings"
     status.add_argument("--fail-on", metavar="A,B", help=f"exit 1 only for these, of: {faults}")
     flags = "--manifest --template --ref --dry-run --json"
-    update = commands.add("update", "update them all", "fleet:update", flags)
+    update = commands.add("update", "update every repository", "fleet:update", flags)
     update.add_argument("--set-up", action="store_true", help="install where there is nothing")
     update.add_argument("--branch", metavar="NAME", help="commit there, and leave checkouts alone")
     update.add_argument("--push", action="store_true", help="push that branch to origin")
     update.add_argument("--pr", action="store_true", help="push it, and open a pull request")
     repeated: dict[str, Any] = {"action": "append", "default": [], "metavar": "NAME"}
     update.add_argument("--label", help="for a new pull request; repeat it for more", **repeated)
-    update.add_argument("--reviewer", help="the same for a reviewer", **repeated)
+    update.add_argument(
+        "--reviewer", help="who is asked to review it; repeat it for more", **repeated
+    )
     update.add_argument("--draft", action="store_true", help="open it as a draft")
     for each in (status, update):
         each.add_argument(

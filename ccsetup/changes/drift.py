@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ccsetup.base import files
-from ccsetup.changes import breaches
+from ccsetup.changes import accepted, breaches
 from ccsetup.changes.merging import has_markers
 from ccsetup.changes.staging import Installed
 from ccsetup.engine.config.install import custom_hooks, report_unused_lists
@@ -19,6 +19,7 @@ from ccsetup.repo.target import CUSTOM, ENGINE, ORG_HOOKS, SETTINGS
 @dataclass(frozen=True)
 class Drift:
     edited: list[str]
+    accepted: list[str]  # Edits that are meant, and so no drift.
     missing: list[str]
     broken: list[str]  # Scripts that cannot run as they are.
     descriptions: list[str]  # Of the repository's own command hooks, which `restore` leaves alone.
@@ -29,7 +30,7 @@ class Drift:
     lacks_entries: bool  # Of the standard's, in settings.json. Each is also among the breaches.
 
     def __bool__(self) -> bool:
-        return any(vars(self).values())
+        return any(found for kind, found in vars(self).items() if kind != "accepted")
 
     @property
     def is_restorable(self) -> bool:
@@ -58,8 +59,11 @@ def find_drift(installed: Installed, with_minimum: bool = True) -> Drift:
     ]
     needed = ignoring.needed(installed.target, installed.pristine.files)
     ignored = ignoring.ignored(installed.target, needed)
+    optional = [name for name in scripts.edited if not breaches.is_required(installed, name)]
+    meant = accepted.among(installed, optional)
     return Drift(
-        edited=scripts.edited,
+        edited=[name for name in scripts.edited if name not in meant],
+        accepted=meant,
         missing=scripts.missing,
         broken=scripts.broken,
         descriptions=list(map(str, unused_files.bad_descriptions(installed.target.path(CUSTOM)))),

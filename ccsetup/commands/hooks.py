@@ -13,15 +13,17 @@ from ccsetup.commands.questions import as_steps
 from ccsetup.commands.writing import carry_out, exclusive
 from ccsetup.engine.config.install import Install, custom_hooks
 from ccsetup.engine.config.options import suggestion
+from ccsetup.engine.dispatch.command_hooks.definition import Definition, definitions
+from ccsetup.engine.secrets.masking import mask
 from ccsetup.engine.system.errors import UserError
 from ccsetup.org.trial import itself_or_sample
 from ccsetup.repo.detection import default_branch, detect
 from ccsetup.repo.proposals import first_tuning, open_options
-from ccsetup.repo.target import CUSTOM, SYNC_RECORD, TUNING, Target
+from ccsetup.repo.target import ACCEPTED, CUSTOM, SYNC_RECORD, TUNING, Target
 from ccsetup.templates import bundle
 from ccsetup.templates.render import Rendering
 from ccsetup.templates.source import MissingTemplate, first_version
-from ccsetup.ui.outcome import Block, Outcome, Styled, Table
+from ccsetup.ui.outcome import Block, Outcome, Styled, Table, one_line
 
 
 @dataclass(frozen=True)
@@ -60,15 +62,19 @@ def _as_teams_start(template: Target) -> list[_Listed]:
 
 
 def _all_listed(install: Install) -> list[_Listed]:
-    return [_listed(name, install) for name in (*install.catalog.hooks, *install.custom)]
+    commands = definitions(install.custom_folder)
+    return [_listed(name, install, commands) for name in (*install.catalog.hooks, *install.custom)]
 
 
-def _listed(name: str, install: Install) -> _Listed:
+def _listed(name: str, install: Install, commands: dict[str, Definition]) -> _Listed:
     standard = install.standard
     if name in install.catalog.hooks:
         summary = install.catalog.hooks[name].summary
     elif name in standard.hooks:
         summary = f"One of {standard.name}'s hooks"
+    elif command := commands.get(name):
+        kind = "Adopted" if command.is_adopted else "Your own"
+        summary = f"{kind}, on {command.event}: {one_line(mask(' '.join(command.words)))}"
     else:
         summary = "A hook of your own"
     return _Listed(
@@ -159,7 +165,7 @@ def uninstall(target: Target, arguments: Namespace) -> Outcome:
         installed = Installed.at(target)
     except MissingTemplate as error:
         if not arguments.force:
-            raise UserError(f"{error} --force uninstalls without it, edits and all.") from None
+            raise UserError(f"{error} --force uninstalls anyway, and drops edits.") from None
         plan = forced_uninstall.plan_removal(target)
         leaves_rules = False
     else:
@@ -167,6 +173,7 @@ def uninstall(target: Target, arguments: Namespace) -> Outcome:
         plan = _plan_removal(installed, None, arguments.force)
         leaves_rules = _has_unrecorded_rules(installed)
     returned = give_back(plan, target)
+    plan.put(target.path(ACCEPTED), None)
     if target.is_user:
         plan.put(target.path(SYNC_RECORD), None)
     notes = [*_given_back(returned), *_left_in_place(plan, target, leaves_rules)]
@@ -186,7 +193,9 @@ def _given_back(returned: Returned) -> list[Block]:
     for name in returned.left_off:
         notes.append(Styled(f"{name} is turned off, so it stays in custom/, unused.", "warning"))
     for name in returned.back_on:
-        notes.append(Styled(f"{name} was off for you alone, and now runs again.", "warning"))
+        notes.append(
+            Styled(f"{name} was off only in your personal tuning, and now runs again.", "warning")
+        )
     return notes
 
 

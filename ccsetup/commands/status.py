@@ -86,6 +86,7 @@ def _update_note(installed: Installed, newer: Version | None) -> str | Styled:
 
 def _drift_rows(drift: Drift) -> list[tuple[str, Styled]]:
     rows = [("Edited", Styled(name, "warning")) for name in drift.edited]
+    rows += [("Accepted", Styled(name, "faint")) for name in drift.accepted]
     faults = {
         "Missing": drift.missing,
         "Broken": drift.broken + drift.descriptions,
@@ -104,6 +105,7 @@ def _advice(target: Target, drift: Drift) -> list[Block]:
         advice.append(Styled("No drift.", "good"))
     if drift.edited:
         advice.append(f"{target.command('diff')} shows the edits, and updates keep them.")
+        advice.append(f"If they are meant, {target.command('accept')} records that.")
     if drift.is_restorable:
         advice.append(f"{target.command('restore')} puts back files and wiring.")
     if target.is_user:
@@ -122,6 +124,7 @@ def _data(installed: Installed, newer: Version | None, drift: Drift) -> dict[str
         "update_checked": installed.source.fetched,
         "drift": bool(drift),
         "edited": drift.edited,
+        "accepted": drift.accepted,
         "missing": drift.missing,
         "broken": drift.broken + drift.descriptions,
         "wiring": drift.wiring,
@@ -142,6 +145,7 @@ def _departure_data(left: Departure) -> dict[str, Any]:
         "update_checked": False,
         "drift": True,
         "edited": [],
+        "accepted": [],
         "missing": [],
         "broken": [],
         "wiring": [],

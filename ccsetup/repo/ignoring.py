@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from ccsetup.base import files, git
 from ccsetup.engine.config.install import custom_hooks
 from ccsetup.engine.system.gitignore import IgnorePatterns
-from ccsetup.repo.target import CUSTOM, MODULE, SCRIPTS, SETTINGS, TUNING, Target
+from ccsetup.repo.target import ACCEPTED, CUSTOM, MODULE, SCRIPTS, SETTINGS, TUNING, Target
 
 GITIGNORE = ".gitignore"
 _LAUNCHER = f"{SCRIPTS}run"
@@ -25,7 +25,10 @@ def needed(target: Target, rendered: Iterable[str] = ()) -> list[str]:
     """What a clone must have: the template's files where they are known, and all that runs."""
     paths = [path for folder in _OUR_FOLDERS for path in target.path(folder).rglob("*")]
     running = [path for path in paths if path.suffix in _RUNNING_SUFFIXES]
-    own = [*map(Path, custom_hooks(str(target.path(CUSTOM))).values()), target.path(TUNING)]
+    own = [
+        *map(Path, custom_hooks(str(target.path(CUSTOM))).values()),
+        *map(target.path, (TUNING, ACCEPTED)),
+    ]
     on_disk = [path for path in (*running, *own) if os.path.isfile(path)]
     names = [os.path.relpath(path, target.root).replace(os.sep, "/") for path in on_disk]
     return sorted({target.answers_path.name, SETTINGS, _LAUNCHER, *names, *rendered})
@@ -60,7 +63,7 @@ def cure(target: Target, names: list[str]) -> list[str]:
         return []
     present = _gitignore(target).decode("utf-8-sig", errors="replace").splitlines()
     lines: list[str] = []
-    for name in sorted({*names, TUNING}):
+    for name in sorted({*names, TUNING, ACCEPTED}):
         for folder in reversed(PurePosixPath(name).parents[:-1]):
             if IgnorePatterns(present + lines).matches(str(folder), is_folder=True):
                 lines.append(f"!/{folder}/")

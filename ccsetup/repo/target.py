@@ -4,7 +4,7 @@ from argparse import Namespace
 from dataclasses import dataclass
 from pathlib import Path
 
-from ccsetup.base import files
+from ccsetup.base import files, git
 from ccsetup.engine.config.install import DESCRIPTION_SUFFIX, Install, custom_hooks, events_of
 from ccsetup.engine.dispatch.command_hooks.definition import Definition, definitions
 from ccsetup.engine.system.errors import UserError
@@ -20,6 +20,7 @@ MODULE = ".claude/skills/ccsetup/"  # The hooks module of `redact`.
 CUSTOM = ".claude/hooks/custom/"
 ORG_HOOKS = f"{SCRIPTS}org/"
 TUNING = ".claude/ccsetup.json"
+ACCEPTED = ".claude/ccsetup-accepted.json"
 SYNC_RECORD = ".claude/ccsetup-sync.json"
 # The exported one. Not "ccsetup", which an install has for its hooks module.
 PLUGIN = "ccsetup-hooks"
@@ -92,8 +93,17 @@ class Target:
                 "that uses one. Edit standard.toml, then run `ccsetup org release VERSION`."
             )
         if not self.is_set_up:
-            raise UserError(f"ccsetup is not set up in {self.root}. Run {self.command('new')}.")
+            raise UserError(f"ccsetup is not set up in {self.root}. {self._how_to_set_up()}")
         return answers.read(self.answers_path)
+
+    def _how_to_set_up(self) -> str:
+        """This may be a branch from before the install."""
+        recent = ("--no-merged=HEAD", "--sort=-committerdate", "--count=20", "refs/heads")
+        branches = git.ask(self.root, "for-each-ref", "--format=%(refname:short)", *recent) or ""
+        for branch in [] if self.is_user else branches.split():
+            if git.ask(self.root, "ls-tree", branch, "--", SCRIPTS):
+                return f"The branch {branch} has the hooks. Switch to it, or merge it."
+        return f"Run {self.command('new')}."
 
     def install(self) -> Install:
         """The hooks and options as the running hooks see them."""

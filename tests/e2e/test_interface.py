@@ -18,6 +18,7 @@ FLAGS = {
     "uninstall": "--force --dry-run --yes -y",
     "status": "--offline --json --check --template",
     "diff": "--json",
+    "accept": "--dry-run",
     "restore": "--force --dry-run",
     "sync": "--force --dry-run --json --check",
     "create": "--dry-run --event",
@@ -36,12 +37,12 @@ FLAGS = {
     "rule remove": "--local --dry-run",
     "undo": "--list --dry-run --json",
     "org init": "--template --ref --dry-run --name",
-    "org release": "--dry-run",
+    "org release": "--dry-run --notes",
     "org upgrade": "--template --ref --dry-run --conflict",
     "export plugin": "--dry-run",
     "export managed": "--marketplace",
-    "fleet status": "--manifest --json --jobs",
-    "fleet update": "--manifest --ref --dry-run --json --branch --push --jobs",
+    "fleet status": "--manifest --json --jobs --fetch",
+    "fleet update": "--manifest --ref --dry-run --json --branch --push --jobs --pr --draft",
 }
 OPTION = "key value default description origin locked"
 # For each command: its exit code in the repository below, and the keys of its JSON. "a.b" is the

@@ -4,7 +4,9 @@ import shlex
 
 import pytest
 
-from ccsetup.repo.target import ENGINE, MODULE, SCRIPTS
+from ccsetup.changes import accepted
+from ccsetup.changes.staging import Installed
+from ccsetup.repo.target import ACCEPTED, ENGINE, MODULE, SCRIPTS, Target
 from ccsetup.templates.changelog import with_release
 from support import EDIT, GUARD, Folder, release_untried
 from support.docs import blocks, page
@@ -131,3 +133,12 @@ def test_the_advised_push_works(org, tmp_path):
     for version in ("1.2", "1.3"):
         org.spawn(*release_untried(org, version).out.split("`")[-2].split())
         assert version in Folder(tmp_path / "published.git").git("tag")
+
+
+def test_a_breach_cannot_be_accepted(team):
+    for name in (GUARD, f"{SCRIPTS}squeeze.py"):
+        team.append(name, EDIT)
+    assert "breach of Platform's standard" in team.refuses("accept")
+    team.run("accept", "squeeze.py")
+    team.write(ACCEPTED, {GUARD: accepted.digest(Installed.at(Target(team.root)), GUARD)})
+    assert GUARD in team.run("status", "--check", "--json", status=1).json["edited"]

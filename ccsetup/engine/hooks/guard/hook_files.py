@@ -20,22 +20,12 @@ if TYPE_CHECKING:
 # In a project's .claude folder, or in the user's.
 _FILES = (
     *("/hooks/ccsetup/", "/hooks/custom/", "/skills/ccsetup/", "/ccsetup.json"),
-    *("/ccsetup.local.json", "/settings.json", "/settings.local.json"),
+    *("/ccsetup.local.json", "/ccsetup-accepted.json", "/settings.json", "/settings.local.json"),
 )
 _IN_PROJECT = [*(f"/.claude{name}" for name in _FILES), "/.git/claude-hooks/"]
 _WRITING_COMMANDS = (
-    *(
-        "new",
-        "update",
-        "add",
-        "remove",
-        "uninstall",
-        "restore",
-        "sync",
-        "adopt",
-        "create",
-        "accept",
-    ),
+    *("new", "update", "add", "remove", "uninstall", "restore"),
+    *("sync", "adopt", "create", "accept"),
     *("config set", "config unset", "rule add", "rule remove", "fleet update"),
 )
 _ONLY_SHOWS = ("--dry-run", "--check", "--pretend", "--help", "-h")
