@@ -20,7 +20,7 @@ def plan_adoption(installed: Installed, chosen: list[Candidate]) -> Plan:
     target = installed.target
     path = target.path(SETTINGS)
     described = _with_cuts(installed, chosen)
-    rendering = installed.wanted(extra=[Definition(d.values, str(d.path)) for d in described])
+    rendering = installed.wanted(extra=[Definition(d.fields, str(d.path)) for d in described])
     plan = staging.stage(target, installed, rendering)
     # Wiring that was changed by hand must not leave an adopted handler with nothing to start it.
     staging.record(plan, target, installed.answers, rendering, rewire=bool(chosen))

@@ -18,6 +18,10 @@ from ccsetup.ui import wizard
 from ccsetup.ui.outcome import Block, Outcome, Styled, Table, one_line
 
 _COMMAND_WIDTH = 60
+_GAINS = (
+    "An adopted hook also runs when Claude Code starts in a subfolder. Secrets in what it says are "
+    "masked, its failures show in `ccsetup logs`, and each person can turn it off."
+)
 
 
 @dataclass(frozen=True)
@@ -78,7 +82,9 @@ def _asked_for(found: Survey) -> list[Candidate]:
 def _adopt(target: Target, found: Survey, chosen: list[Candidate], arguments: Namespace) -> Outcome:
     installed = Installed.at(target)
     if not installed.runs_commands:
-        raise UserError(f"These hooks are too old to run commands. Run {target.command('update')}.")
+        raise UserError(
+            f"The installed version cannot adopt handlers. Run {target.command('update')}."
+        )
     plan = plan_adoption(installed, chosen)  # With none chosen, it finishes a run that was killed.
     done = f"Adopted {count(len(chosen), 'handler')}." if chosen else "There is nothing to adopt."
     outcome = carry_out(plan, arguments, done)
@@ -89,13 +95,11 @@ def _adopt(target: Target, found: Survey, chosen: list[Candidate], arguments: Na
 
 
 def _differences(chosen: list[Candidate]) -> list[Block]:
-    notes: list[Block] = []
+    notes: list[Block] = [_GAINS] if chosen else []
     for each in chosen:
         fields = each.handler.fields
         if each.description and each.description.values["command"] != fields["command"]:
             notes.append(f"{each.name} now finds its script after `cd` too.")
-        if "statusMessage" in fields:
-            notes.append(Styled(f"{each.name} no longer shows its statusMessage.", "warning"))
     return notes
 
 
@@ -120,6 +124,7 @@ def _listing(found: Survey, target: Target) -> list[Block]:
     blocks = [Table(("Name", "Event", "Adoptable", "Command"), rows), *_left_alone(found)]
     if found.adoptable:
         first = "" if target.is_set_up else f"{target.command('new')}, then "
+        blocks.append(_GAINS)
         blocks.append(f"Run {first}{target.command('adopt --all')}, or give names.")
     return blocks
 

@@ -9,7 +9,7 @@ from ccsetup.adopt.survey import survey
 from ccsetup.base import cache
 from ccsetup.changes import personal, staging
 from ccsetup.changes.plan import Plan
-from ccsetup.commands import questions
+from ccsetup.commands import questions, sharing
 from ccsetup.commands.writing import carry_out, listing
 from ccsetup.engine.config.install import Install
 from ccsetup.engine.system.errors import UserError
@@ -72,7 +72,10 @@ def _set_up(target: Target, arguments: Namespace) -> Outcome:
     notes = _notes(target, version, chosen.untold)
     notes += [Styled(text, "warning") for text in ignoring.warnings(target, needed)]
     notes += _own_handlers(target, version)
-    return Outcome([*said, *notes, *_next_steps(target, chosen.unoffered)])
+    ending = _next_steps(target, chosen.unoffered)
+    if not target.is_user:
+        ending += [*sharing.how_to_commit(plan, target), *sharing.pull_request_text(rendering)]
+    return Outcome([*said, *notes, *ending])
 
 
 def _asks(arguments: Namespace) -> bool:
@@ -152,7 +155,9 @@ def _notes(target: Target, version: Version, unreadable: list[str]) -> list[Bloc
             "The template is a local copy with no git history; `update --template` sets a URL."
         )
     elif source.is_local:
-        notes.append(f"The template is known only by a local path: {version.url}")
+        notes.append(
+            f"Teammates cannot update from this template, as it is a local path: {version.url}"
+        )
     if target.answers_path.name == SECOND_ANSWERS:
         notes.append(
             f"Another template is in use here, so plain Copier needs `-a {SECOND_ANSWERS}`."
@@ -177,9 +182,7 @@ def _own_handlers(target: Target, version: Version) -> list[Block]:
 
 def _next_steps(target: Target, unoffered: dict[str, Any]) -> list[Block]:
     steps = [f"Run {target.command('test')} to see each hook work."]
-    if not target.is_user:
-        steps.append(f"Commit .claude and {target.answers_path.name}.")
-    steps.append("Start a new Claude Code session.")
+    steps.append("Start a new Claude Code session, and say that you trust the folder if it asks.")
     steps += questions.as_steps(unoffered)
     numbered = [Indented(f"{number}. {step}") for number, step in enumerate(steps, 1)]
     return ["", "Next:", *numbered]

@@ -16,11 +16,12 @@ _WHOLE_NAMES = re.compile(r"\^(?:\((?:\?:)?([\w|-]+)\)|([\w-]+))\$")
 _NAMES_AND_PREFIXES = re.compile(r"[\w-]+(\.\*)?(\|[\w-]+(\.\*)?)*")
 
 
-class Need(TypedDict):
+class Need(TypedDict, total=False):
     """As the answers file and standard.json hold it, for jinja/wiring.jinja."""
 
     matches: list[str]  # The alternatives of a matcher. An empty list stands for all.
     timeout: int  # Of the longest hook, in seconds.
+    message: str  # For the spinner, where adopted handlers had one.
 
 
 def needs(definitions: Iterable[Definition]) -> dict[str, Need]:
@@ -33,7 +34,10 @@ def needs(definitions: Iterable[Definition]) -> dict[str, Need]:
 def _need(event: str, definitions: list[Definition]) -> Need:
     matchers = [definition.matcher for definition in definitions]
     longest = max(definition.timeout for definition in definitions)
-    return Need(matches=sorted(_alternatives(event, matchers)), timeout=math.ceil(longest))
+    need = Need(matches=sorted(_alternatives(event, matchers)), timeout=math.ceil(longest))
+    if messages := {each.status_message for each in definitions} - {""}:
+        need["message"] = "; ".join(sorted(messages))
+    return need
 
 
 def _alternatives(event: str, matchers: list[str]) -> set[str]:

@@ -252,3 +252,24 @@ def test_a_conversation_is_the_same_before_and_after(repo):
     repo.run("adopt", "--all")
     assert commands(repo) == []
     assert conversation() == before
+
+
+def test_an_adopted_handler_keeps_its_status_message_and_is_listed(repo, template):
+    message = "🧹 Tidying {{ 1 / 0 }}"
+    handler = {"type": "command", "command": "make tidy", "statusMessage": message}
+    repo.write(SETTINGS, {"hooks": {"Stop": [{"hooks": [handler]}]}})
+    original = repo.read(SETTINGS)
+    repo.new("stop-check", template=template)
+    assert "each person can turn it off" in repo.run("adopt", "--all").out
+    assert "Adopted, on Stop: make tidy" in repo.run("list").out
+
+    def shown():
+        return [group["hooks"][0]["statusMessage"] for group in repo.settings["hooks"]["Stop"]]
+
+    assert shown() == [message]
+    template.change_catalog(lambda catalog: catalog["timeouts"].update(Stop=601))
+    repo.commit().copier("update")
+    assert shown() == [message]
+    repo.run("status", "--check")
+    repo.run("uninstall")
+    assert json.loads(repo.read(SETTINGS)) == json.loads(original)

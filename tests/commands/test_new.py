@@ -190,3 +190,18 @@ def test_with_nobody_to_ask_the_proposals_are_given_as_commands(repo):
     tuning = json.loads(repo.read(TUNING))
     assert tuning["session-start"] == {"setup": "uv sync"}
     assert tuning["protect"] == {"paths": ["uv.lock"], "branches": ["main"]}
+
+
+@pytest.mark.parametrize("ignored", ["", ".claude/"])
+def test_it_ends_with_the_line_that_stages_all_that_it_wrote(repo, ignored):
+    repo.write(".gitignore", ignored)
+    repo.write("cspell.json", "{}")
+    repo.commit().write(".claude/notes.md", "Mine.")
+    words = ("--hooks", "redact,guard", "--set", "guard.publish=ask")
+    before = set(repo.snapshot())
+    said = repo.run("new", *words, "--template", repo.template.root).out
+    repo.spawn("sh", "-ec", re.search(r"(?m)^cd .*\ngit add .*", said)[0], cwd="..")
+    staged = repo.git("diff", "--cached", "--name-only").splitlines()
+    assert set(staged) == set(repo.shared_files()) - before
+    assert "- guard: Stop commands that destroy work\n" in said
+    assert "verifies the scripts and engine.zip" in said

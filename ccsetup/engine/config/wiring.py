@@ -15,6 +15,7 @@ from ccsetup.engine.config.install import OURS
 from ccsetup.engine.system.jsondoc import Document, Place
 
 _WHOLE_FILE = "file"
+_USUAL_MESSAGE = "ccsetup is "  # How the status messages in the catalog start.
 _EMPTY = re.compile(r"\ufeff?\s*(null|\[\s*]|\{\s*})?\s*")
 
 
@@ -78,7 +79,7 @@ class WiredFile:
     def faults(self, wiring: Handlers) -> list[str]:
         kept, surplus = self._sorted(wiring)
         stale = {handler.event for handler in surplus}
-        faults = [f"{event} has a changed or surplus handler" for event in sorted(stale)]
+        faults = [f"{event} has a changed or extra handler" for event in sorted(stale)]
         faults += [f"{event} is not wired" for event in wiring.groups if event not in kept | stale]
         for handler in self._too_short(wiring):
             faults.append(f"{handler.event} has a timeout too short for its hooks")
@@ -89,6 +90,9 @@ class WiredFile:
             self.had[_WHOLE_FILE] = self.before.decode()
         for handler in self._too_short(wiring):
             self.document.put((*handler.place, "timeout"), wiring.timeout(handler.event))
+        for handler in list(handlers(self.document.get())):
+            if message := _adopted_message(handler, wiring):
+                self.document.put((*handler.place, "statusMessage"), message)
         kept, surplus = self._sorted(wiring)
         for handler in reversed(surplus):
             self._remove(handler, wiring)
@@ -176,6 +180,16 @@ def _moved(surplus: list[Handler], wiring: Handlers) -> dict[str, Any]:
             least = wiring.timeout(event) if event in wiring.timed else 0
             renewed[event] = {**wiring.groups[event]["hooks"][0], "timeout": max(timeout, least)}
     return {**renewed, **current}
+
+
+def _adopted_message(handler: Handler, wiring: Handlers) -> str | None:
+    """That of the adopted handlers, if ours should show it. One that the user wrote stays."""
+    if not (handler.is_ours and _is_current(handler, wiring)):
+        return None
+    wanted = wiring.groups[handler.event]["hooks"][0].get("statusMessage", _USUAL_MESSAGE)
+    shown = str(handler.fields.get("statusMessage", _USUAL_MESSAGE))
+    is_ours = shown.startswith(_USUAL_MESSAGE) or set(shown.split("; ")) < set(wanted.split("; "))
+    return str(wanted) if is_ours and not wanted.startswith(_USUAL_MESSAGE) else None
 
 
 def _is_right(handler: Handler, wiring: Handlers) -> bool:

@@ -53,6 +53,12 @@ class Definition:
         return isinstance(self.adopted, dict) and self.adopted.get("from") == "project"
 
     @property
+    def status_message(self) -> str:
+        """What an adopted handler showed beside the spinner."""
+        handler = self.adopted.get("handler") if isinstance(self.adopted, dict) else None
+        return str(handler.get("statusMessage") or "") if isinstance(handler, dict) else ""
+
+    @property
     def words(self) -> list[str]:
         return [self.command, *(self.args or [])]
 
@@ -97,7 +103,7 @@ def _fault(fields: Any) -> str | None:
         return "it is not a JSON object"
     for key, value in fields.items():
         if key not in _KEYS:
-            return f'"{key}" is no key of a hook{suggestion(key, _KEYS)}'
+            return f'"{key}" is not a known key{suggestion(key, _KEYS)}'
         if expected := _expected_instead(key, value):
             return f'"{key}" must be {expected}'
     for key in ("event", "command"):
