@@ -23,6 +23,12 @@ class Terminal:
         self._child = pexpect.spawn(program, arguments, cwd=cwd, env=env, dimensions=(rows, 80))
         self.screen.write_process_input = self._child.send  # Answers "where is the cursor?".
 
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._child.close(force=True)
+
     @property
     def text(self):
         return "\n".join(line.rstrip() for line in self.screen.display).rstrip()

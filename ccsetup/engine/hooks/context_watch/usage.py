@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _WINDOW_KEY = "context-window"
 _USUAL_WINDOW = 200_000
 _LARGE_WINDOW = 1_000_000
+_INTERACTIVE_WINDOW = 400_000  # In a terminal, Claude Code uses no more unless it is told to.
 _SMALLEST_SET_WINDOW = 100_000  # Claude Code ignores a smaller `autoCompactWindow`.
 _KEPT_FREE = 33_000  # Claude Code compacts when only this much of the window is left.
 _CHARACTERS_PER_TOKEN = 4
@@ -39,13 +40,15 @@ def _window(event: Event, tokens: int) -> int:
 
 
 def room_of(event: Event, tokens: int) -> int:
-    """The window, or the part of it after which the user has Claude Code compact."""
+    """The window, or the part of it after which Claude Code compacts."""
     room = _window(event, tokens)
     chosen = settings_of(event.project_dir).get("autoCompactWindow")
     if by_variable := _number_in("CLAUDE_CODE_AUTO_COMPACT_WINDOW"):
         room = min(room, by_variable)
     elif isinstance(chosen, int) and chosen >= _SMALLEST_SET_WINDOW:
         room = min(room, chosen)
+    elif os.environ.get("CLAUDE_CODE_ENTRYPOINT") == "cli" and tokens <= _INTERACTIVE_WINDOW:
+        room = min(room, _INTERACTIVE_WINDOW)
     percent = _number_in("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE") or 100
     return min(room, room * percent // 100)
 
