@@ -25,7 +25,7 @@ def in_file(file: SettingsFile) -> str | None:
     """What keeps all of its handlers from running."""
     for finding in shape.check(file):
         if finding.voids_file:
-            return f"{_NEVER_RUNS}: a fault on line {finding.line} voids the whole file"
+            return f"{_NEVER_RUNS}: a fault on line {finding.line} makes it ignore the whole file"
     if file.value.get("disableAllHooks"):
         return f"{_NEVER_RUNS}: disableAllHooks is set"
     return None
@@ -57,14 +57,14 @@ def _in_its_place(
     if _never_matches(handler.event, handler.matcher):
         yield f"{_NEVER_RUNS}: `{handler.matcher}` matches nothing"
     if _hides_another(handler, file.document):
-        yield "a key on the way to it is written twice, and the first would come to life"
+        yield "settings.json has a key twice, and removing this one would switch on the other"
     for other_file in loaded:
         for other in handlers(other_file.value):
             is_itself = other_file is file and other.place == handler.place
             if not is_itself and _run_as_one(handler, other):
                 line = other_file.document.line(*other.place)
                 where = f"{other_file.path.name} ({other_file.scope}), line {line}"
-                yield f"the same command is in {where}, and the two must run as one"
+                yield f"the same command is in {where}; remove one of the two first"
 
 
 def _is_in_malformed_entry(handler: Handler, file: SettingsFile) -> bool:

@@ -86,7 +86,7 @@ class Reconciler:
             self.plan.conflicts[path] = "It still has conflict markers from an earlier update."
         else:
             self.plan.conflicts[path] = (
-                "It is not the template's file, or not UTF-8, and cannot be merged."
+                "This file cannot be merged, because it is not the template's or is not UTF-8."
             )
 
 

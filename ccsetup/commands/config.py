@@ -108,7 +108,7 @@ def put(target: Target, arguments: Namespace) -> Outcome:
     if hook in install.catalog.hooks and hook not in install.chosen:
         notes.append(f"{hook} is not installed. Run {target.command(f'add {hook}')}.")
     if not arguments.local and install.tuning.origins.get(key) == PERSONAL_FILE:
-        notes.append(f"Your {PERSONAL_FILE} also sets it, and wins for you.")
+        notes.append(f"Your {PERSONAL_FILE} also sets it, and that value applies to you.")
     return carry_out(plan, arguments, f"{key} = {_shown(value)}", *notes)
 
 

@@ -49,7 +49,9 @@ def run(arguments: Namespace) -> Outcome:
     level = Target.user() if not target.is_set_up and Target.user().is_set_up else target
     install = level.install()
     if install.catalog.format < 3:
-        raise UserError(f"These hooks are too old to explain. Run {level.command('update')}.")
+        raise UserError(
+            f"The installed version has no support for `explain`. Run {level.command('update')}."
+        )
     if arguments.command is not None:
         cwd = str(Path(arguments.directory).resolve())
         answer = _try(arguments.command, cwd, level, target)

@@ -163,7 +163,7 @@ def _check_number(root: Path, tag: str) -> None:
     except InvalidVersion:
         number = None
     if number is None or git.ask(root, "check-ref-format", f"refs/tags/{tag}") is None:
-        raise UserError(f"{tag} is no version that Copier follows. Use one like 1.0 or v1.2.3.")
+        raise UserError(f"{tag} is not a version number. Use one like 1.0 or v1.2.3.")
     tags = version_tags(root)
     if tags and number <= max(tags):
         raise UserError(f"{tags[max(tags)]} is already released. Choose a higher version.")

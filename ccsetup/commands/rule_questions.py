@@ -72,5 +72,5 @@ def _is_regex(text: str) -> bool | str:
     try:
         re.compile(text)
     except re.error as error:
-        return f"This is no regular expression: {error}."
+        return f"This is not a valid regular expression: {error}."
     return _is_given(text)

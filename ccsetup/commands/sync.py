@@ -17,7 +17,7 @@ from ccsetup.engine.system.jsondoc import Document
 from ccsetup.repo.target import CUSTOM, MODULE, SCRIPTS, SYNC_RECORD, TUNING, Target
 from ccsetup.ui.outcome import Outcome, Styled, Table
 
-_IN_SYNC = "The running copy is in sync."
+_IN_SYNC = "The user level is in sync with this repository."
 
 
 class Side(Enum):
@@ -69,7 +69,7 @@ def _check(changed: Differences, user: Target) -> Outcome:
     if not changed:
         return Outcome([Styled(_IN_SYNC, "good")], _data(changed, in_sync=True))
     if not user.is_set_up:
-        advice = "There is no running copy yet. Run `ccsetup sync`."
+        advice = "The user level has no hooks yet. Run `ccsetup sync`."
         return Outcome([advice], _data(changed, in_sync=False), status=1)
     return _report(changed, user)
 

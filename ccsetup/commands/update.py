@@ -71,7 +71,7 @@ def _may_ask(arguments: Namespace) -> bool:
 
 def _headline(installed: Installed, new: Version) -> str:
     if installed.version.commit == new.commit:
-        return f"Still at {new.name}, with these files brought in line."
+        return f"Still at {new.name}, but these files needed to change."
     return f"Updated from {installed.version.title} to {new.title}."
 
 

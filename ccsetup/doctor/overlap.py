@@ -38,7 +38,7 @@ def check_plugins(calls: list[Invocation], of_plugins: Iterable[PluginCall]) -> 
     for call, (plugin, rival) in product(calls, of_plugins):
         if _fire_together(call.handler, rival.handler) and _rewrites(call) and _rewrites(rival):
             message = f"This and the plugin {plugin} race to rewrite a tool call, and one is lost."
-            fix = "Switch that plugin off here, in `enabledPlugins`, or do without one of the two."
+            fix = "Switch that plugin off here, in `enabledPlugins`, or remove this hook."
             yield call.finding("competing-rewriters", "error", message, fix)
 
 
@@ -52,7 +52,7 @@ def _clash(first: Invocation, second: Invocation) -> Iterator[Finding]:
     other = f"{first.file.path.name} ({first.file.scope}), line {line}"
     work = _work_of(first)
     if first.words == second.words:
-        message = f"The same command is in {other}. It runs once, but twice if either is edited."
+        message = f"The same command is in {other}. If you edit one, it will run twice."
         yield second.finding("duplicate-handler", "warning", message, "Keep one of them.")
     elif work and work == _work_of(second):
         message = f"The same script is started in {other}, so it runs twice."

@@ -36,7 +36,7 @@ def _dead_stand_ins(calls: list[Invocation], root: Path) -> Iterator[Finding]:
         needing = [call for call in calls if _needs(call, name)]
         if needing and shutil.which(name) and _fails(root, name, *_STARTS):
             message = f"{name} is on PATH but does not start, so the hook fails here."
-            fix = "It may be the Store's stub or a dead shim. Put a real Python before it on PATH."
+            fix = "It may be a stub or a broken shim. Put a real Python before it on PATH."
             yield from (call.finding("interpreter", "error", message, fix) for call in needing)
 
 

@@ -85,7 +85,7 @@ class Update:
 
     def run(self, member: Member, sources: Sources) -> UpdateRow:
         if member.url and not (self.push or self.dry_run):
-            raise UserError("It has no checkout here. Pass --branch NAME and --push.")
+            raise UserError("It is only listed by URL. Pass --branch NAME and --push.")
         if not self.branch:
             return self._in_checkout(member, sources)
         # The worktrees of one repository share their branches, so they take turns.

@@ -52,7 +52,9 @@ def set_up(target: Target, version: Version, default_branch: str | None) -> Move
     news += changed_settings(plan, target)
     if lines:
         listed = ", ".join(f"`{line}`" for line in lines)
-        news.append(f"Adds {listed} to `.gitignore`, so that git shares the hooks and no more.")
+        news.append(
+            f"Adds {listed} to `.gitignore`, so that git shares the hooks, and no personal file."
+        )
     if check:
         key = proposals.CHECK_OPTION
         news.append(f"Leaves `{key}` unset. To use it: `ccsetup config set {key} '{check}'`")

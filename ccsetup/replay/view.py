@@ -71,7 +71,9 @@ _Section = tuple[str, list[str | Styled]]
 def rule_lines(policy: Policy) -> list[str | Styled]:
     lines: list[str | Styled] = []
     for rule in policy.rules:
-        how_often = "has a pattern that runs away" if rule.too_slow else count(rule.fired, "time")
+        how_often = (
+            "has a pattern that takes too long" if rule.too_slow else count(rule.fired, "time")
+        )
         subjects = list(dict.fromkeys(each.subject for each in rule.examples))[:_EXAMPLES]
         lines += [
             f"{rule.id} ({rule.action}): {how_often}",

@@ -56,8 +56,8 @@ def left_out(target: Target, with_others: bool) -> list[str]:
         return notes
     if names := [hook for hook in _working(target, install) if _needs_consent(hook, install)]:
         notes.append(
-            f"Not run, for lack of samples: {', '.join(names)}."
-            " --all runs such commands too, with whatever effects they have."
+            f"These have no samples, and were not run: {', '.join(names)}."
+            " --all runs them too, with whatever effects they have."
         )
     return notes
 

@@ -175,7 +175,7 @@ class Source:
         if version := self.own(ref):
             return version
         raise MissingTemplate(
-            f"The installed version, {ref}, is not in {self.url}, so edits cannot be told from "
+            f"The installed version, {ref}, is not in {self.url}, so edits cannot be compared with "
             "it. Correct `_commit` or `_src_path` in the answers file."
         )
 

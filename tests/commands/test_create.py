@@ -149,7 +149,7 @@ def test_a_command_with_no_samples_runs_only_under_all(repo, tmp_path):
     mark = tmp_path / "ran"
     described = {"event": "Notification", "matcher": "auth_success", "command": f"touch '{mark}'"}
     repo.write(f"{CUSTOM}bell.hook.json", described)
-    assert "Not run, for lack of samples: bell" in repo.new("").run("test").out
+    assert "These have no samples, and were not run: bell" in repo.new("").run("test").out
     assert not mark.exists()
     repo.run("test", "--all")
     assert mark.exists()

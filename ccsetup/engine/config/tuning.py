@@ -126,7 +126,7 @@ class Tuning:
 
     def _apply_section(self, hook: str, section: Any, origin: str) -> None:
         if hook not in self.values:
-            self._report_unknown(f"{origin}: {hook} is no hook", hook, self.values)
+            self._report_unknown(f"{origin}: {hook} is not a known hook", hook, self.values)
         elif not isinstance(section, dict):
             self.problems.append(Problem(f"{origin}: {hook} must be an object of options"))
         else:
@@ -143,7 +143,7 @@ class Tuning:
             if value is None:
                 return
         elif hook in (*self._catalog.hooks, GENERAL):
-            self._report_unknown(f"{origin}: {key} is no option", name, options)
+            self._report_unknown(f"{origin}: {key} is not a known option", name, options)
             return
         current = self.values[hook].get(name)
         added = value if option and option.is_additive else None

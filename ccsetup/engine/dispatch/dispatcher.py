@@ -226,7 +226,7 @@ class Dispatcher:
             if failures.is_news(self._event, problem.text):
                 text = failures.safe(problem.text, self._event)
                 failures.log(self._event, "tuning", "failed", {"message": text})
-                self._tell(f"ccsetup: {text}. Correct the file to apply it.")
+                self._tell(f"ccsetup: {text}. It applies once you correct the file.")
 
     def _report_idle_files(self) -> None:
         install = self._running

@@ -16,7 +16,7 @@ from ccsetup.engine.system.fast import read_bytes
 
 _WIRED = (
     "ccsetup added its hooks to your .claude/settings.local.json, so that they also run in "
-    "subfolders. To decline: `ccsetup config set ccsetup.personal-wiring false --local`"
+    "subfolders. To turn that off: `ccsetup config set ccsetup.personal-wiring false --local`"
 )
 _KEPT_FOLDERS = ("hooks/ccsetup", "hooks/custom")
 _KEPT_FILES = ("settings.json", SHARED_FILE, PERSONAL_FILE)

@@ -42,7 +42,7 @@ def failures(rule: Rule) -> Iterator[str]:
                 if acts_on(rule, example) != should_act:
                     yield f"it {'does not act' if should_act else 'acts'} on {example!r}"
             except TimeoutError:
-                yield f"a pattern runs away on {example!r}"
+                yield f"a pattern takes too long on {example!r}"
 
 
 def acts_on(rule: Rule, example: str | dict[str, Any]) -> bool:

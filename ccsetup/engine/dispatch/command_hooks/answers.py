@@ -79,7 +79,7 @@ def _take_json(answer: Answer, stdout: str) -> bool:
         fields = fast.loads(stdout)
         _check(fields, answer.definition.event)
     except (ValueError, RecursionError) as error:
-        answer.error = f"Its output is no valid answer: {error}"
+        answer.error = f"Its output is not a valid reply: {error}"
         return True
     if "async" not in fields:  # That would have Claude Code set the whole reply aside.
         answer.specific = fields.pop(SPECIFIC, {})

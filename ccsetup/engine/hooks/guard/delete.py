@@ -115,9 +115,9 @@ def _as_meant(path: str, program: Program) -> str:
 
 def _local_danger(deed: str, location: Location, places: Places) -> tuple[str, str] | None:
     if places.covers_a_home(location):
-        return "delete-home", f"{deed}, which reaches across a home folder. {_NAME_INSTEAD}"
+        return "delete-home", f"{deed}, which may match anything in a home folder. {_NAME_INSTEAD}"
     if places.covers_the_project(location):
-        reach = "which reaches across the project, and any uncommitted work in it"
+        reach = "which may match anything in the project, uncommitted work included"
         return "delete-project", f"{deed}, {reach}. {_NAME_INSTEAD}"
     if places.covers_the_history(location):
         reach = "where git keeps the project's history, and any unpushed commits"
@@ -132,7 +132,10 @@ def _remote_danger(deed: str, location: Location, places: Places) -> tuple[str, 
     """Where the project is in a container or on another machine cannot be told."""
     where = "in a container or on another machine"
     if places.covers_a_remote_home(location):
-        return "delete-home", f"{deed} {where}, which reaches across a home folder. {_NAME_INSTEAD}"
+        return (
+            "delete-home",
+            f"{deed} {where}, which may match anything in a home folder. {_NAME_INSTEAD}",
+        )
     if places.covers_a_system_folder(location):
         reach = "which holds the system's programs or data"
         return "delete-outside", f"{deed} {where}, {reach}. {_NAME_INSTEAD}"
@@ -194,7 +197,9 @@ def _mirrored(program: Program) -> Iterator[_Target]:
         return
     for source in rsync.sources:
         path = f"{rsync.destination.path}/{_mirrored_part(source.path)}"
-        yield _Target(path, "This deletes what the source lacks from", rsync.destination.is_remote)
+        yield _Target(
+            path, "This deletes every file that the source lacks from", rsync.destination.is_remote
+        )
 
 
 def _mirrored_part(source: str) -> str:

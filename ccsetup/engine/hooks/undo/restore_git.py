@@ -74,7 +74,9 @@ class GitState:
         if not (self.is_in_place and has_head):
             self.is_in_place = False
             branch = saved.head.removeprefix(BRANCHES)
-            self.notes.append(f"Only your own files came back, since {branch} is not checked out.")
+            self.notes.append(
+                f"Only your uncommitted files came back, since {branch} is not checked out."
+            )
             return
         self.moves_head = saved.moves_head and now.head != saved.head
         self.markers = [

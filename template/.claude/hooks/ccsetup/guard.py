@@ -191,7 +191,7 @@ def _check_hook_files(event: Event) -> Iterator[_Verdict]:
             # In this mode Claude Code drops a question about its own files, and runs the call.
             if event.payload.get("permission_mode") == "bypassPermissions":
                 action = "deny"
-            reason = f"This changes {change}, and so how Claude's calls are checked. Only the user can allow that."
+            reason = f"This changes {change}, which could turn off the checks on Claude's calls. Only the user can allow that."
             yield _Verdict("hook-change", action, reason)
 
 
@@ -200,7 +200,7 @@ def _check_repository(event: Event) -> Iterator[_Verdict]:
 
     rules = rules_of(event)
     if _REMOVAL in rules:
-        reason = "This repository does not let files be deleted unasked."
+        reason = "In this repository, deleting files needs the user's approval."
         yield _Verdict(_REMOVAL, event.options[_REMOVAL], reason)
     if rules and event.tool_name == "ExitWorktree":
         reason = "This would delete a worktree along with any work that is only there."

@@ -99,7 +99,7 @@ def _failed_check(event: Event, folder: str) -> str | None:
         return None
     event.session_store.set(last_failure, failure)
     details = shorten(event.mask(done.stdout), _FAILURE_CHARACTERS)
-    return f"[STOP-CHECK] This repository's check, `{masked_command}`, {outcome}:\n{details}"
+    return f"[STOP-CHECK] This repository's check, `{masked_command}`, {outcome}:\n{details or '(no output)'}"
 
 
 def _outcome(status: int | None, seconds: float) -> str:
