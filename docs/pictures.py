@@ -38,6 +38,7 @@ def save(name: str, terminal: Terminal, home: Path) -> None:
 
 
 with scratch_home() as home:
+    os.environ["CCSETUP_CACHE_DIR"] = str(home / "cache")
     shop = Repository(home / "shop", None).init()
     shop.write("pyproject.toml", "[tool.black]\n[tool.ruff.lint]\n[tool.pytest.ini_options]\n")
     wizard = Terminal([*CCSETUP, "new"], shop.root).at("Carry the thread")

@@ -25,11 +25,7 @@ from ccsetup.repo.target import SCRIPTS, Target
 from ccsetup.ui.outcome import Block, Indented, Outcome, Styled
 
 _NAMED_RULE = re.compile(r"ccsetup [\w-]+, rule (.+?): (.*)", re.DOTALL)
-_DECISIONS = {
-    "deny": "denied",
-    "ask": "Claude Code asks you first",
-    "pass": "the hooks let it pass",
-}
+_REMARKS = {"ask": " (Claude Code asks you first)"}
 _SECONDS = 120
 
 
@@ -116,7 +112,7 @@ def _explained(
         ]
     blocks.append(
         Styled(
-            f"Decision: {decision} ({_DECISIONS[decision]})",
+            f"Decision: {decision}{_REMARKS.get(decision, '')}",
             "good" if decision == "pass" else "bad",
         )
     )

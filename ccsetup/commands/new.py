@@ -182,7 +182,7 @@ def _own_handlers(target: Target, version: Version) -> list[Block]:
 
 def _next_steps(target: Target, unoffered: dict[str, Any]) -> list[Block]:
     steps = [f"Run {target.command('test')} to see each hook work."]
-    steps.append("Start a new Claude Code session, and say that you trust the folder if it asks.")
+    steps.append("Start a new Claude Code session, and trust the folder if it asks.")
     steps += questions.as_steps(unoffered)
     numbered = [Indented(f"{number}. {step}") for number, step in enumerate(steps, 1)]
     return ["", "Next:", *numbered]

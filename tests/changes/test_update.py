@@ -79,7 +79,7 @@ def test_changed_wiring_merges_beside_an_adjacent_edit_in_a_reformatted_file(
     )
     ours = team.settings["hooks"]["PreToolUse"][-1]
     assert (ours["matcher"], ours["hooks"][0]["timeout"]) == (
-        "Bash|PowerShell|ExitWorktree|Write|Edit|MultiEdit|Monitor",
+        "Bash|PowerShell|ExitWorktree|Write|Edit|MultiEdit|Monitor|Delete",
         77,
     )
     assert team.wired_events == sorted([*GUARDS_EVENTS, "Notification", "Stop"])

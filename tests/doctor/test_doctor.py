@@ -63,6 +63,8 @@ FAULTS = [
 ]
 # In test_doctor_machine.py.
 TESTED_ELSEWHERE = (
+    "ignored-file",
+    "git-refuses",
     "bad-rule",
     "not-loaded-here",
     "managed-settings",

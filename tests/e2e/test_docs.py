@@ -12,12 +12,12 @@ from ccsetup.repo.target import CUSTOM
 from support import CHECKOUT, HOOK_CATALOG, Folder, needs, release_untried
 from support.docs import blocks, page
 
-PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/**/*.md"))]
+PAGES = [*CHECKOUT.glob("*.md"), *CHECKOUT.glob("docs/**/*.md")]
 HOOK_PAGES = sorted(CHECKOUT.glob("docs/hooks/*.md"))
 
 
 def test_ci_runs_the_readmes_test_command():
-    (command,) = (each for each in blocks(PAGES[0].read_text(), "sh") if "pytest" in each)
+    (command,) = (each for each in blocks(page("../README.md"), "sh") if "pytest" in each)
     assert command.strip() in (CHECKOUT / ".ci/run").read_text()
 
 
@@ -35,11 +35,17 @@ def test_every_hook_option_and_finding_is_documented():
     assert [name for name in api if name not in page("custom-hooks.md")] == []
 
 
-def test_links_lead_somewhere():
-    for path in PAGES:
-        for name, anchor in re.findall(r"\]\((?!http)([^#)]*)#?([^)]*)\)", path.read_text()):
-            headings = re.findall(r"(?m)^#+ (.+)", (path.parent / (name or path)).read_text())
-            assert anchor in ("", *(each.lower().replace(" ", "-") for each in headings)), name
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links_lead_somewhere(path):
+    for name, anchor in re.findall(r"\]\((?!https?:)([^#)]*)#?([^)]*)\)", page(path)):
+        prose = re.sub(r"(?ms)^```.*?^```", "", page(path.parent / (name or path)))
+        headings = [each.lower().replace(" ", "-") for each in re.findall(r"(?m)^#+ (.+)", prose)]
+        assert anchor in ("", *(re.sub(r"[^\w-]", "", each) for each in headings)), name
+
+
+def test_each_hooks_page_shows_an_example_before_its_options():
+    for hook in HOOK_CATALOG["hooks"]:
+        assert blocks(page(f"hooks/{hook}.md").partition("| Option |")[0], "text"), hook
 
 
 @pytest.mark.parametrize("name", ["configuration.md", "updating.md", "proving.md"])

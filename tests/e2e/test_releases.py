@@ -232,4 +232,5 @@ def test_an_organisation_upgrades(release, repo, stock, tmp_path):
         assert team.settings["permissions"]["deny"] == ["Read(./.env)"]
         assert team.fire("SessionStart").context == "Ours."
         status = team.run("status", "--json").json
-        assert (status["version"], status["breaches"], status["wiring"]) == ("1.1", [], [])
+        assert (status["version"], status["wiring"]) == ("1.1", [])
+        assert [each.partition(",")[0] for each in status["breaches"]] == [EDITED]

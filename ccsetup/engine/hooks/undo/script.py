@@ -42,7 +42,7 @@ def describe(restore: Restore, dry_run: bool, way_back: str | None) -> list[str]
     if dry_run:
         warning = [f"{about_later_commits(restore)}."] if restore.later_commits else []
         return [f"Would restore, from before: {command}", *parts, *restore.notes, *warning]
-    last = f"To take this back, restore {way_back}."
+    last = f"To take this back, run this command again with the ID {way_back}."
     return [f"Restored, from before: {command}", *parts, *restore.notes, last]
 
 
