@@ -8,6 +8,7 @@ import os
 import re
 import stat
 import time
+from contextlib import suppress
 from fnmatch import fnmatchcase
 
 from ccsetup.engine.losses.checkout import NOT_SPELLED_OUT
@@ -64,7 +65,8 @@ class Search:
         while entries:
             entry = entries.pop()
             if entry.depth >= self._depths["-mindepth"]:
-                self._test(entry)
+                with suppress(FileNotFoundError):  # Another program has just removed it.
+                    self._test(entry)
             if entry.is_removed:
                 found.append(entry.path)
             elif entry.is_folder and not entry.is_pruned:

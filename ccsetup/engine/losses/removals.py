@@ -38,6 +38,8 @@ def removal_losses(
             _predict(losses.setdefault(root, Loss(REMOVAL, root)), [""], clock)
     except CannotTell as error:
         own.give_up(error)
+    except OSError as error:
+        own.give_up(CannotTell(f"{error.filename} cannot be read"))
     return list(losses.values())
 
 

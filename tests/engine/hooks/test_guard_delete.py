@@ -2,6 +2,7 @@
 
 import pytest
 
+from ccsetup.engine.losses.find import entries_of
 from ccsetup.engine.system import paths
 from support.guard import rule
 
@@ -49,3 +50,19 @@ def test_what_is_stopped():
 def test_case_counts_only_where_the_platform_says(monkeypatch, platform, broken):
     monkeypatch.setattr(paths.sys, "platform", platform)
     assert rule("rm -rf .GIT") == broken
+
+
+def test_a_file_that_vanishes_during_the_look_does_not_stop_guard(repo, monkeypatch):
+    repo.new("guard").commit()
+    names = [f"notes/{number}.txt" for number in range(30)]
+    for name in names:
+        repo.write(name, "Work.")
+
+    def listed_and_then_one_gone(folder):
+        entries = entries_of(folder)
+        if folder.endswith("notes"):
+            (repo / names.pop()).unlink()
+        return entries
+
+    monkeypatch.setattr("ccsetup.engine.losses.find.entries_of", listed_and_then_one_gone)
+    assert repo.before_bash("find notes -type f -delete").specific["permissionDecision"] == "ask"
