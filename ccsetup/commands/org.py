@@ -145,10 +145,10 @@ def _release_plan(root: Path, tag: str, notes: list[str]) -> Plan:
 
 def _add_notes(plan: Plan, tag: str, notes: list[str]) -> None:
     path = plan.root / CHANGELOG
-    written = files.plain(files.read(path) or b"")
-    text = changelog.with_release(utf8_text(written, path), tag, notes).encode()
+    written = "".join(f"{line}\n" for line in utf8_text(files.read(path) or b"", path).splitlines())
+    text = changelog.with_release(written, tag, notes)
     if text != written:
-        plan.put(path, text)
+        plan.put(path, text.encode())
 
 
 def _is_released(plan: Plan, tag: str) -> bool:

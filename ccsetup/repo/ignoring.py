@@ -87,9 +87,11 @@ def _gitignore(target: Target) -> bytes:
 
 
 def lack(left_out: list[str]) -> str:
-    return (
-        f"Git ignores these files, so a clone or a cloud session lacks them: {', '.join(left_out)}."
-    )
+    names = left_out
+    if _LAUNCHER in left_out:  # Then the scripts are too many to read through.
+        names = [SCRIPTS if name.startswith(SCRIPTS) else name for name in left_out]
+    listed = ", ".join(dict.fromkeys(names))
+    return f"Git ignores these files, so a clone or a cloud session lacks them: {listed}."
 
 
 def remedy(target: Target, names: list[str]) -> str:
