@@ -91,6 +91,7 @@ def test_it_leaves_a_hook_to_an_install_only_while_that_upholds_the_standard(plu
         (SETTINGS, {**repo.settings, "disableAllHooks": True}),
         (f"{SCRIPTS}catalog.json", "[]"),
         (GUARD, "def ("),
+        (GUARD, repo.read(GUARD) + "def pre_tool_use(event):\n    pass\n"),
         (f"{SCRIPTS}engine.zip", "damaged"),
     ]:
         before = (repo / name).read_bytes() if (repo / name).exists() else "{}"

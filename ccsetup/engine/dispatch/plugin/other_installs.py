@@ -102,11 +102,22 @@ def is_as_strict(other: Install, plugin: Install, hook: str) -> bool:
     """Whether `other` runs `hook` with all that the plugin's standard and lists ask for."""
     if hook in other.custom and hook in plugin.chosen:
         return False  # The two share only a name.
-    is_required_script = hook in plugin.standard.required and hook in plugin.custom
-    if is_required_script and _read(other.custom.get(hook, "")) != _read(plugin.custom[hook]):
+    if hook in plugin.standard.required and _is_edited(hook, other, plugin):
         return False
     theirs = other.tuning.values[hook]
     return all(_holds(plugin, hook, name, theirs.get(name)) for name in plugin.tuning.values[hook])
+
+
+def _is_edited(hook: str, other: Install, plugin: Install) -> bool:
+    """A built-in script of another version differs anyway, so that shows no edit."""
+    if hook in plugin.custom:
+        paths = [other.custom.get(hook, ""), plugin.custom[hook]]
+    elif other.catalog.version == plugin.catalog.version:
+        name = f"{plugin.catalog.hook(hook).module}.py"
+        paths = [os.path.join(each.folder, name) for each in (other, plugin)]
+    else:
+        return False
+    return _read(paths[0]).splitlines() != _read(paths[1]).splitlines()
 
 
 def _holds(plugin: Install, hook: str, name: str, theirs: object) -> bool:
