@@ -32,7 +32,7 @@ def removal_losses(
         targets.add_removed_by(program)
         for move in moves if program.name == "rm" else []:
             targets.add_moved_in(move, program)
-        for root, paths in _by_checkout(targets.paths, worktrees).items():
+        for root, paths in _by_checkout(targets.paths, worktrees, clock).items():
             _predict(losses.setdefault(root, Loss(REMOVAL, root)), paths, clock)
         for root in _take_out_worktrees(own, worktrees):
             _predict(losses.setdefault(root, Loss(REMOVAL, root)), [""], clock)
@@ -55,7 +55,7 @@ def _take_out_worktrees(loss: Loss, worktrees: Worktrees) -> list[str]:
     return roots
 
 
-def _by_checkout(paths: list[str], worktrees: Worktrees) -> dict[str, list[str]]:
+def _by_checkout(paths: list[str], worktrees: Worktrees, clock: Clock) -> dict[str, list[str]]:
     """Those in the project, each relative to the root of its own checkout."""
     found: dict[str, list[str]] = {}
     roots: dict[str, str | None] = {}
@@ -64,6 +64,7 @@ def _by_checkout(paths: list[str], worktrees: Worktrees) -> dict[str, list[str]]
         is_whole = is_folder(path) and (path == worktrees.project or is_linked(path))
         folder = path if is_whole else os.path.dirname(path)
         if folder not in roots:
+            clock.check()
             roots[folder] = _root_of(folder, worktrees, histories)
         root = roots[folder]
         name = relative(path, root or path)

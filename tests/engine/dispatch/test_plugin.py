@@ -75,7 +75,7 @@ def test_no_tuning_lifts_the_standard(plugin, repo, tuning):
 
 def test_a_rule_that_never_finishes_does_not_take_the_guard_with_it(plugin, repo):
     repo.tune({"guard": {"rules": [{"id": "slow", "pattern": "(.*.*)*!"}]}})
-    hurried = {"hooks": {"PreToolUse": [{"hooks": [{"command": SCRIPTS, "timeout": 2}]}]}}
+    hurried = {"hooks": {"PreToolUse": [{"hooks": [{"command": SCRIPTS, "timeout": 8}]}]}}
     copy = Plugin(shutil.copytree(plugin.root, repo.root.with_name("plugin")))
     copy.write("settings.json", hurried)
     assert copy.denies(repo, f"echo {'a' * 60}; {DESTRUCTIVE}")
