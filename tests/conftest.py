@@ -38,6 +38,7 @@ def _environment(shared, tmp_path_factory):
     inherited = ("CLAUDE", "CCSETUP_", "XDG_", "GIT_", "ANTHROPIC_", "NO_COLOR", "FORCE_COLOR")
     for name in [each for each in os.environ if each.startswith(inherited)]:
         del os.environ[name]
+    os.environ.pop("PYTEST_ADDOPTS", None)  # Some tests run a pytest of their own.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each ccsetup that starts compiles it all.
     os.environ.setdefault("RUSTUP_HOME", str(Path.home() / ".rustup"))
     os.environ.update(

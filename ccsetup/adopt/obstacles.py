@@ -57,14 +57,14 @@ def _in_its_place(
     if _never_matches(handler.event, handler.matcher):
         yield f"{_NEVER_RUNS}: `{handler.matcher}` matches nothing"
     if _hides_another(handler, file.document):
-        yield "settings.json has a key twice, and removing this one would switch on the other"
+        yield "a key is written twice, and taking this one out would switch on the other"
     for other_file in loaded:
         for other in handlers(other_file.value):
             is_itself = other_file is file and other.place == handler.place
             if not is_itself and _run_as_one(handler, other):
                 line = other_file.document.line(*other.place)
                 where = f"{other_file.path.name} ({other_file.scope}), line {line}"
-                yield f"the same command is in {where}; remove one of the two first"
+                yield f"the same command is in {where}, and the two run as one; remove one first"
 
 
 def _is_in_malformed_entry(handler: Handler, file: SettingsFile) -> bool:

@@ -164,7 +164,7 @@ def test_version_numbers_and_a_standard_saved_on_windows(org):
     assert json.loads(org.read("standard.json"))["options"]["squeeze"] == {"limit": 6000}
     assert "already released" in org.refuses("org", "release", "1.1", status=0)
     assert "higher version" in org.refuses("org", "release", "1.0")
-    assert "no version" in org.refuses("org", "release", "next")
+    assert "not a version" in org.refuses("org", "release", "next")
 
 
 def test_upgrade_leaves_the_organisations_files_and_reports_a_clash_in_ours(org, template):

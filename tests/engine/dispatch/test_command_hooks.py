@@ -29,7 +29,7 @@ STOP = {"event": "Stop", "command": "true"}
         ('{"event": "Stop"}'.encode("utf-16"), "not saved as UTF-8"),
         ({"event": "Stop"}, 'no "command"'),
         ({**STOP, "event": "Stopp"}, "Stopp is no event"),
-        ({**STOP, "async": True}, '"async" is no key'),
+        ({**STOP, "async": True}, '"async" is not a known key'),
         ({**STOP, "timeout": "5"}, "number of seconds"),
         ({**STOP, "args": [1]}, "list of texts"),
         ({**STOP, "shell": "zsh"}, "bash or powershell"),
