@@ -156,7 +156,7 @@ def _notes(target: Target, version: Version, unreadable: list[str]) -> list[Bloc
         )
     elif source.is_local:
         notes.append(
-            f"Teammates cannot update from this template, as it is a local path: {version.url}"
+            f"The template is known only by a local path, which teammates lack: {version.url}"
         )
     if target.answers_path.name == SECOND_ANSWERS:
         notes.append(

@@ -137,7 +137,7 @@ def test_the_user_level_gets_back_only_its_own(theirs, home):
         ("OnEdit", [entry("a")], "no event"),
         ("PreToolUse", [entry("a", "bash")], "matches nothing"),
         ("PreToolUse", [entry("a", "(?i)bash")], "matches nothing"),
-        ("PreToolUse", [entry("a", {"tools": []}), entry("b")], "voids"),
+        ("PreToolUse", [entry("a", {"tools": []}), entry("b")], "ignore the whole file"),
         ("PreToolUse", [entry("a", "Bash"), entry("a", "Bash|Edit")], "run as one"),
         ("WorktreeCreate", [entry("a")], "exit status"),
     ],
