@@ -15,6 +15,8 @@ from ccsetup.repo import ignoring, unused_files
 from ccsetup.repo.settings import Settings
 from ccsetup.repo.target import CUSTOM, ENGINE, ORG_HOOKS, SETTINGS
 
+_NO_FAULTS = ("accepted", "sharing")
+
 
 @dataclass(frozen=True)
 class Drift:
@@ -26,11 +28,12 @@ class Drift:
     wiring: list[str]
     tuning: list[str]
     breaches: list[str]
-    ignored: list[str]  # By git, where it shares the rest.
+    sharing: ignoring.Sharing  # Only its gaps are drift.
     lacks_entries: bool  # Of the standard's, in settings.json. Each is also among the breaches.
 
     def __bool__(self) -> bool:
-        return any(found for kind, found in vars(self).items() if kind != "accepted")
+        faults = [found for kind, found in vars(self).items() if kind not in _NO_FAULTS]
+        return any([*faults, self.sharing.gaps])
 
     @property
     def is_restorable(self) -> bool:
@@ -58,7 +61,6 @@ def find_drift(installed: Installed, with_minimum: bool = True) -> Drift:
         *(breaches.of_version(installed) if with_minimum else []),
     ]
     needed = ignoring.needed(installed.target, installed.pristine.files)
-    ignored = ignoring.ignored(installed.target, needed)
     optional = [name for name in scripts.edited if not breaches.is_required(installed, name)]
     meant = accepted.among(installed, optional)
     return Drift(
@@ -70,7 +72,7 @@ def find_drift(installed: Installed, with_minimum: bool = True) -> Drift:
         wiring=wiring,
         tuning=[problem.text for problem in tuning.problems],
         breaches=unmet,
-        ignored=ignored if ignoring.is_half_shared(needed, ignored) else [],
+        sharing=ignoring.sharing(installed.target, needed),
         lacks_entries=bool(lacking),
     )
 

@@ -70,7 +70,8 @@ def _set_up(target: Target, arguments: Namespace) -> Outcome:
         return outcome
     said = [Styled(done, "good")] if asks else outcome.blocks  # The wizard has listed the files.
     notes = _notes(target, version, chosen.untold)
-    notes += [Styled(text, "warning") for text in ignoring.warnings(target, needed)]
+    warnings = ignoring.warnings(target, ignoring.sharing(target, needed))
+    notes += [Styled(text, "warning") for text in warnings]
     notes += _own_handlers(target, version)
     ending = _next_steps(target, chosen.unoffered)
     if not target.is_user:

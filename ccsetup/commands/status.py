@@ -49,13 +49,13 @@ def _report(installed: Installed, arguments: Namespace) -> Outcome:
         *(("Lost edit", Styled(_lost_note(edit), "warning")) for edit in lost),
         *(("Unused", Styled(str(file), "warning")) for file in unused),
     ]
-    needed = ignoring.needed(installed.target, installed.pristine.files)
+    warnings = ignoring.warnings(installed.target, drift.sharing)
     blocks = [Table(("", ""), rows), *_advice(installed.target, drift)]
-    blocks += [Styled(text, "warning") for text in ignoring.warnings(installed.target, needed)]
+    blocks += [Styled(text, "warning") for text in warnings]
     fails_check = arguments.check and bool(drift)
     data = _data(installed, newer, drift)
     data.update(unused=list(map(str, unused)), lost_edits=list(map(asdict, lost)), departure=None)
-    data["ignored"] = ignoring.ignored(installed.target, needed)
+    data["ignored"] = drift.sharing.ignored
     return Outcome(blocks, data, status=int(fails_check))
 
 

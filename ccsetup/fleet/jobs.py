@@ -17,7 +17,7 @@ from ccsetup.fleet.members import Member
 from ccsetup.fleet.rows import StatusRow, UpdateRow
 from ccsetup.fleet.sources import Sources
 from ccsetup.fleet.updates import Move
-from ccsetup.repo import detection, ignoring
+from ccsetup.repo import detection
 from ccsetup.repo.target import SETTINGS, Target
 from ccsetup.templates.packing import without_credentials
 from ccsetup.templates.source import MissingTemplate, Source
@@ -60,8 +60,7 @@ def _examined(row: StatusRow, installed: Installed) -> StatusRow:
     drift = find_drift(installed)
     newer = updating.waiting(installed)
     missing = [f"{name} is missing" for name in drift.missing]
-    missing += [f"{name} is ignored by git" for name in drift.ignored]
-    needed = ignoring.needed(installed.target, installed.pristine.files)
+    missing += [f"{name} is ignored by git" for name in drift.sharing.gaps]
     return replace(
         row,
         state="needs attention" if drift or newer or row.findings else "ok",
@@ -69,7 +68,7 @@ def _examined(row: StatusRow, installed: Installed) -> StatusRow:
         edited=drift.edited,
         broken=missing + drift.broken + drift.descriptions + drift.wiring + drift.tuning,
         breaches=drift.breaches,
-        ignored=ignoring.ignored(installed.target, needed),
+        ignored=drift.sharing.ignored,
     )
 
 

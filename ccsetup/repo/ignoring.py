@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from ccsetup.base import files, git
@@ -48,9 +49,22 @@ def ignored(target: Target, names: list[str]) -> list[str]:
     return []
 
 
-def is_half_shared(names: list[str], left_out: list[str]) -> bool:
-    """To ignore all of .claude may be a choice. To ignore a part of it breaks every clone."""
-    return bool(left_out) and any(name.startswith(".claude/") for name in {*names} - {*left_out})
+@dataclass(frozen=True)
+class Sharing:
+    """The files that a clone needs, and those of them that git ignores."""
+
+    needed: list[str]
+    ignored: list[str]
+
+    @property
+    def gaps(self) -> list[str]:
+        """To ignore all of .claude may be a choice. To ignore a part of it breaks every clone."""
+        shared = {*self.needed} - {*self.ignored}
+        return self.ignored if any(name.startswith(".claude/") for name in shared) else []
+
+
+def sharing(target: Target, names: list[str]) -> Sharing:
+    return Sharing(names, ignored(target, names))
 
 
 def cure(target: Target, names: list[str]) -> list[str]:
@@ -100,9 +114,8 @@ def remedy(target: Target, names: list[str]) -> str:
     return "Add them with `git add --force`. `git check-ignore -v FILE` names the rule."
 
 
-def warnings(target: Target, names: list[str]) -> list[str]:
-    left_out = ignored(target, names)
-    if not left_out:
+def warnings(target: Target, found: Sharing) -> list[str]:
+    if not found.ignored:
         return []
-    about_copier = [_COPIER_HARMS] if _LAUNCHER in left_out else []
-    return [lack(left_out), remedy(target, names), *about_copier]
+    about_copier = [_COPIER_HARMS] if _LAUNCHER in found.ignored else []
+    return [lack(found.ignored), remedy(target, found.needed), *about_copier]
