@@ -9,7 +9,7 @@ from ccsetup.changes.patches import patch_name
 from ccsetup.changes.staging import Installed
 from ccsetup.engine.system.errors import UserError
 from ccsetup.repo import answers
-from ccsetup.repo.target import MODULE, SCRIPTS
+from ccsetup.repo.target import OUR_FOLDERS
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ def lost_edits(installed: Installed) -> list[LostEdit]:
 def _lost_edits(installed: Installed) -> list[LostEdit]:
     target = installed.target
     commit = _commit_before_update(installed)
-    before = git.read_tree(target.root, commit, SCRIPTS, MODULE, target.answers_path.name)
+    before = git.read_tree(target.root, commit, *OUR_FOLDERS, target.answers_path.name)
     version = answers.parse(before.pop(target.answers_path.name).data.decode())["_commit"]
     gone = [name for name in before if not target.path(name).exists()]
     gone = [name for name in gone if not target.path(patch_name(name)).exists()]

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from ccsetup.engine.config.install import Install
+from ccsetup.engine.config.rule_format import SHELL_TOOLS
 from ccsetup.engine.config.tuning import STANDARD
 from ccsetup.engine.dispatch.dispatcher import LAST_STOP
 from ccsetup.engine.secrets.masking import mask
@@ -94,7 +95,7 @@ def _try(command: str, cwd: str, level: Target, project: Target) -> dict[str, An
 def _explained(
     stop: dict[str, Any], notes: list[str], target: Target, title: str = "Command"
 ) -> Outcome:
-    is_shell = stop["tool"] in ("Bash", "PowerShell")
+    is_shell = stop["tool"] in SHELL_TOOLS
     in_powershell = stop["tool"] == "PowerShell"
     parsed = (
         programs(stop["subject"], stop["cwd"], through_runners=True, in_powershell=in_powershell)

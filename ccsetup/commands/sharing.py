@@ -5,13 +5,13 @@ import shlex
 from pathlib import Path
 
 from ccsetup.changes.plan import Plan
+from ccsetup.engine.config.install import PERSONAL_SETTINGS
 from ccsetup.repo import ignoring
-from ccsetup.repo.target import ENGINE, MODULE, SCRIPTS, Target
+from ccsetup.repo.target import ENGINE, OUR_FOLDERS, Target
 from ccsetup.templates.render import Rendering
 from ccsetup.ui.outcome import Block, Verbatim, one_line
 
-_PERSONAL = (".git/", ".claude/settings.local.json")
-_OUR_FOLDERS = (SCRIPTS, MODULE)
+_PERSONAL = (".git/", f".claude/{PERSONAL_SETTINGS}")
 
 
 def how_to_commit(plan: Plan, target: Target) -> list[Block]:
@@ -32,7 +32,7 @@ def how_to_commit(plan: Plan, target: Target) -> list[Block]:
 
 
 def _folder_or_file(name: str) -> str:
-    return next((folder for folder in _OUR_FOLDERS if name.startswith(folder)), name)
+    return next((folder for folder in OUR_FOLDERS if name.startswith(folder)), name)
 
 
 def pull_request_text(rendering: Rendering) -> list[Block]:

@@ -14,7 +14,7 @@ from ccsetup.changes.staging import Installed
 from ccsetup.commands.writing import carry_out
 from ccsetup.engine.system.errors import UserError
 from ccsetup.engine.system.jsondoc import Document
-from ccsetup.repo.target import CUSTOM, MODULE, SCRIPTS, SYNC_RECORD, TUNING, Target
+from ccsetup.repo.target import CUSTOM, MODULE, OUR_FOLDERS, SCRIPTS, SYNC_RECORD, TUNING, Target
 from ccsetup.ui.outcome import Outcome, Styled, Table
 
 _IN_SYNC = "The user level is in sync with this repository."
@@ -109,7 +109,7 @@ def _plan(installed: Installed, user: Target) -> tuple[Plan, Differences]:
 
 def _check_complete(installed: Installed, found: Mapping[str, File]) -> None:
     for name in installed.pristine.files:
-        if name.startswith((SCRIPTS, MODULE)) and name not in found:
+        if name.startswith(OUR_FOLDERS) and name not in found:
             raise UserError(f"{name} is missing here. Run `ccsetup restore` first.")
 
 

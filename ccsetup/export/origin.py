@@ -14,7 +14,7 @@ from ccsetup.engine.system.errors import UserError
 from ccsetup.export import own_files
 from ccsetup.org.history import check_repository, has_changes
 from ccsetup.org.standard import HOOKS, STANDARD
-from ccsetup.repo.target import MODULE, SCRIPTS, Target
+from ccsetup.repo.target import OUR_FOLDERS, SCRIPTS, Target
 from ccsetup.templates.packing import TEMPLATE_PATHS
 from ccsetup.templates.render import Rendering, render
 from ccsetup.templates.source import Version, newest_tag
@@ -96,5 +96,4 @@ def _differs_from(root: Path, commit: str) -> bool:
 
 
 def _hook_files(rendering: Rendering) -> dict[str, File]:
-    folders = (SCRIPTS, MODULE)
-    return {name: file for name, file in rendering.files.items() if name.startswith(folders)}
+    return {name: file for name, file in rendering.files.items() if name.startswith(OUR_FOLDERS)}

@@ -13,7 +13,7 @@ from ccsetup.engine.config.install import hook_name
 from ccsetup.engine.dispatch.command_hooks.definition import Definition
 from ccsetup.engine.system.errors import UserError
 from ccsetup.engine.system.jsondoc import Document
-from ccsetup.repo.target import CUSTOM, ENGINE, MODULE, SCRIPTS, TUNING, Target
+from ccsetup.repo.target import CUSTOM, ENGINE, MODULE, OUR_FOLDERS, SCRIPTS, TUNING, Target
 
 _PERSONAL_FILES = ("*.pyc", "*.local.json", ".env", ".env.*", ".DS_Store", "*.swp", "*~")
 _PATH_IN_PROJECT = re.compile(r"""CLAUDE_PROJECT_DIR[^\s/\\]*[/\\]""")
@@ -24,7 +24,7 @@ def read(installed: Installed, left_out: list[str]) -> dict[str, File]:
     target = installed.target
     found = _shared_files(target, SCRIPTS) | _shared_files(target, MODULE)
     for name, released in installed.pristine.files.items():
-        if name.startswith((SCRIPTS, MODULE)):
+        if name.startswith(OUR_FOLDERS):
             found[name] = _script(name, found.get(name), released)
     for name, file in _shared_files(target, CUSTOM).items():
         if _hook_of(name) not in left_out:

@@ -12,15 +12,14 @@ from ccsetup.engine.toolchain.lock_files import LOCK_FILES
 from ccsetup.repo.target import (
     ANSWERS,
     CUSTOM,
-    MODULE,
-    SCRIPTS,
+    OUR_FOLDERS,
     SECOND_ANSWERS,
     SETTINGS,
     TUNING,
     Target,
 )
 
-_OURS = (ANSWERS, SECOND_ANSWERS, SETTINGS, TUNING, SCRIPTS, MODULE, CUSTOM)
+_OURS = (ANSWERS, SECOND_ANSWERS, SETTINGS, TUNING, *OUR_FOLDERS, CUSTOM)
 # What tells of a repository's tools.
 _CONFIGURATION = (
     *(".*", "*.toml", "*.cfg", "*.ini", "*.yml", "*.yaml", "*.config.*", "*file", "*.sh"),

@@ -10,13 +10,13 @@ from ccsetup.changes.settings_summary import changed_settings, rules_left
 from ccsetup.changes.staging import Installed
 from ccsetup.engine.system.errors import UserError
 from ccsetup.repo import detection, ignoring, proposals, tuning_file
-from ccsetup.repo.target import ANSWERS, MODULE, SCRIPTS, SECOND_ANSWERS, TUNING, Target
+from ccsetup.repo.target import ANSWERS, OUR_FOLDERS, SECOND_ANSWERS, TUNING, Target
 from ccsetup.templates import changelog
 from ccsetup.templates.packing import without_credentials
 from ccsetup.templates.source import Version
 from ccsetup.ui.outcome import one_line
 
-_EXPECTED = (SCRIPTS, MODULE, ANSWERS, SECOND_ANSWERS)
+_EXPECTED = (*OUR_FOLDERS, ANSWERS, SECOND_ANSWERS)
 
 
 class Move(NamedTuple):

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from ccsetup.engine.config.rule_format import SHELL_TOOLS
 from ccsetup.report.transcripts import Json, subject_of
-from ccsetup.report.usage import SHELL_TOOLS
 
 # Claude Code adds these for the model, after the hooks have run.
 _EXIT_CODE = re.compile(r"\AExit code \d+\n")

@@ -9,11 +9,10 @@ from pathlib import Path, PurePosixPath
 from ccsetup.base import files, git
 from ccsetup.engine.config.install import custom_hooks
 from ccsetup.engine.system.gitignore import IgnorePatterns
-from ccsetup.repo.target import ACCEPTED, CUSTOM, MODULE, SCRIPTS, SETTINGS, TUNING, Target
+from ccsetup.repo.target import ACCEPTED, CUSTOM, OUR_FOLDERS, SCRIPTS, SETTINGS, TUNING, Target
 
 GITIGNORE = ".gitignore"
 _LAUNCHER = f"{SCRIPTS}run"
-_OUR_FOLDERS = (SCRIPTS, MODULE)
 _RUNNING_SUFFIXES = (".py", ".zip", ".json", ".js")
 _HEADING = "# The Claude Code hooks that everyone needs"
 _COPIER_HARMS = (
@@ -24,7 +23,7 @@ _COPIER_HARMS = (
 
 def needed(target: Target, rendered: Iterable[str] = ()) -> list[str]:
     """What a clone must have: the template's files where they are known, and all that runs."""
-    paths = [path for folder in _OUR_FOLDERS for path in target.path(folder).rglob("*")]
+    paths = [path for folder in OUR_FOLDERS for path in target.path(folder).rglob("*")]
     running = [path for path in paths if path.suffix in _RUNNING_SUFFIXES]
     own = [
         *map(Path, custom_hooks(str(target.path(CUSTOM))).values()),
@@ -81,7 +80,7 @@ def cure(target: Target, names: list[str]) -> list[str]:
         for folder in reversed(PurePosixPath(name).parents[:-1]):
             if IgnorePatterns(present + lines).matches(str(folder), is_folder=True):
                 lines.append(f"!/{folder}/")
-                if not f"{folder}/".startswith(_OUR_FOLDERS):
+                if not f"{folder}/".startswith(OUR_FOLDERS):
                     lines.append(f"/{folder}/*")
         if IgnorePatterns(present + lines).matches(name):
             lines.append(f"!/{name}")

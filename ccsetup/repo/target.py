@@ -17,6 +17,7 @@ SETTINGS = ".claude/settings.json"
 SCRIPTS = ".claude/hooks/ccsetup/"
 ENGINE = f"{SCRIPTS}engine.zip"
 MODULE = ".claude/skills/ccsetup/"  # The hooks module of `redact`.
+OUR_FOLDERS = (SCRIPTS, MODULE)
 CUSTOM = ".claude/hooks/custom/"
 ORG_HOOKS = f"{SCRIPTS}org/"
 TUNING = ".claude/ccsetup.json"

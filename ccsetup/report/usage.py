@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ccsetup.engine.api import transcript
+from ccsetup.engine.config.rule_format import SHELL_TOOLS
 from ccsetup.engine.hooks.squeeze.intent import is_exempt
 from ccsetup.report.command_names import OTHER, command_name
 from ccsetup.report.seen import Seen
@@ -17,7 +18,6 @@ _LARGEST = 5
 _MOST_PENDING = 1000
 _MOST_COMMANDS = 5000
 _LONGEST_SUBJECT = 200
-SHELL_TOOLS = ("Bash", "PowerShell")
 TOOL_OUTPUT = "tool output"
 
 
